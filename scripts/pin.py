@@ -12,7 +12,7 @@ from bootstrap.processes import SetupError, run_script
 # In order, because the tools must agree with the runtime: both go into one environment.
 SOURCES = {
     "uv": ["requirements/uv.in"],
-    "runtime": ["pyproject.toml", "--constraints", "requirements/platforms.in"],
+    "runtime": ["pyproject.toml", "--extra", "learn", "--constraints", "requirements/platforms.in"],
     "dev": ["--group", "dev", "--constraints", "requirements/runtime.txt"],
     "peers": ["requirements/peers.in"],
 }

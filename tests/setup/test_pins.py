@@ -29,7 +29,7 @@ def pinned(name: str, machine: dict[str, str]) -> dict[str, str]:
 @pytest.mark.parametrize(
     ("pins", "declared"),
     [
-        (RUNTIME.pins, PROJECT["project"]["dependencies"]),
+        (RUNTIME.pins, PROJECT["project"]["dependencies"] + PROJECT["project"]["optional-dependencies"]["learn"]),
         (DEV_TOOLS.pins, PROJECT["dependency-groups"]["dev"]),
     ],
     ids=["runtime", "dev"],
