@@ -170,6 +170,11 @@ CASES = [
     ("unused_input", XY + "outputs: {o: x‹| + y›}", None),
     ("unused_set", "inputs: {x: {range: [0, 1], sets: [a, b]}}\noutputs: {o: x is a‹| or x is b›}", None),
     ("unused_curve", X + "curves: {c: {formula: linear}}\noutputs: {o: ‹x|c(x)›}", None),
+    (
+        "unused_network",
+        X + "networks: {n: {inputs: [x], layers: [{weights: [[1]], biases: [0]}], outputs: [y]}}\noutputs: [‹x|y›]",
+        None,
+    ),
 ]
 
 

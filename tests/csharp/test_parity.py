@@ -17,6 +17,7 @@ from impel.engine.program import Defuzzifier, Norm, Op
 from impel.runtime.brain import blueprint_of
 from scripts.bootstrap.dotnet import PACKAGE
 from tests.brains import CONTENT, ROOT, brain_from
+from tests.compiler.test_networks import ACTIVATIONS, random_network
 from tests.csharp.parity import differences, same_reply
 from tests.fuzzy.outputs import AREA_METHODS
 from tests.fuzzy.random_outputs import fired_outputs
@@ -131,6 +132,13 @@ def test_formulas_keys_and_functions_agree_at_their_edges(csharp):
     brain = brain_from({"inputs": {"x": {}}, "curves": curves, "outputs": outputs})
     for x in [*np.linspace(-2.5, 2.5, 201).tolist(), 1e-320, 1 - 1e-16, 0.49999999999999994, 1e300]:
         same_reply(csharp, brain, {"inputs": {"x": x}})
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_networks_agree_even_where_they_saturate(csharp, activation):
+    brain = brain_from(random_network(activation, activation))
+    for a in [*np.linspace(-3, 3, 13).tolist(), 1e4, -1e300]:
+        same_reply(csharp, brain, {"inputs": {"a": a, "b": 0.7}})
 
 
 @given(st.text(max_size=9) | st.integers(-(2**63), 2**63 - 1) | st.sampled_from(["007", "0", str(2**53), 2**53 - 1]))

@@ -12,6 +12,7 @@ from impel.compiler.fuzzy.inference import Inference
 from impel.compiler.invariants import lower_invariants
 from impel.compiler.layers import lower_layers
 from impel.compiler.memory import declare_memory
+from impel.compiler.networks import declare_networks
 from impel.compiler.outputs import Outputs
 from impel.compiler.variables import declare_groups, declare_inputs, declare_values
 from impel.documents.nodes import Document, Path
@@ -41,6 +42,7 @@ class Compilation:
             memories = declare_memory(context)
             declare_curves(context)
             declare_values(context)
+            declare_networks(context)
             self._inference = Inference(context, output_domains)
             for definition in context.deferred:
                 context.ordering.resolve(definition)

@@ -73,6 +73,7 @@ Role: TypeAlias = Literal[
     "rule",
     "activation",
     "output",
+    "neuron",
     "gate",
     "condition",
     "considered",
@@ -93,7 +94,7 @@ class Site:
     kind: Kind
     results: tuple[Result, ...]
     choices: tuple[str, ...] = ()
-    # The variable of a set, the rule set of a rule, or the action of a consideration.
+    # The variable of a set, the rule set of a rule, the network of a neuron, or the action of a consideration.
     owner: str = ""
 
     @property

@@ -30,6 +30,7 @@ _NOUNS = {
     "curves": "a curve",
     "values": "a value",
 }
+_OUTPUT_NOUNS = {"fuzzy": "a fuzzy output", "networks": "a network's output"}
 
 
 class Context:
@@ -96,7 +97,7 @@ class Context:
         earlier = self._claims.setdefault(name, path)
         if earlier != path:
             where = self.document.key_span(earlier).seen_from(self.document.key_span(path))
-            noun = _NOUNS.get(str(earlier[0]), "a fuzzy output")
+            noun = _NOUNS.get(str(earlier[0])) or _OUTPUT_NOUNS[str(earlier[0])]
             self.report_at_name(path, f"{quoted(name)} is already {noun} ({where}). Rename one of them.")
         return earlier == path
 
@@ -113,9 +114,15 @@ class Context:
             paths += [("memory", f"{group}.{rest[-1]}") for group in self.groups]
         elif first == "event" and rest:
             paths += [("events", event, "fields", rest[0]) for event in self.brain.events]
-        fuzzy = child(self.document.root, "fuzzy")
-        is_rule_set_lost = fuzzy.is_damaged if isinstance(fuzzy, Mapping) else self.document.is_lost(("fuzzy",))
-        return is_rule_set_lost or any(map(self.document.is_lost, paths))
+        lists = [("networks", network, "outputs") for network in self.brain.networks]
+        is_output_lost = any(map(self._has_lost_a_definition, _OUTPUT_NOUNS)) or any(
+            map(self.document.is_damaged, lists)
+        )
+        return is_output_lost or any(map(self.document.is_lost, paths))
+
+    def _has_lost_a_definition(self, section: str) -> bool:
+        node = child(self.document.root, section)
+        return node.is_damaged if isinstance(node, Mapping) else self.document.is_lost((section,))
 
     def may_be_lost_action(self, name: str) -> bool:
         return any(map(self.document.is_lost, [("actions", name), ("extends",)]))

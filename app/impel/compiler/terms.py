@@ -40,7 +40,7 @@ def truth(node: Node, domain: int = AGENT) -> Term:
 
 @dataclass(slots=True)
 class Symbol:
-    """An input, a member's variable, a value or a fuzzy output."""
+    """An input, a member's variable, a value, or the output of a rule set or a network."""
 
     name: str
     path: Path

@@ -6,7 +6,19 @@ from impel.loading.removed_actions import without_actions
 from impel.wording import did_you_mean, listed, normalised, quoted
 
 # The mappings that merge. The entries of the first kind are names, and those of the second are keys.
-_SECTIONS = ("inputs", "targets", "memory", "events", "curves", "values", "fuzzy", "actions", "outputs", "layers")
+_SECTIONS = (
+    "inputs",
+    "targets",
+    "memory",
+    "events",
+    "curves",
+    "values",
+    "fuzzy",
+    "networks",
+    "actions",
+    "outputs",
+    "layers",
+)
 _OF_NAMES = [*((section,) for section in _SECTIONS), ("targets", "*"), ("actions", "*", "consider")]
 _OF_KEYS = [
     (),

@@ -97,7 +97,14 @@ class Lineage:
             misspelt = nearest("impel", root.values)
             span = root.keys[misspelt] if misspelt else start
             problem = span.problem(f'A brain starts with "impel: {FORMAT_VERSION}", the version of its format.')
-            if not misspelt and not root.values.keys() & {"actions", "inputs", "fuzzy", "curves", "extends"}:
+            if not misspelt and not root.values.keys() & {
+                "actions",
+                "inputs",
+                "fuzzy",
+                "networks",
+                "curves",
+                "extends",
+            }:
                 raise ContentError([problem])
             self._problems.append(problem)
             root.remove(misspelt or "")

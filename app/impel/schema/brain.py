@@ -11,6 +11,7 @@ from impel.schema.curves import CurveOrName
 from impel.schema.deciders import EVERY_ACTION, AnyDecider, Decider, Layer
 from impel.schema.fuzzy import RuleSet
 from impel.schema.memory import Handler, Memory, MemoryName
+from impel.schema.networks import Network
 from impel.schema.scenarios import Scenario
 from impel.schema.variables import ValueOrExpression, Variable
 
@@ -78,6 +79,7 @@ class BrainDefinition(Definition):
     curves: dict[Name, CurveOrName] = Field({}, description="Named curves, for considerations and expressions.")
     values: dict[Name, ValueOrExpression] = Field({}, description="Named expressions.")
     fuzzy: dict[Name, RuleSet] = Field({}, description="Fuzzy rule sets, by name.")
+    networks: dict[Name, Network] = Field({}, description="Neural networks, by name.")
     actions: dict[ActionName, Action] = Field({}, description="What the agent can do, by name.")
     outputs: Outputs = Field({}, description="Returned with every decision: names, or names mapped to expressions.")
     decide: Decider | None = Field(None, description='What picks the action; "utility: all" if left out.')

@@ -32,6 +32,8 @@ _EXAMPLES = {
     "Handler": "{do: [{set: {alarm: 1}}]}",
     "Layer": "{every: 0.5, decide: ...}",
     "Memory": "{range: [0, 1], half_life: 30}",
+    "Network": "{inputs: ..., layers: ..., outputs: ...}",
+    "NetworkLayer": "{weights: [[1, -1]], biases: [0]}",
     "PriorityRule": "{if: hungry, then: eat}",
     "Reaction": "{set: {alarm: 1}}",
     "State": "{do: patrol}",

@@ -26,6 +26,7 @@ Code: TypeAlias = Literal[
     "unused_input",
     "unused_set",
     "unused_curve",
+    "unused_network",
 ]
 _SILENCE = re.compile(r"(?:^|\s)#\s*silence\s+(?P<code>\w+)\s*(?::(?P<reason>[^#]*)|$)", re.IGNORECASE)
 

@@ -24,6 +24,9 @@ def findings(blueprint: Blueprint) -> Iterator[Finding]:
         if path not in used and path[-2] == "sets" and not is_owner_told:
             verb = "No rule concludes" if owner[0] == "fuzzy" else "Nothing tests"
             yield Finding("unused_set", path, f'{verb} "{compiled.sites[owner].name} is {name}".')
+    for name, network in brain.networks.items():
+        if used.isdisjoint(("networks", name, "outputs", index) for index in range(len(network.outputs))):
+            yield Finding("unused_network", ("networks", name), f"Nothing reads an output of the network {name}.")
     for name in brain.curves:
         if ("curves", name) not in used:
             yield Finding("unused_curve", ("curves", name), f"Nothing uses the curve {name}.")

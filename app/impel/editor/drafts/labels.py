@@ -29,6 +29,10 @@ def label_of(path: Path) -> str:
             *_,
         ):
             return str(name)
+        case ("networks", name, "inputs" | "outputs" as part, int(index)):
+            return f"{str(part)[:-1]} {index + 1} of {name}"
+        case ("networks", name, *_):
+            return f"the network {name}"
         case ("targets", group, *variable):
             return ".".join(map(str, [group, *variable[:1]]))
         case ("scenarios", title, *_):

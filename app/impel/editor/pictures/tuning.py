@@ -21,7 +21,7 @@ from impel.engine.one_shot import EMPTY
 from impel.errors import ContentError
 from impel.schema.brain import FORMAT_VERSION, BrainDefinition
 
-_SECTIONS = ("inputs", "targets", "memory", "curves", "values", "fuzzy", "actions")
+_SECTIONS = ("inputs", "targets", "memory", "curves", "values", "fuzzy", "networks", "actions")
 
 
 def tuned(base: Sketch, edits: list[Edit]) -> Canvas | None:
