@@ -6,7 +6,7 @@ WORKDIR /source
 COPY requirements requirements
 RUN pip install --quiet --target tools -r requirements/uv.txt
 RUN tools/bin/uv venv --python python "$VENV"
-RUN tools/bin/uv pip install --python "$VENV" --no-cache --compile-bytecode --only-binary :all: -r requirements/runtime.txt
+RUN tools/bin/uv pip install --python "$VENV" --no-cache --compile-bytecode --only-binary :all: -r requirements/runtime.txt -r requirements/learn.txt
 COPY . .
 RUN tools/bin/uv pip install --python "$VENV" --no-cache --compile-bytecode --no-deps --build-constraints requirements/dev.txt .
 RUN cp docker/start.py docker/health.py "$VENV"

@@ -9,11 +9,12 @@ from bootstrap.environment import ROOT, Environment
 from bootstrap.platforms import dotted
 from bootstrap.processes import SetupError, run_script
 
-# In order, because the tools must agree with the runtime: both go into one environment.
+# In order, because each of the middle three must agree with the one before: they go into one environment.
 SOURCES = {
     "uv": ["requirements/uv.in"],
-    "runtime": ["pyproject.toml", "--extra", "learn", "--constraints", "requirements/platforms.in"],
-    "dev": ["--group", "dev", "--constraints", "requirements/runtime.txt"],
+    "runtime": ["pyproject.toml", "--constraints", "requirements/platforms.in"],
+    "learn": ["pyproject.toml", "--extra", "learn", "--constraints", "requirements/runtime.txt"],
+    "dev": ["--group", "dev", "--constraints", "requirements/learn.txt"],
     "peers": ["requirements/peers.in"],
 }
 

@@ -4,6 +4,7 @@ from . import processes
 from .browser import NO_BROWSER, REQUIRED, ensure_browser
 from .dotnet import ensure_sdk
 from .environment import DEV_TOOLS, ROOT, RUNTIME, Environment
+from .learning import ensure_learning
 from .peers import ensure_peers
 from .processes import SetupError, say
 
@@ -14,6 +15,7 @@ FRONTEND_CHECKS = [["python", "scripts/npm.py", "run", "--silent", name] for nam
 def main(arguments: list[str]) -> int:
     environment = Environment(ROOT)
     environment.ensure(RUNTIME, DEV_TOOLS)
+    ensure_learning(environment)
     variables = environment.variables()
     if not ensure_browser(environment):
         say(NO_BROWSER)

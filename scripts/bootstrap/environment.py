@@ -39,6 +39,7 @@ class Packages(NamedTuple):
 
 
 RUNTIME = Packages("Impel", "requirements/runtime.txt", with_project=True)
+LEARNING = Packages("the learn extra", "requirements/learn.txt")
 DEV_TOOLS = Packages("the development tools", "requirements/dev.txt")
 
 

@@ -22,6 +22,8 @@ PLATFORMS = (
     Platform("Linux x64", "x86_64-manylinux_2_28", (3, 14)),
     Platform("Linux on Arm", "aarch64-manylinux_2_28", (3, 14)),
 )
+# pymoo has no wheel for a later one.
+NEWEST_LEARNING_PYTHON = (3, 14)
 
 
 def dotted(version: tuple[int, int]) -> str:

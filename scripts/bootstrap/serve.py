@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from .environment import ROOT, RUNTIME, Environment
+from .learning import ensure_learning
 from .processes import hand_over
 
 # The options of `impel serve` that take no value. A test keeps this in step with the command.
@@ -14,6 +15,7 @@ FLAGS = frozenset({"--help", "--read-only"})
 def main(arguments: list[str]) -> NoReturn:
     environment = Environment(ROOT)
     environment.ensure(RUNTIME)
+    ensure_learning(environment)
     # -P keeps a stray yaml.py in the caller's folder from being imported in place of the real one.
     hand_over([environment.python, "-P", "-m", "impel", "serve", *with_folder(arguments, ROOT / "content")])
 

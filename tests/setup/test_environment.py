@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from scripts.bootstrap import processes
-from scripts.bootstrap.environment import DEV_TOOLS, ROOT, RUNTIME, UV_PINS, Environment
+from scripts.bootstrap import learning, processes
+from scripts.bootstrap.environment import DEV_TOOLS, LEARNING, ROOT, RUNTIME, UV_PINS, Environment
 from scripts.bootstrap.lock import locked
 from scripts.bootstrap.processes import SetupError
 
@@ -131,6 +131,25 @@ def test_failing_to_install_the_tools_does_not_stop_the_server(root, installers)
     with pytest.raises(SetupError):
         installers.start(root, DEV_TOOLS)
     assert installers.start(root) == []
+
+
+def test_the_learn_extra_is_tried_until_it_installs_and_its_failure_stops_nothing(root, installers, capsys):
+    installers.start(root)
+    installers.failing = LEARNING.pins
+    learning.ensure_learning(Environment(root))
+    assert "learning and tuning are off" in capsys.readouterr().err
+    assert installers.start(root) == []
+    installers.failing = None
+    learning.ensure_learning(Environment(root))
+    assert list(installers.commands) == [LEARNING.pins]
+    assert installers.start(root, LEARNING) == []
+
+
+def test_the_learn_extra_is_not_tried_on_a_python_that_it_has_no_wheels_for(root, installers, monkeypatch, capsys):
+    monkeypatch.setattr(learning, "NEWEST_LEARNING_PYTHON", (3, 10))
+    learning.ensure_learning(Environment(root))
+    assert installers.commands == {}
+    assert "need Python 3.10 or older" in capsys.readouterr().err
 
 
 def test_a_python_without_ensurepip_is_told_what_to_install(root, installers, monkeypatch):

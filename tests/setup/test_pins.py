@@ -1,12 +1,13 @@
 import subprocess
 import tomllib
+from itertools import combinations
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from scripts.bootstrap.environment import DEV_TOOLS, ROOT, RUNTIME, UV_PINS, Environment
-from scripts.bootstrap.platforms import PLATFORMS
+from scripts.bootstrap.environment import DEV_TOOLS, LEARNING, ROOT, RUNTIME, UV_PINS, Environment
+from scripts.bootstrap.platforms import NEWEST_LEARNING_PYTHON, PLATFORMS
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 WINDOWS = {"sys_platform": "win32", "platform_machine": "AMD64"}
@@ -29,10 +30,11 @@ def pinned(name: str, machine: dict[str, str]) -> dict[str, str]:
 @pytest.mark.parametrize(
     ("pins", "declared"),
     [
-        (RUNTIME.pins, PROJECT["project"]["dependencies"] + PROJECT["project"]["optional-dependencies"]["learn"]),
+        (RUNTIME.pins, PROJECT["project"]["dependencies"]),
+        (LEARNING.pins, PROJECT["project"]["optional-dependencies"]["learn"]),
         (DEV_TOOLS.pins, PROJECT["dependency-groups"]["dev"]),
     ],
-    ids=["runtime", "dev"],
+    ids=["runtime", "learn", "dev"],
 )
 def test_the_pins_satisfy_pyproject(pins, declared, machine):
     versions = pinned(pins, machine)
@@ -41,10 +43,11 @@ def test_the_pins_satisfy_pyproject(pins, declared, machine):
         assert version and version in requirement.specifier, f"{requirement}: run python scripts/pin.py"
 
 
-def test_installing_the_tools_changes_no_runtime_package():
-    runtime, tools = pinned(RUNTIME.pins, LINUX), pinned(DEV_TOOLS.pins, LINUX)
-    shared = runtime.keys() & tools.keys()
-    assert {name: tools[name] for name in shared} == {name: runtime[name] for name in shared}
+@pytest.mark.parametrize(("one", "other"), list(combinations([RUNTIME.pins, LEARNING.pins, DEV_TOOLS.pins], 2)))
+def test_no_step_changes_a_package_of_another(one, other):
+    first, second = pinned(one, LINUX), pinned(other, LINUX)
+    shared = first.keys() & second.keys()
+    assert {name: first[name] for name in shared} == {name: second[name] for name in shared}
 
 
 def test_the_pins_name_no_package_index():
@@ -62,5 +65,7 @@ def test_the_pins_have_wheels(target, python, tmp_path):
         *("--only-binary", ":all:", "--python-platform", target, "--python-version", python),
         *("-r", UV_PINS, "-r", RUNTIME.pins, "-r", DEV_TOOLS.pins),
     ]
+    if tuple(map(int, python.split("."))) <= NEWEST_LEARNING_PYTHON:
+        command += ["-r", LEARNING.pins]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stderr
