@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from impel.compiler import aggregates, chance, timing
+from impel.compiler import aggregates, chance, steering, timing, vectors
 from impel.compiler.compiled import Kind
 from impel.compiler.curves import curve_at
-from impel.compiler.graph import Graph, Node
+from impel.compiler.graph import Node
 from impel.compiler.references import Place
 from impel.compiler.terms import Term, number
+from impel.compiler.vectors import Vector
 from impel.engine.program import AGENT, Op
-from impel.language.syntax import Call
+from impel.language.syntax import Call, Syntax
 from impel.wording import counted, did_you_mean, quoted
 
 if TYPE_CHECKING:
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 class _Function(NamedTuple):
     parameters: tuple[str, ...]
     lower: Callable[["Lowering", Call], Term | None]
+    # How many of the last parameters may be left out.
+    optional: int = 0
 
 
 def call(lowering: "Lowering", tree: Call) -> Term | None:
@@ -37,8 +41,9 @@ def call(lowering: "Lowering", tree: Call) -> Term | None:
         return None
     parameters, given = function.parameters, len(tree.arguments)
     is_open = parameters[-1:] == ("...",)
-    if given < len(parameters) - is_open or (given > len(parameters) and not is_open):
-        wanted = counted(len(parameters) - is_open, "argument") + (" or more" if is_open else "")
+    fewest = len(parameters) - is_open - function.optional
+    if given < fewest or (given > len(parameters) and not is_open):
+        wanted = counted(fewest, "argument") + (" or more" if is_open else f" or {fewest + 1}" * function.optional)
         message = f"{name}({', '.join(parameters)}) takes {wanted}, not {given}."
         lowering.report(tree, message + _ARITY_HINTS.get((name, given), ""))
         return None
@@ -90,21 +95,47 @@ def _lerp(lowering: "Lowering", tree: Call) -> Term | None:
     )
 
 
-def _of_vectors(measure: Callable[..., Node], lowering: "Lowering", tree: Call) -> Term | None:
-    vectors = [term.nodes for argument in tree.arguments if (term := lowering.checked(argument, Kind.VECTOR))]
-    return number(measure(lowering.graph, *vectors)) if len(vectors) == len(tree.arguments) else None
+def _of_vectors(measure: Callable[..., Node], lowering: "Lowering", tree: Call) -> Term:
+    return number(measure(lowering.graph, *(_vector(lowering, argument) for argument in tree.arguments)))
 
 
-def _dot(graph: Graph, a: tuple[Node, ...], b: tuple[Node, ...]) -> Node:
-    return graph.fold(Op.ADD, map(graph.multiply, a, b))
+def _vector(lowering: "Lowering", tree: Syntax) -> Vector:
+    """An invalid one counts as zero, so that checking goes on."""
+    term = lowering.checked(tree, Kind.VECTOR)
+    return term.nodes if term else vectors.constant(lowering.graph, 0, 0, 0)
 
 
-def _length(graph: Graph, vector: tuple[Node, ...]) -> Node:
-    return graph.apply(Op.LENGTH, *vector)
+def _from_parts(lowering: "Lowering", tree: Call) -> Term:
+    return Term(Kind.VECTOR, (*map(lowering.node, tree.arguments), lowering.graph.constant(0.0))[:3])
 
 
-def _distance(graph: Graph, a: tuple[Node, ...], b: tuple[Node, ...]) -> Node:
-    return _length(graph, tuple(map(graph.subtract, a, b)))
+def _arguments(lowering: "Lowering", tree: Call) -> list[Callable[[], Any]]:
+    """For each parameter of a steering function, what lowers its argument. `up` is the z axis if left out."""
+    lower: list[Callable[[], Any]] = []
+    for name, given in zip_longest(_FUNCTIONS[tree.function.text].parameters, tree.arguments):
+        if given is not None:
+            is_number = name in _STEERING_NUMBERS
+            lower.append(partial(lowering.node, given) if is_number else partial(_vector, lowering, given))
+        elif name == "up":
+            lower.append(partial(vectors.constant, lowering.graph, 0, 0, 1))
+    return lower
+
+
+def _steer(behaviour: Callable[..., Vector], lowering: "Lowering", tree: Call) -> Term:
+    arguments = [lower() for lower in _arguments(lowering, tree)]
+    draws = [_random(lowering, tree).node] if behaviour is steering.wander else []
+    return Term(Kind.VECTOR, behaviour(lowering.graph, *arguments, *draws))
+
+
+def _avoid(lowering: "Lowering", tree: Call) -> Term | None:
+    position, velocity, centre, radius, look_ahead, up = _arguments(lowering, tree)
+    obstacle, domain = lowering.scope(tree.arguments[2], lambda: (centre(), radius()))
+    own, own_domain = lowering.scope(tree, lambda: (position(), velocity(), look_ahead(), up()))
+    if own_domain not in (AGENT, None):
+        lowering.report(tree, "avoid() goes over the obstacles, so only their centre and radius can mention a group.")
+    if domain is None or own_domain != AGENT:
+        return None
+    return Term(Kind.VECTOR, steering.avoid(lowering.graph, *own[:2], *obstacle, *own[2:], domain))
 
 
 def _random(lowering: "Lowering", tree: Call) -> Term:
@@ -114,6 +145,7 @@ def _random(lowering: "Lowering", tree: Call) -> Term:
     return number(chance.draw(lowering.context, (*place, lowering.draw_count), lowering.draw_domain))
 
 
+_STEERING_NUMBERS = ("speed", "slowing_distance", "turn", "look_ahead", "radius")
 _OF_ONE_NUMBER = (Op.ABS, Op.SQRT, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.FLOOR, Op.CEIL, Op.ROUND)
 _FUNCTIONS = {
     **{op.name.lower(): _Function(("x",), partial(_plain, op)) for op in _OF_ONE_NUMBER},
@@ -122,9 +154,19 @@ _FUNCTIONS = {
     "max": _Function(("a", "b", "..."), partial(_extreme, Op.MAXIMUM)),
     "clamp": _Function(("x", "low", "high"), _clamp),
     "lerp": _Function(("a", "b", "t"), _lerp),
-    "distance": _Function(("a", "b"), partial(_of_vectors, _distance)),
-    "length": _Function(("vector",), partial(_of_vectors, _length)),
-    "dot": _Function(("a", "b"), partial(_of_vectors, _dot)),
+    "distance": _Function(("a", "b"), partial(_of_vectors, vectors.distance)),
+    "length": _Function(("vector",), partial(_of_vectors, vectors.length)),
+    "dot": _Function(("a", "b"), partial(_of_vectors, vectors.dot)),
+    "vector": _Function(("x", "y", "z"), _from_parts, optional=1),
+    "seek": _Function(("position", "goal", "speed"), partial(_steer, steering.seek)),
+    "flee": _Function(("position", "threat", "speed"), partial(_steer, steering.flee)),
+    "arrive": _Function(("position", "goal", "speed", "slowing_distance"), partial(_steer, steering.arrive)),
+    "pursue": _Function(("position", "target", "target_velocity", "speed"), partial(_steer, steering.pursue)),
+    "intercept": _Function(("position", "target", "target_velocity", "speed"), partial(_steer, steering.intercept)),
+    "evade": _Function(("position", "threat", "threat_velocity", "speed"), partial(_steer, steering.evade)),
+    "wander": _Function(("velocity", "speed", "turn", "up"), partial(_steer, steering.wander), optional=1),
+    "follow": _Function(("position", "speed", "look_ahead", "a", "b", "..."), partial(_steer, steering.follow)),
+    "avoid": _Function(("position", "velocity", "centre", "radius", "look_ahead", "up"), _avoid, optional=1),
     "random": _Function((), _random),
     **{name: _Function(parameters, timing.call) for name, parameters in timing.PARAMETERS.items()},
     **{name: _Function(parameters, aggregates.aggregate) for name, parameters in aggregates.PARAMETERS.items()},
