@@ -36,6 +36,13 @@ fuzzy:
     tables:
       - {rows: level, columns: weather, header: [dry, wet], then: zeal, cells: {low: [low, high]}}
     combs: {zeal: {doubled: {low: low}}}
+networks:
+  pilot:
+    inputs: [level / 10, armed]
+    layers:
+      - {weights: [[1, -2], [0.5, 0]], biases: [0, 1]}
+      - {activation: sigmoid, weights: [[2, -1]], biases: [0]}
+    outputs: [lift]
 actions:
   strike:
     for: foe
@@ -44,7 +51,7 @@ actions:
     outputs: {force: 1}
     effects: {level: level - 1}
   rest: {score: 0.1}
-outputs: [stance]
+outputs: [stance, lift]
 layers:
   arms: {decide: {utility: [strike], select: weighted, else: rest}}
   legs:

@@ -1,7 +1,17 @@
 /** New nodes. Each starts with what it needs to work, so the brain still previews. */
 
 import type { Edit } from "../api/types";
-import { actionsOf, freshName, groupsOf, type Readable, readables, sharedNames, termsOf } from "../document/names";
+import {
+  actionsOf,
+  freshName,
+  groupsOf,
+  type Readable,
+  readables,
+  sharedNames,
+  termsOf,
+  variablesOf,
+} from "../document/names";
+import { rangeOf } from "../document/numbers";
 import { append, type Fields, isFields, namesOf, type Path, pointer, set, valueAt } from "../document/paths";
 import type { Change } from "../state/previews";
 import { addingLayer } from "./deciding";
@@ -78,6 +88,24 @@ function newRuleSet(root: Fields): Fields {
   return { outputs: { [output]: newFuzzyOutput() }, rules: [newRule(subject, output, newFuzzyOutput().sets)] };
 }
 
+/** A number as a network takes it best: from about -1 to 1, where its range is known. */
+export function scaledForNetwork({ name, definition }: Readable): string {
+  const reach = Math.max(...(rangeOf(definition.range) ?? [1]).map(Math.abs));
+  return reach === 1 ? name : `${name} / ${reach}`;
+}
+
+function newNetwork(root: Fields): Fields {
+  const input = variablesOf(root).find(({ definition }) => !definition.values && definition.type !== "vector");
+  return {
+    inputs: [input ? scaledForNetwork(input) : 0],
+    layers: [
+      { weights: [[1], [-1]], biases: [0, 0.5] },
+      { activation: "sigmoid", weights: [[1, -1]], biases: [0] },
+    ],
+    outputs: [freshName("urge", sharedNames(root))],
+  };
+}
+
 export function templatesFor(root: Fields): Template[] {
   return [
     ACTION,
@@ -102,6 +130,13 @@ export function templatesFor(root: Fields): Template[] {
       name: "instincts",
       holder: ["fuzzy"],
       value: newRuleSet,
+    },
+    {
+      label: "Neural network",
+      hint: "Weighs its inputs through layers of neurons, for tuning to train",
+      name: "pilot",
+      holder: ["networks"],
+      value: newNetwork,
     },
     {
       label: "Target group",

@@ -25,9 +25,9 @@ interface Copy {
   value: unknown;
 }
 
-/** Deciders and transitions have no name of their own, under which a copy could stand. */
+/** Deciders and transitions have no name under which a copy could stand, and a network's output is only a name. */
 export const isCopied = (path: Path): boolean =>
-  path.length > 1 && ![undefined, "decision", "transition"].includes(kindOf(path));
+  path.length > 1 && ![undefined, "decision", "transition", "network_output"].includes(kindOf(path));
 
 export function copyOf(root: Fields | null, id: string | null): Copy | undefined {
   const path = pathOf(id ?? "", root);
@@ -44,16 +44,16 @@ export function parseCopy(text: string): Copy | undefined {
   }
 }
 
-/** Outputs share the brain's namespace, so a copied rule set needs new names for them, in its rules too. */
-function withFreshOutputs(root: Fields, ruleSet: Fields): Fields {
+/** Outputs share the brain's namespace, so a copied rule set or network needs new names for them, in rules too. */
+function withFreshOutputs(root: Fields, owner: Fields): Fields {
   const names = new Map<unknown, string>();
-  for (const name of namesOf(ruleSet.outputs))
+  for (const name of namesOf(owner.outputs))
     names.set(name, freshName(name, [...sharedNames(root), ...names.values()]));
   const renamed = (name: unknown) => names.get(name) ?? name;
   const rekeyed = (value: unknown, below = (part: unknown) => part) =>
     Object.fromEntries(Object.entries(fieldsOf(value)).map(([key, part]) => [renamed(key), below(part)]));
   const changes: Record<string, (value: unknown) => unknown> = {
-    outputs: (outputs) => rekeyed(outputs),
+    outputs: (outputs) => (Array.isArray(outputs) ? outputs.map(renamed) : rekeyed(outputs)),
     combs: (combs) => rekeyed(combs, (inputs) => rekeyed(inputs)),
     // After "is" and its hedges stands a set, which may be spelt like an output.
     rules: (rules) =>
@@ -74,7 +74,7 @@ function withFreshOutputs(root: Fields, ruleSet: Fields): Fields {
         })),
   };
   return Object.fromEntries(
-    Object.entries(ruleSet).map(([key, value]) => [key, changes[key] ? changes[key](value) : value]),
+    Object.entries(owner).map(([key, value]) => [key, changes[key] ? changes[key](value) : value]),
   );
 }
 
@@ -102,8 +102,9 @@ export const pasting =
       if (!namesOf(root.fuzzy).includes(owner)) throw new Error("Select a rule set first, to take the output.");
       holder = ["fuzzy", owner, "outputs"];
     }
+    const hasOutputs = kind === "rule_set" || kind === "network";
     return adding(
-      { holder, value: () => (kind === "rule_set" && isFields(value) ? withFreshOutputs(root, value) : value) },
+      { holder, value: () => (hasOutputs && isFields(value) ? withFreshOutputs(root, value) : value) },
       name,
     )(root);
   };

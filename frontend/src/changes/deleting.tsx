@@ -1,6 +1,6 @@
 import { answer, api, Refusal } from "../api/client";
 import type { Edit, Uses } from "../api/types";
-import { kindOf, lastOf, ownerOf, type Path, pathOf, pointer, removeEntry, valueAt } from "../document/paths";
+import { kindOf, lastOf, listOf, ownerOf, type Path, pathOf, pointer, removeEntry, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
 import { Dialog } from "../shell/Dialog";
 import { draftBody } from "../state/drafts";
@@ -13,7 +13,9 @@ export const isDeleted = (path: Path): boolean => path.length > 1 && ![undefined
 
 export function deleteNode(id = state().selected): void {
   const path = pathOf(id ?? "", state().document);
-  if (isDeleted(path)) deleteDefinition(path);
+  const isOnlyOutput =
+    kindOf(path) === "network_output" && listOf(valueAt(state().document, path.slice(0, 3))).length < 2;
+  if (isDeleted(path)) deleteDefinition(isOnlyOutput ? path.slice(0, 2) : path);
 }
 
 /** Asks first, if anything uses it. `more` are edits that belong to the same step. */

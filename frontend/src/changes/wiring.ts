@@ -4,15 +4,29 @@ import type { Edit, GraphNode } from "../api/types";
 import { deciderKind, listedBy } from "../document/deciders";
 import { findReadable, freshName, settables, shortName, termsOf } from "../document/names";
 import { rangeOf } from "../document/numbers";
-import { append, type Fields, fieldsOf, lastOf, namesOf, type Path, remove, set, valueAt } from "../document/paths";
+import {
+  append,
+  type Fields,
+  fieldsOf,
+  lastOf,
+  namesOf,
+  type Path,
+  remove,
+  set,
+  startsWith,
+  valueAt,
+} from "../document/paths";
+import { networkOf, withInput } from "../networks/shape";
 import type { Change } from "../state/previews";
-import { addingConsideration, addingOutput, newRule } from "./adding";
+import { addingConsideration, addingOutput, newRule, scaledForNetwork } from "./adding";
 
 export const GATE = "gate";
 
-const READABLE = ["input", "memory", "value", "fuzzy_output"];
+const READABLE = ["input", "memory", "value", "fuzzy_output", "network_output"];
 const TARGETS: Record<string, string[]> = {
-  ...Object.fromEntries(READABLE.map((kind) => [kind, ["action", "consideration", "value", "rule_set", "outputs"]])),
+  ...Object.fromEntries(
+    READABLE.map((kind) => [kind, ["action", "consideration", "value", "rule_set", "network", "outputs"]]),
+  ),
   curve: ["consideration"],
   group: ["action"],
   action: ["decision", "layer"],
@@ -50,6 +64,9 @@ function aiming(root: Fields, source: GraphNode, action: Path): Edit[] {
   );
 }
 
+/** A network's output is listed, so its path ends in a position. */
+const ownName = ({ kind, name, path }: GraphNode) => (kind === "network_output" ? name : shortName(lastOf(path)));
+
 const grouped = (expression: unknown) =>
   /\b(or|if)\b|[-+<>=]/.test(`${expression}`) ? `(${expression})` : `${expression}`;
 
@@ -63,7 +80,7 @@ function toAction(root: Fields, source: GraphNode, { path, name }: GraphNode, is
   }
   if (score !== undefined)
     return [...aim, set([...path, "score"], `${grouped(score)} * ${grouped(considered(root, source).input)}`)];
-  const [added, selected] = addingConsideration(root, name, shortName(lastOf(source.path)), considered(root, source));
+  const [added, selected] = addingConsideration(root, name, ownName(source), considered(root, source));
   return { edits: [...aim, added], selected };
 }
 
@@ -89,6 +106,14 @@ function toRuleSet(root: Fields, source: GraphNode, { path }: GraphNode): Edit[]
     condition(root, source),
   );
   return [append(root, [...path, "rules"], rule)];
+}
+
+function toNetwork(root: Fields, source: GraphNode, { path }: GraphNode): Edit[] {
+  if (startsWith(source.path, path)) throw new Error("A network cannot read its own output.");
+  const [network, readable] = [networkOf(valueAt(root, path)), findReadable(root, source.name)];
+  const input = source.type === "number" && readable ? scaledForNetwork(readable) : considered(root, source).input;
+  const unset = network.inputs.indexOf(0);
+  return [unset < 0 ? set(path, withInput(network, input)) : set([...path, "inputs", unset], input)];
 }
 
 function toDecision(root: Fields, { name }: GraphNode, path: Path): Edit[] {
@@ -117,11 +142,10 @@ export const wiring =
     if (target.kind === "consideration") return selecting(toConsideration(root, source, target));
     if (target.kind === "value") return selecting(toValue(root, source, target));
     if (target.kind === "rule_set") return selecting(toRuleSet(root, source, target));
+    if (target.kind === "network") return selecting(toNetwork(root, source, target));
     if (target.kind === "decision") return selecting(toDecision(root, source, target.path));
     if (target.kind === "layer") return selecting(toDecision(root, source, [...target.path, "decide"]));
     if (target.kind === "memory") return { edits: toMemory(root, source, target), selected: source.id };
     const expression = source.group ? `highest(${considered(root, source).input}, 0)` : source.name;
-    return selecting([
-      addingOutput(root, freshName(shortName(lastOf(source.path)), namesOf(root.outputs)), expression),
-    ]);
+    return selecting([addingOutput(root, freshName(ownName(source), namesOf(root.outputs)), expression)]);
   };

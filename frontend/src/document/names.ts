@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, namesOf, type Path, valueAt } from "./paths";
+import { type Fields, fieldsOf, isFields, listOf, namesOf, own, type Path, valueAt } from "./paths";
 
 /** Something that an expression can read. */
 export interface Readable {
@@ -36,7 +36,20 @@ export function definedAt(root: unknown, holder: Path): Readable[] {
 
 export function computed(root: unknown): Readable[] {
   const outputs = namesOf(valueAt(root, ["fuzzy"])).map((ruleSet) => ["fuzzy", ruleSet, "outputs"]);
-  return [["values"], ...outputs].flatMap((holder) => definedAt(root, holder));
+  return [...[["values"], ...outputs].flatMap((holder) => definedAt(root, holder)), ...networkOutputs(root)];
+}
+
+const ACTIVATION_RANGES: Record<string, number[]> = { tanh: [-1, 1], sigmoid: [0, 1], softmax: [0, 1] };
+
+function networkOutputs(root: unknown): Readable[] {
+  return definedAt(root, ["networks"]).flatMap(({ path, definition }) => {
+    const range = own(ACTIVATION_RANGES, `${fieldsOf(listOf(definition.layers).at(-1)).activation ?? "tanh"}`);
+    return listOf(definition.outputs).map((name, index) => ({
+      name: `${name}`,
+      path: [...path, "outputs", index],
+      definition: { range },
+    }));
+  });
 }
 
 export const memoriesOf = (root: unknown): Readable[] =>
@@ -65,7 +78,7 @@ export const findReadable = (root: unknown, name: unknown): Readable | undefined
 export const termsOf = (readable: Readable | undefined): string[] =>
   namesOf(readable?.definition.sets ?? readable?.definition.values);
 
-/** The namespace that variables, groups, memory, curves, values and fuzzy outputs share. */
+/** The namespace that variables, groups, memory, curves, values and the outputs of rule sets and networks share. */
 export const sharedNames = (root: unknown): string[] => [
   ...readables(root).map((each) => each.name),
   ...groupsOf(root),

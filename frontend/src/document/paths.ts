@@ -52,6 +52,7 @@ const KINDS: Record<string, Kind> = {
   "values 2": "value",
   "fuzzy 2": "rule_set",
   "fuzzy 4": "fuzzy_output",
+  "networks 2": "network",
   "actions 2": "action",
   "actions 4": "consideration",
   "memory 2": "memory",
@@ -76,6 +77,7 @@ export function kindOf(path: Path): Kind | undefined {
   if (path[0] === "decide") return kindInDecider(path.slice(1));
   if (path[0] === "layers" && path[2] === "decide") return kindInDecider(path.slice(3));
   if (path[0] === "events" && path[2] === "fields" && path.length === 4) return "input";
+  if (path[0] === "networks" && path[2] === "outputs" && path.length === 4) return "network_output";
   return path[0] === "actions" && path.length > 2 && path[2] !== "consider"
     ? undefined
     : KINDS[`${path[0]} ${path.length}`];

@@ -21,6 +21,7 @@ const NOUNS: Record<string, string> = {
   memory: "memory",
   values: "value",
   fuzzy: "fuzzy output",
+  networks: "network output",
 };
 
 const words = (labels: string[], note: string, after = ""): Completion[] =>

@@ -32,6 +32,7 @@ function nextStep(now: EditorState): string | undefined {
     nodes.length > 8 ||
     count("outputs") ||
     count("rule_set") ||
+    count("network") ||
     now.document?.decide ||
     count("layer") ||
     count("memory")

@@ -3,10 +3,12 @@ import { Focus } from "lucide-react";
 import { type CSSProperties, memo } from "react";
 import type { GraphNode, Reading } from "../api/types";
 import { GATE } from "../changes/wiring";
-import { readingText, scoreText } from "../document/numbers";
+import { findReadable } from "../document/names";
+import { rangeOf, readingText, scoreText } from "../document/numbers";
 import { namesOf, own, startsWith } from "../document/paths";
 import { KINDS } from "../inspector/kinds";
 import { useHistogram } from "../live/watching";
+import { NetworkDrawing } from "../networks/NetworkDrawing";
 import { Bar } from "../plot/Bar";
 import { setColour, useActionColour } from "../plot/colours";
 import { Plot } from "../plot/Plot";
@@ -19,7 +21,7 @@ export const hasOutlet = (kind: string): boolean => !["decision", "layer", "outp
 export const hasInlet = (kind: string): boolean => !["input", "group", "curve"].includes(kind);
 
 function headline({ kind, value, type, is_available }: GraphNode): string {
-  if (!hasOutlet(kind)) return "";
+  if (!hasOutlet(kind) || kind === "network") return "";
   if (kind === "event") return value ? `× ${value}` : "";
   if (kind === "group") return `× ${value}`;
   if (kind === "rule_set") return `${value} fire`;
@@ -90,6 +92,8 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   if (kind === "decision" || kind === "layer") return <DecisionBody layer={kind === "layer" ? node.name : ""} />;
   if (kind === "outputs") return <OutputsBody />;
   if (kind === "rule_set") return <Columns heights={node.bars} />;
+  if (kind === "network") return <NetworkDrawing path={node.path} width={148} height={92} />;
+  if (kind === "network_output") return <NetworkOutputBody node={node} />;
   if (plot?.series.length) {
     const degrees = kind === "fuzzy_output" ? undefined : sets.map((each) => each.degree);
     return (
@@ -109,6 +113,12 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   const [low = 0, high = 1] = plot?.x_range ?? [];
   if (typeof value === "number" && (plot || node.type === "bool")) return <Bar share={(value - low) / (high - low)} />;
   return kind === "group" ? null : <small>{node.type === "enum" ? "choice" : node.type}</small>;
+}
+
+function NetworkOutputBody({ node }: { node: GraphNode }) {
+  const [low, high] = rangeOf(useEditor((now) => findReadable(now.document, node.name)?.definition.range)) ?? [];
+  if (low === undefined || high === undefined || typeof node.value !== "number") return <small>number</small>;
+  return <Bar share={(node.value - low) / (high - low)} />;
 }
 
 function Columns({ heights, areSets }: { heights: number[]; areSets?: boolean }) {

@@ -11,7 +11,7 @@ export interface Box {
   name: string;
   width: number;
   height: number;
-  /** The action of a consideration, the group of a variable, or the rule set of an output. */
+  /** The action of a consideration, the group of a variable, or the rule set or network of an output. */
   owner?: string;
 }
 
@@ -64,7 +64,7 @@ function columnsOf(boxes: Box[], readers: Map<string, Wire[]>): Map<string, numb
     if (known !== undefined) return known;
     // Rule sets may read each other's outputs, so this can come round.
     columns.set(box.id, first);
-    const peers = box.kind === "fuzzy_output" ? (owned.get(box.owner) ?? []) : [box];
+    const peers = box.kind === "fuzzy_output" || box.kind === "network_output" ? (owned.get(box.owner) ?? []) : [box];
     const wires = peers.flatMap((peer) => readers.get(peer.id) ?? []);
     const column = Math.max(first, ...wires.map((wire) => columnOf(byId.get(wire.target)) + 1));
     columns.set(box.id, column);

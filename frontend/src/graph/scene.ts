@@ -22,6 +22,7 @@ export function boxOf(node: GraphNode, outputCount: number): Box {
     decision: 62,
     layer: 62,
     rule_set: 62,
+    network: 124,
     outputs: 36 + 19 * Math.min(outputCount, MOST_OUTPUT_ROWS),
   };
   const height = heights[kind] ?? (hasPlot ? 80 : 44);

@@ -19,6 +19,7 @@ const SECTIONS = {
   values: "Values",
   curves: "Curves",
   fuzzy: "Rule sets",
+  networks: "Networks",
   actions: "Actions",
   layers: "Layers",
   outputs: "Outputs",

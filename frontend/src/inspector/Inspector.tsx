@@ -9,6 +9,7 @@ import { IconButton, LinkButton, NameInput } from "../fields/inputs";
 import { DeciderForm, LayerForm } from "../flow/DeciderForm";
 import { StateForm, TransitionForm } from "../flow/MachineForms";
 import { EventForm, MemoryForm } from "../memory/MemoryForms";
+import { NetworkForm, NetworkOutputForm } from "../networks/NetworkForm";
 import { useActionColour } from "../plot/colours";
 import { ScenarioForm } from "../scenarios/ScenarioForm";
 import { edit } from "../state/previews";
@@ -30,6 +31,8 @@ const FORMS: Record<Kind, ComponentType<FormProps>> = {
   curve: CurveForm,
   rule_set: RuleSetForm,
   fuzzy_output: FuzzyOutputForm,
+  network: NetworkForm,
+  network_output: NetworkOutputForm,
   consideration: ConsiderationForm,
   action: ActionForm,
   memory: MemoryForm,
@@ -89,13 +92,14 @@ function Heading({ path, kind }: { path: Path; kind: Kind }) {
   const colour = useActionColour(path[0] === "actions" && path[1]);
   const owner = ownerOf(path);
   const ownerName = owner && kindOf(owner) !== "decision" ? lastOf(owner) : "the one before it";
-  const name = kind === "memory" ? shortName(lastOf(path)) : lastOf(path);
+  const listedName = useEditor((now) => (kind === "network_output" ? `${valueAt(now.document, path)}` : undefined));
+  const name = listedName ?? (kind === "memory" ? shortName(lastOf(path)) : lastOf(path));
   const retitle = (to: string) => edit(() => ({ edits: [rekey(path, to)], selected: pointer(["scenarios", to]) }));
   return (
     <header>
       <div className="inspector-kind">
         <Icon size={13} color={colour} /> {label}
-        {name !== lastOf(path) && ` of each ${lastOf(path).split(".")[0]}`}
+        {kind === "memory" && name !== lastOf(path) && ` of each ${lastOf(path).split(".")[0]}`}
         {owner && (
           <button type="button" className="plain-button owner" onClick={() => select(pointer(owner))}>
             of {kind === "state" || (kind === "transition" && kindOf(owner) === "decision") ? "the machine" : ownerName}
@@ -103,7 +107,7 @@ function Heading({ path, kind }: { path: Path; kind: Kind }) {
         )}
       </div>
       <div className="line">
-        {isCopied(path) && typeof path.at(-1) === "string" ? (
+        {listedName || (isCopied(path) && typeof path.at(-1) === "string") ? (
           <NameInput
             label="Name"
             name={name}

@@ -2,6 +2,7 @@ import {
   ArrowRight,
   Blend,
   Circle,
+  CircleDot,
   FlaskConical,
   GitFork,
   History,
@@ -15,6 +16,7 @@ import {
   Sigma,
   Spline,
   Users,
+  Waypoints,
   Zap,
 } from "lucide-react";
 import type { Kind } from "../document/paths";
@@ -26,6 +28,8 @@ export const KINDS: Record<Kind, { label: string; icon: LucideIcon }> = {
   curve: { label: "Curve", icon: Spline },
   rule_set: { label: "Rule set", icon: ListChecks },
   fuzzy_output: { label: "Fuzzy output", icon: Blend },
+  network: { label: "Network", icon: Waypoints },
+  network_output: { label: "Network output", icon: CircleDot },
   consideration: { label: "Consideration", icon: Scale },
   action: { label: "Action", icon: Play },
   decision: { label: "Decision", icon: GitFork },

@@ -9,7 +9,12 @@ import { MapPlot } from "./MapPlot";
 import { type Question, type Sweep, useMap } from "./useMap";
 import "./map.css";
 
-const SUBJECTS: Record<string, string> = { action: "Score of", fuzzy_output: "Fuzzy output", value: "Value" };
+const SUBJECTS: Record<string, string> = {
+  action: "Score of",
+  fuzzy_output: "Fuzzy output",
+  network_output: "Network output",
+  value: "Value",
+};
 // Each brain's choices, while the page is open.
 const remembered = new Map<string | null, Record<string, string>>();
 

@@ -19,7 +19,7 @@ def uses(base: ContentFolder, request: PlaceRequest) -> UsesReply:
     folder, path, name = DraftFolder.of(base, request), tuple(request.path), normalised(request.name)
     blueprint = folder.blueprint(name)
     found: list[Use] = []
-    edits: dict[Path, Edit] = {path: Edit(op="remove", path=list(path))}
+    edits = {each: Edit(op="remove", path=list(each)) for each in [path, *_numbers_of(blueprint.document, path)]}
     twins = _twins(blueprint.document, path) if apply_edits(base, request, list(edits.values())).has_spread else []
     found += [Use(brain=name, line=line, label=label_of(twin), is_removed=True) for twin, line in twins]
     for mention in [each for doomed in [path, *dict(twins)] for each in _mentions_of(blueprint, doomed)]:
@@ -47,6 +47,22 @@ def _twins(document: Document, path: Path) -> list[tuple[Path, int]]:
     own = name_at(document.root, path)
     namesakes = names_in(document.root, (), normalised(own.text)) if own else []
     return [(each, span.line) for each, span in namesakes if span == own and each != path]
+
+
+def _numbers_of(document: Document, path: Path) -> list[Path]:
+    """The weights and the bias that belong to a network's input or output."""
+    layers = (*path[:2], "layers")
+    match path:
+        case ("networks", _, "inputs", int(column)):
+            rows = (*layers, 0, "weights")
+            return [(*rows, row, column) for row in range(_length(document, rows))]
+        case ("networks", _, "outputs", int(row)):
+            return [(*layers, _length(document, layers) - 1, key, row) for key in ("weights", "biases")]
+    return []
+
+
+def _length(document: Document, path: Path) -> int:
+    return len(node.items) if isinstance(node := document.node(path), Sequence) else 0
 
 
 def _text_of(document: Document, path: Path) -> object:
@@ -107,6 +123,8 @@ def _removal(document: Document, mention: Mention) -> list[Edit]:
             rows = document.node((*path[:4], "cells"))
             cells = [(*path[:4], "cells", row, column) for row in (rows.values if isinstance(rows, Mapping) else ())]
             return [edit for each in [path, *cells] for edit in remove(*each)]
+        case ("networks", _, "inputs", _) if _length(document, path[:-1]) > 1:
+            return [edit for each in [path, *_numbers_of(document, path)] for edit in remove(*each)]
         case ("outputs", _) if isinstance(document.node(("outputs",)), Sequence):
             return remove(*path)
         case ("outputs", _) | ("actions", _, "score" | "when" | "weight") if _is_whole(document, mention):

@@ -19,7 +19,7 @@ from impel.runtime.fields import path_text
 
 DECISION: Path = ("decide",)
 OUTPUTS: Path = ("outputs",)
-_EXPRESSIONS = ("value", "rule", "gate", "condition", "considered", "expression")
+_EXPRESSIONS = ("value", "rule", "gate", "condition", "considered", "expression", "neuron")
 
 
 class Edge(NamedTuple):
@@ -122,6 +122,10 @@ class Diagram:
         for name, rule_set in definition.fuzzy.items():
             yield ("fuzzy", name), "rule_set", name
             yield from ((("fuzzy", name, "outputs", output), "fuzzy_output", output) for output in rule_set.outputs)
+        for name, network in definition.networks.items():
+            yield ("networks", name), "network", name
+            for index, output in enumerate(network.outputs):
+                yield ("networks", name, "outputs", index), "network_output", output
         for action in compiled.actions:
             yield from ((each.path, "consideration", each.name) for each in action.considerations)
             yield ("actions", action.name), "action", action.name
@@ -194,7 +198,7 @@ class Diagram:
                 yield Edge(path, path[:2], "score")
             elif node["kind"] == "fuzzy_output":
                 yield Edge(path[:2], path, "rule")
-            elif node["kind"] == "input" and path[0] == "targets":
+            elif node["kind"] == "network_output" or (node["kind"] == "input" and path[0] == "targets"):
                 yield Edge(path[:2], path, "input")
         compiled = self._blueprint.compiled
         for layer, position in sorted({(step.layer, each) for step in compiled.deciders for each in step.actions}):

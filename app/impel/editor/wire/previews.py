@@ -17,6 +17,8 @@ NodeKind: TypeAlias = Literal[
     "curve",
     "rule_set",
     "fuzzy_output",
+    "network",
+    "network_output",
     "consideration",
     "action",
     "decision",
@@ -215,6 +217,7 @@ class Picture(TypedDict):
     plots: dict[str, Plot]
     detail: Detail | None
     # The value of each expression and rule, table cells and Combs entries included, by its JSON Pointer.
+    # A neuron's is under that of its bias.
     readings: dict[str, Reading]
     # The what-if that was decided, with every input and member variable, and the members that are shown.
     request: dict[str, Any]
