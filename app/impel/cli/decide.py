@@ -12,12 +12,12 @@ import orjson
 from impel.cli.shared import note, require, warm_engine
 from impel.errors import ImpelError, RequestError, printable
 from impel.formats.csv_requests import read_csv
+from impel.formats.csv_rows import is_csv
 from impel.formats.json_requests import Entry, read_requests, text_encoding
 from impel.loading.loader import load
 from impel.runtime.brain import Brain, blueprint_of
 
 _PROGRESS_EVERY = 20_000
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 # Raises RequestError.
@@ -61,11 +61,7 @@ def decide_file(brain_file: Path, file: Path, explain: bool, answer: Answer = _d
 
 def _entries(stream: BinaryIO, file: Path, brain: Brain) -> Iterator[Entry]:
     start = cast(io.BufferedReader, stream).peek(256)
-    if start.startswith(_WORKBOOKS):
-        raise ImpelError(printable(f"{file} is a workbook. Save it as CSV."))
-    opening = start.decode(text_encoding(start), "ignore").lstrip()[:1]
-    suffix = file.suffix.lower()
-    if suffix in (".csv", ".tsv") or (not suffix.startswith((".json", ".ndjson")) and opening not in "{["):
+    if is_csv(file, start):
         return read_csv(stream.read(), blueprint_of(brain).compiled.inputs)
     # A byte that is not UTF-8 becomes a lone surrogate, which the parser refuses along with its line.
     return read_requests(io.TextIOWrapper(stream, text_encoding(start), errors="surrogateescape"))

@@ -1,14 +1,12 @@
 """A file's bytes to a brain's text, which is known to load."""
 
 import codecs
-import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from impel.documents.nodes import Document
-from impel.documents.patching.rendering import entry_lines
 from impel.documents.reader import read_yaml
 from impel.documents.source import Source
 from impel.errors import ContentError, ImpelError, Problem, printable
@@ -19,6 +17,7 @@ from impel.importers.fll import read_fll
 from impel.importers.fuzzy_brains import fuzzy_brain
 from impel.importers.reading import FaultError, Remark
 from impel.importers.unity_curves import unity_curves
+from impel.importers.writing import rendered, stamped
 from impel.limits import Limits
 from impel.loading.folder import ContentFolder
 from impel.loading.loader import load_blueprint
@@ -31,7 +30,6 @@ _READERS: dict[str, Callable[[str], Draft]] = {
     **dict.fromkeys([".asset", ".prefab", ".anim", ".curves", ".curvesnormalized", ".unity"], unity_curves),
 }
 SUFFIXES = tuple(_READERS)
-_STAMP = re.compile(r"# Imported from .* \(([0-9a-f]{8})\)\n")
 _MOST_PROBLEMS = 20
 
 
@@ -54,7 +52,7 @@ def imported(file: str, data: bytes, limits: Limits, encoding: str | None = None
 
     try:
         draft = read(text)
-        body = _rendered(draft)
+        body = rendered(draft.document)
     except FaultError as fault:
         raise ContentError([problem(fault.remark)]) from None
     except RecursionError:
@@ -64,18 +62,7 @@ def imported(file: str, data: bytes, limits: Limits, encoding: str | None = None
     if is_guessed and (foreign := re.search(r"[^\x00-\x7f]", body)):
         message = "This was read as Windows-1252. If its letters look wrong, give the file's --encoding."
         draft.remarks.append(Remark(text.count("\n", 0, max(text.find(foreign[0]), 0)) + 1, message))
-    stamp = f"# Imported from {printable(PurePath(file).name)} ({_digest(body)})\n"
-    return Imported(stamp + body, [problem(each, False) for each in sorted(set(draft.remarks))])
-
-
-def is_untouched(text: str) -> bool:
-    """Whether this is a brain as it was imported, so that importing over it loses nothing."""
-    stamp = _STAMP.match(text)
-    return stamp is not None and stamp[1] == _digest(text[stamp.end() :])
-
-
-def _digest(body: str) -> str:
-    return hashlib.sha256(body.encode()).hexdigest()[:8]
+    return Imported(stamped(body, "Imported", file), [problem(each, False) for each in sorted(set(draft.remarks))])
 
 
 def _decoded(file: str, data: bytes, encoding: str | None) -> tuple[str, bool]:
@@ -95,11 +82,6 @@ def _decoded(file: str, data: bytes, encoding: str | None) -> tuple[str, bool]:
         )
     # Old DOS editors end a file with Ctrl+Z.
     return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a")), is_guessed
-
-
-def _rendered(draft: Draft) -> str:
-    entries = ("\n".join(entry_lines(key, value, 0, 2)) + "\n" for key, value in draft.document.items())
-    return "".join(entry if entry.startswith(("impel", "description")) else f"\n{entry}" for entry in entries)
 
 
 def _faults(draft: Draft, body: str, limits: Limits) -> list[Remark]:

@@ -60,6 +60,9 @@ def flow_entry(step: str | int, value: Any) -> str:
 def wants_lines(step: str | int, value: Any, column: int) -> bool:
     if not value or not isinstance(value, dict | list):
         return False
+    if isinstance(value, list) and all(isinstance(item, int | float) for item in value):
+        # A row of a network's weights is read across, however long it is.
+        return False
     is_section = column == 0 and isinstance(value, dict)
     is_too_long = column + len(flow_entry(step, value)) > WIDTH
     return is_section or is_too_long or step in _GRIDS or _holds_definitions(value)

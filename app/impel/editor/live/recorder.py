@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from impel.editor.live.recordings import Recording, agent_name, read_entries
+from impel.editor.live.recordings import Recording
 from impel.editor.refusals import NotFoundError
 from impel.errors import RequestError, refusal
 from impel.formats.column_requests import single_requests
+from impel.formats.recordings import agent_name, read_entries
 from impel.limits import Limits
 from impel.runtime.brain import Brain
 from impel.runtime.decisions import BatchDecision

@@ -1,20 +1,17 @@
-"""A bounded recording of one brain's decisions, and its form as JSON Lines. docs/debugger.md describes that format."""
+"""A bounded recording of one brain's decisions, kept as the lines that it is saved as."""
 
-import io
 import threading
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from heapq import merge
 from typing import Any, NamedTuple
 
 import orjson
 
-from impel.compiler.compiled import is_number
-from impel.errors import RequestError, refusal
-from impel.formats.json_requests import read_requests, text_encoding
-from impel.wording import listed, normalised, quoted
+from impel.errors import refusal
+from impel.formats.recordings import VERSION, agent_name, read_entries
+from impel.wording import listed, quoted
 
-VERSION = 1
 # What a line takes in memory besides its text.
 _OVERHEAD = 200
 _MOST_REMARKS = 5
@@ -97,25 +94,6 @@ class Recording:
         return list(merge(*shelves))
 
 
-def agent_name(given: Any) -> str:
-    return "" if given is None else str(int(given) if isinstance(given, float) and given.is_integer() else given)
-
-
-def read_entries(data: bytes) -> tuple[list[dict[str, Any]], list[str]]:
-    """A line at fault is left out with a remark, since a file that was cut short is still worth seeing."""
-    entries, remarks = [], []
-    text = io.TextIOWrapper(io.BytesIO(data), text_encoding(data), errors="surrogateescape")
-    try:
-        for line, entry in read_requests(text):
-            if fault := str(entry) if isinstance(entry, RequestError) else next(_faults(entry), None):
-                remarks.append(f"Line {line} was left out. {fault}")
-            elif not isinstance(entry, RequestError):
-                entries.append({**entry, "brain": normalised(entry["brain"])})
-    except UnicodeError:
-        remarks.append("The file ends in the middle of a character.")
-    return entries, remarks
-
-
 def read_recording(data: bytes, brain: str) -> tuple[Recording, list[str]]:
     entries, remarks = read_entries(data)
     if not entries:
@@ -134,21 +112,3 @@ def read_recording(data: bytes, brain: str) -> tuple[Recording, list[str]]:
         if entry["brain"] == kept:
             recording.add(entry["at"], entry["request"], entry["reply"])
     return recording, remarks
-
-
-def _faults(entry: Mapping[str, Any]) -> Iterator[str]:
-    version, reply = entry.get("version"), entry.get("reply")
-    if is_number(version) and entry["version"] > VERSION:
-        yield f"It is of version {version}, and this Impel reads {VERSION}. Upgrade Impel."
-    is_whole = version == VERSION and isinstance(entry.get("brain"), str) and is_number(entry.get("at"))
-    if not is_whole or not isinstance(entry.get("request"), dict) or not isinstance(reply, dict):
-        yield 'A recorded decision has "version", "brain", "at", "request" and "reply".'
-    elif not isinstance(layers := reply.get("layers") or {}, dict) or not all(
-        map(_is_choice, [reply, *layers.values()])
-    ):
-        yield "Its reply is not one that Impel gave."
-
-
-def _is_choice(reply: Any) -> bool:
-    kinds = {"action": str | None, "target": str | int | None, "score": int | float | None}
-    return isinstance(reply, dict) and all(isinstance(reply.get(key), kind) for key, kind in kinds.items())

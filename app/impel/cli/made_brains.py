@@ -1,0 +1,22 @@
+"""Writing a brain that a command has made, over nobody's work."""
+
+from pathlib import Path
+
+from impel.cli.shared import note
+from impel.editor.files.disk import write_together
+from impel.errors import ImpelError, printable
+from impel.importers.writing import is_untouched
+
+
+def require_replaceable(output: Path, doing: str, is_forced: bool) -> None:
+    if output.suffix.lower() not in (".yaml", ".yml"):
+        raise ImpelError(printable(f"A brain's file ends in .yaml, and {output} does not."))
+    old = output.read_text("utf-8", "replace") if output.exists() else ""
+    if old.strip() and not is_untouched(old) and not is_forced:
+        raise ImpelError(printable(f"{output} holds work that {doing} would replace. Choose another, or add --force."))
+
+
+def write_brain(output: Path, text: str) -> None:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    write_together({output: text.encode()})
+    note(printable(f"Wrote {output}."))

@@ -1,0 +1,49 @@
+"""The decisions in a recording that the debugger saved. docs/debugger.md describes that format."""
+
+import io
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from impel.compiler.compiled import is_number
+from impel.errors import RequestError
+from impel.formats.json_requests import read_requests, text_encoding
+from impel.wording import normalised
+
+VERSION = 1
+
+
+def agent_name(given: Any) -> str:
+    return "" if given is None else str(int(given) if isinstance(given, float) and given.is_integer() else given)
+
+
+def read_entries(data: bytes) -> tuple[list[dict[str, Any]], list[str]]:
+    """A line at fault is left out with a remark, since a file that was cut short is still worth seeing."""
+    entries, remarks = [], []
+    text = io.TextIOWrapper(io.BytesIO(data), text_encoding(data), errors="surrogateescape")
+    try:
+        for line, entry in read_requests(text):
+            if fault := str(entry) if isinstance(entry, RequestError) else next(_faults(entry), None):
+                remarks.append(f"Line {line} was left out. {fault}")
+            elif not isinstance(entry, RequestError):
+                entries.append({**entry, "brain": normalised(entry["brain"])})
+    except UnicodeError:
+        remarks.append("The file ends in the middle of a character.")
+    return entries, remarks
+
+
+def _faults(entry: Mapping[str, Any]) -> Iterator[str]:
+    version, reply = entry.get("version"), entry.get("reply")
+    if is_number(version) and entry["version"] > VERSION:
+        yield f"It is of version {version}, and this Impel reads {VERSION}. Upgrade Impel."
+    is_whole = version == VERSION and isinstance(entry.get("brain"), str) and is_number(entry.get("at"))
+    if not is_whole or not isinstance(entry.get("request"), dict) or not isinstance(reply, dict):
+        yield 'A recorded decision has "version", "brain", "at", "request" and "reply".'
+    elif not isinstance(layers := reply.get("layers") or {}, dict) or not all(
+        map(_is_choice, [reply, *layers.values()])
+    ):
+        yield "Its reply is not one that Impel gave."
+
+
+def _is_choice(reply: Any) -> bool:
+    kinds = {"action": str | None, "target": str | int | None, "score": int | float | None}
+    return isinstance(reply, dict) and all(isinstance(reply.get(key), kind) for key, kind in kinds.items())
