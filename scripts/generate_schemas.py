@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import impel
-from impel.schema.json_schema import SCHEMA_FILE, brain_schema_text
+from impel.schema.json_schema import schema_files
 from impel.service.openapi import openapi_document
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -15,7 +15,7 @@ def generated_files() -> dict[Path, str]:
     # One example is enough, and adding a brain to content/ then changes no schema.
     openapi = openapi_document({"healer": impel.load(ROOT / "content" / "healer.yaml")})
     return {
-        ROOT / "schemas" / SCHEMA_FILE: brain_schema_text(),
+        **{ROOT / "schemas" / name: text for name, text in schema_files().items()},
         ROOT / "schemas" / "openapi.json": json.dumps(openapi, indent=2, ensure_ascii=False) + "\n",
     }
 

@@ -2,6 +2,7 @@ import pytest
 
 import impel
 from impel.analysis.scenarios import run_scenarios
+from impel.loading.folder import brain_files
 from tests.brains import CONTENT
 
 BRAIN = """
@@ -20,7 +21,7 @@ def report_of(load, scenario):
     return run_scenarios(load(f"scenarios:\n  title: {scenario}{BRAIN}"))
 
 
-@pytest.mark.parametrize("file", sorted(CONTENT.rglob("*.yaml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", list(brain_files(CONTENT)), ids=lambda file: file.stem)
 def test_a_shipped_brain_passes_its_scenarios_and_names_its_schema(file):
     outcomes = run_scenarios(impel.load(file)).outcomes
     assert outcomes

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import impel
 from impel.analysis.steps import requests_of
 from impel.engine.program import Defuzzifier, Norm, Op
+from impel.loading.folder import brain_files
 from impel.runtime.brain import blueprint_of
 from scripts.bootstrap.dotnet import PACKAGE
 from tests.brains import CONTENT, ROOT, brain_from
@@ -28,7 +29,7 @@ from tests.in_time.histories import BRAINS, history
 from tests.processes import impel_command
 from tests.runtime.generated import ANDS, FORMULAS, ORS, Author
 
-WITH_SCENARIOS = [*sorted(CONTENT.glob("*.yaml")), ROOT / "tests" / "browser" / "everything.yaml"]
+WITH_SCENARIOS = [*brain_files(CONTENT), ROOT / "tests" / "browser" / "everything.yaml"]
 
 
 @pytest.mark.parametrize("file", WITH_SCENARIOS, ids=lambda file: file.stem)

@@ -5,9 +5,10 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
+from impel.loading.folder import brain_files
 from impel.schema.json_schema import brain_schema_text
 
-EXAMPLES = sorted((Path(__file__).parents[2] / "content").rglob("*.yaml"))
+EXAMPLES = list(brain_files(Path(__file__).parents[2] / "content"))
 
 
 @pytest.fixture(scope="module")

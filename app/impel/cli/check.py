@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from impel.analysis.checks.checking import warnings_of
-from impel.cli.shared import load_paths, note
-from impel.errors import Problem
+from impel.cli.shared import load_paths, load_world_file, note
+from impel.errors import ContentError, Problem
+from impel.loading.folder import is_world_file, world_files
 from impel.runtime.brain import Brain
 from impel.wording import counted
 
@@ -28,7 +29,10 @@ def check_paths(paths: Sequence[Path], as_json: bool, is_strict: bool, seed: int
     heirs = [
         replace(each, message=f"In {heir}: {each.message}") for each, heir in inherited if _place(each) not in places
     ]
-    problems = list(dict.fromkeys([*own, *heirs]))
+    worlds = [
+        file for path in paths for file in (world_files(path) if path.is_dir() else [path]) if is_world_file(file)
+    ]
+    problems = list(dict.fromkeys([*own, *heirs, *(each for file in worlds for each in _of_world(file))]))
     if as_json:
         listed = [{**each.to_dict(), "code": each.code, "witness": each.witness} for each in problems]
         print(json.dumps({"problems": listed}, indent=2, ensure_ascii=False))
@@ -36,8 +40,16 @@ def check_paths(paths: Sequence[Path], as_json: bool, is_strict: bool, seed: int
         print(*problems, sep="\n", flush=True)
     errors = sum(problem.severity == "error" for problem in problems)
     found = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}" if problems else "no problems"
-    note(f"Checked {counted(brains, 'brain')}: {found}.")
+    checked = counted(brains, "brain") + (f" and {counted(len(worlds), 'world')}" if worlds else "")
+    note(f"Checked {checked}: {found}.")
     return 1 if errors or (is_strict and problems) else 0
+
+
+def _of_world(file: Path) -> Sequence[Problem]:
+    try:
+        return load_world_file(file).compiled.warnings
+    except ContentError as error:
+        return error.problems
 
 
 def _place(problem: Problem) -> tuple[Path, int, int, str]:

@@ -74,7 +74,7 @@ def check(
     strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
     seed: _Seed = 0,
 ) -> None:
-    """Report every mistake in the brains, and warn of what they never do, or do by accident."""
+    """Report every mistake in the brains and worlds, and warn of what they never do, or do by accident."""
     from impel.cli.check import check_paths
 
     raise typer.Exit(check_paths(paths or [_CONTENT], as_json, strict, seed))
@@ -138,6 +138,26 @@ def report(
     show_report(brains, as_json, seed)
 
 
+@app.command()
+def simulate(
+    world: Annotated[Path, Argument(metavar="WORLD.yaml", help="A world, such as content/station.world.yaml.")],
+    seconds: Annotated[float | None, Option(help="How long a run lasts at most; else the world says.")] = None,
+    seed: Annotated[int, Option(min=0, max=2**52, help="The same seed gives the same run.")] = 0,
+    runs: Annotated[int, Option(min=1, max=10**6, help="How many seeds to run, counting up from --seed.")] = 1,
+    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, to share the runs.")] = None,
+    record: Annotated[Path | None, Option(metavar="FILE", help="Save every decision as a recording.")] = None,
+) -> None:
+    """Run a world, and report its metrics and the share of time in each action."""
+    if seconds is not None and not 0 < seconds <= 1e9:
+        raise typer.BadParameter("It should be above 0, and at most 1e9.", param_hint="--seconds")
+    if record and (runs > 1 or cluster):
+        raise typer.BadParameter("--record takes one run, on this machine.")
+    from impel.cli import simulating
+
+    simulating.simulate(world, seconds, seed, runs, as_json, cluster, record)
+
+
 @app.command("import")
 def import_(
     file: Annotated[
@@ -179,7 +199,7 @@ def export(
 
 @app.command()
 def init(folder: _Folder = _CONTENT) -> None:
-    """Make a content folder with the example brains. No brain is overwritten."""
+    """Make a content folder with the example brains and worlds. None of yours is overwritten."""
     from impel.cli.init import init_folder
 
     init_folder(folder)

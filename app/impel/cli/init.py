@@ -3,21 +3,23 @@
 from pathlib import Path
 
 from impel.cli.shared import note
-from impel.loading.examples import EXAMPLES, SCHEMA_COMMENT, example_text
-from impel.loading.folder import brain_files, brain_name
-from impel.schema.json_schema import SCHEMA_FILE, brain_schema_text
+from impel.loading.examples import EXAMPLES, SCHEMA_COMMENT, WORLDS, example_text
+from impel.loading.folder import brain_files, brain_name, world_files, world_name
+from impel.schema.json_schema import SCHEMA_FILE, WORLD_SCHEMA_FILE, schema_files
 
 
 def init_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     taken = {brain_name(file) for file in brain_files(folder)}
-    (folder / SCHEMA_FILE).write_text(brain_schema_text(), encoding="utf-8")
-    for name in EXAMPLES:
+    taken |= {f"{world_name(file)}.world" for file in world_files(folder)}
+    for file, text in schema_files().items():
+        (folder / file).write_text(text, encoding="utf-8")
+    examples = dict.fromkeys(EXAMPLES, SCHEMA_FILE) | {f"{name}.world": WORLD_SCHEMA_FILE for name in WORLDS}
+    for name, schema in examples.items():
         if name in taken:
             note(f"Kept your own {name}.")
             continue
-        text = f"{SCHEMA_COMMENT}./{SCHEMA_FILE}\n{example_text(name)}"
         with (folder / f"{name}.yaml").open("x", encoding="utf-8") as stream:
-            stream.write(text)
+            stream.write(f"{SCHEMA_COMMENT}./{schema}\n{example_text(name)}")
         print(folder / f"{name}.yaml")
     note('Next: "impel serve" opens them in the editor, and "impel test" runs their scenarios.')

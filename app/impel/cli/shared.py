@@ -3,15 +3,18 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from impel.engine.machine import warm_up
 from impel.errors import ContentError, ImpelError, Problem, printable
 from impel.limits import Limits
-from impel.loading.folder import ContentFolder, brain_files, enclosing_content
+from impel.loading.folder import ContentFolder, brain_files, enclosing_content, is_world_file, world_files
 from impel.loading.loader import folder_of, load_file
 from impel.runtime.brain import Brain
 from impel.wording import did_you_mean
+
+if TYPE_CHECKING:
+    from impel.simulation.loading import World
 
 _Item = TypeVar("_Item")
 
@@ -22,6 +25,13 @@ def note(message: str) -> None:
 
 def warm_engine() -> None:
     warm_up(lambda: note("Compiling the engine for this machine. It takes about half a minute, once."))
+
+
+def warm_simulator() -> None:
+    from impel.simulation.kernels.entry import kernels
+
+    warm_engine()
+    kernels(lambda: note("Compiling the simulator for this machine. It takes about a quarter of a minute, once."))
 
 
 def with_progress(items: Sequence[_Item], label: str) -> Iterable[_Item]:
@@ -47,18 +57,28 @@ def require_folder(path: Path) -> None:
         raise ImpelError(printable(f"{path} is a file. Give the folder that holds the brains."))
 
 
+def load_world_file(file: Path) -> "World":
+    from impel.simulation.loading import load_world
+
+    require(file)
+    if file.is_dir() or not is_world_file(file):
+        raise ImpelError(printable(f"{file} is not a world, whose file's name ends in .world.yaml."))
+    warm_engine()
+    return load_world(folder_of(file, Limits.from_environment()), file, is_listed=False)
+
+
 def load_paths(paths: Sequence[Path], label: str) -> Iterator[tuple[Path, Brain | list[Problem]]]:
-    """Each brain in the files and folders, or its problems."""
+    """Each brain in the files and folders, or its problems. Worlds are passed over."""
     limits = Limits.from_environment()
     found: dict[Path, tuple[Path, ContentFolder, bool]] = {}
     for path in paths:
         require(path)
         if path.is_dir():
             folder = ContentFolder(enclosing_content(path) or path, limits)
-            if not (files := list(brain_files(path))):
+            if not (files := list(brain_files(path))) and not any(world_files(path)):
                 raise ImpelError(printable(f"There are no brains (.yaml or .yml files) in {path}."))
             found |= {file.absolute(): (file, folder, True) for file in files}
-        else:
+        elif not is_world_file(path):
             found.setdefault(path.absolute(), (path, folder_of(path, limits), False))
     warm_engine()
     for file, folder, is_listed in with_progress(list(found.values()), label):

@@ -194,6 +194,7 @@ class Output(NamedTuple):
     kind: Kind
     position: int
     actions: frozenset[int] | None
+    choices: tuple[str, ...]
 
 
 class CompiledLayer(NamedTuple):

@@ -74,7 +74,7 @@ class _Layer:
         """What it repeats besides the pair: the score, then the outputs."""
         state, layer = self._context.state, self._root.layer
         slots = {f"score:{layer}": state.slot(f"score:{layer}")}
-        for name, kind, _, _ in outputs.declared:
+        for name, kind, *_ in outputs.declared:
             if kind is Kind.ENUM:
                 key = f"value:{layer}:{name}"
                 slots[key] = state.slot(key, "name", tuple(self._context.enum_codes))

@@ -29,7 +29,7 @@ class Deferred(Generic[_Result]):
 
 class Ordering:
     def __init__(self, problems: list[Problem]) -> None:
-        self._problems = problems
+        self.problems = problems
         self._missing: dict[Deferred[Any], None] = {}
 
     @property
@@ -51,14 +51,14 @@ class Ordering:
                 pending.pop()
                 continue
             started[definition] = None
-            reported = len(self._problems)
+            reported = len(self.problems)
             result = definition.lower()
             missing, self._missing = self._missing, {}
             if not missing:
                 definition.result, definition.is_done = result, True
                 del started[definition]
                 continue
-            del self._problems[reported:]
+            del self.problems[reported:]
             for needed in reversed(missing):
                 if needed in started:
                     chain = list(started)
@@ -73,4 +73,4 @@ class Ordering:
         if len(labels) > _LONGEST_CYCLE_SHOWN:
             labels[_LONGEST_CYCLE_SHOWN:] = [f"{len(labels) - _LONGEST_CYCLE_SHOWN} more"]
         message = f"These depend on each other in a cycle: {' -> '.join([*labels, labels[0]])}."
-        self._problems.append(named[0].span.problem(message))
+        self.problems.append(named[0].span.problem(message))

@@ -36,13 +36,14 @@ class Outputs:
         position = FIRST_OUTPUT
         for name, term in terms.items():
             returned_by = None if name in self._own else frozenset(self._overlays[name])
-            self.declared.append(Output(name, _returned_kind(term), position, returned_by))
+            values = tuple(dict.fromkeys(map(str, term.choices)))
+            self.declared.append(Output(name, _returned_kind(term), position, returned_by, values))
             position += len(term.nodes)
 
     def nodes(self, deciders: DeciderLowering, member: Node) -> list[Node]:
         """Their columns, for what one layer's deciders choose."""
         graph, nodes = self._graph, []
-        for name, kind, _, _ in self.declared:
+        for name, kind, *_ in self.declared:
             for axis in range(kind.width):
                 node = self._own[name].nodes[axis] if name in self._own else graph.constant(0.0)
                 for position, term in self._overlays[name].items():

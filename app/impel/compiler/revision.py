@@ -1,4 +1,4 @@
-"""A hash of what a brain means, which comments, layout, descriptions and scenarios do not change."""
+"""A hash of what a brain or a world means, which comments, layout, descriptions and scenarios do not change."""
 
 import hashlib
 import json
@@ -6,16 +6,16 @@ from typing import Any
 
 from impel.language.parser import canonical
 from impel.schema.base import Definition, ExpressionText
-from impel.schema.brain import BrainDefinition
 from impel.schema.variables import Value
 
 _NO_MEANING = frozenset({"description", "scenarios", "extends"})
 # The order of these breaks ties, says which is the first, or decides how a sum rounds. No other order means anything.
-_ORDERED = ("actions", "consider", "sets", "layers", "states", "to", "set")
+_ORDERED = {"actions", "consider", "sets", "layers", "states", "to", "set"}
+_ORDERED |= {"objects", "agents", "spawners", "senses", "contacts"}
 
 
-def revision_of(brain: BrainDefinition) -> str:
-    return hashlib.sha256(json.dumps(_meaning(brain), sort_keys=True).encode()).hexdigest()[:12]
+def revision_of(definition: Definition) -> str:
+    return hashlib.sha256(json.dumps(_meaning(definition), sort_keys=True).encode()).hexdigest()[:12]
 
 
 def _meaning(value: Any) -> Any:

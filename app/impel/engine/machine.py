@@ -96,7 +96,10 @@ def run(routine: Routine, agents: int, inputs: Sequence[Column], results: Sequen
     """Fill `results`. Columns may be strided views, and a step of 0 repeats one value."""
     counts = inputs[: routine.program.group_count]
     most_members = int(max((column.max(initial=0) for column in counts), default=0))
-    affordable = max(_FEWEST_ROWS, _REGISTER_BYTES // (8 * routine.register_count + 1) // _FEWEST_ROWS * _FEWEST_ROWS)
-    rows = max(min(_BLOCK_ROWS, affordable, agents * max(1, most_members)), most_members, 1)
-    if not Frame(routine, rows).bind(agents, [*inputs, *results])():
+    if not Frame(routine, block_rows(routine, agents, most_members)).bind(agents, [*inputs, *results])():
         raise ColumnError
+
+
+def block_rows(routine: Routine, agents: int, most_members: int) -> int:
+    affordable = max(_FEWEST_ROWS, _REGISTER_BYTES // (8 * routine.register_count + 1) // _FEWEST_ROWS * _FEWEST_ROWS)
+    return max(min(_BLOCK_ROWS, affordable, agents * max(1, most_members)), most_members, 1)

@@ -4,6 +4,8 @@ import io
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import orjson
+
 from impel.compiler.compiled import is_number
 from impel.errors import RequestError
 from impel.formats.json_requests import read_requests, text_encoding
@@ -14,6 +16,17 @@ VERSION = 1
 
 def agent_name(given: Any) -> str:
     return "" if given is None else str(int(given) if isinstance(given, float) and given.is_integer() else given)
+
+
+def entry_text(brain: str, at: float, request: Mapping[str, Any], reply: Mapping[str, Any]) -> bytes:
+    request = {key: value for key, value in request.items() if key not in ("explain", "ranked")}
+    if "seed" in reply:
+        request["seed"] = reply["seed"]
+    # The next request holds this state.
+    reply = {key: value for key, value in reply.items() if key not in ("state", "explain", "ranked")}
+    entry = {"version": VERSION, "brain": brain, "at": round(at, 3), "request": request, "reply": reply}
+    # orjson's own result keeps a buffer that is larger than the text.
+    return orjson.dumps(entry) + b"\n"
 
 
 def read_entries(data: bytes) -> tuple[list[dict[str, Any]], list[str]]:

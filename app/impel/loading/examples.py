@@ -1,4 +1,4 @@
-"""The example brains that come with Impel."""
+"""The example brains and worlds that come with Impel."""
 
 from pathlib import Path
 
@@ -19,7 +19,17 @@ EXAMPLES = (
     "deathmatch_bot",
     "duellist",
     "boss",
+    "traveller",
+    "cleric",
+    "brawler",
+    "townsperson",
+    "watchman",
+    "burglar",
+    "commander",
+    "trooper",
+    "bird",
 )
+WORLDS = ("station", "dungeon", "village", "stealth", "skirmish", "flappy")
 SCHEMA_COMMENT = "# yaml-language-server: $schema="
 
 

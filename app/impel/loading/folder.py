@@ -1,8 +1,8 @@
-"""A content folder: which files in it are brains, and what they are called."""
+"""A content folder: which files in it are brains and worlds, and what they are called."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePath
 
@@ -16,11 +16,20 @@ from impel.wording import encodable, listed, normalised
 _SUFFIXES = (".yaml", ".yml")
 # Hidden files, editors' locks and autosaves, and the copies that `git mergetool` leaves.
 _LITTER = re.compile(r"^[.~#]|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$")
+_WORLD = ".world"
 _FOREIGN_FOLDERS = ("node_modules", "__MACOSX")
 
 
 def brain_name(file: Path) -> str:
     return normalised(file.stem)
+
+
+def is_world_file(file: PurePath) -> bool:
+    return file.stem.lower().endswith(_WORLD)
+
+
+def world_name(file: Path) -> str:
+    return normalised(file.stem[: -len(_WORLD)] if is_world_file(file) else file.stem)
 
 
 def enclosing_content(path: Path) -> Path | None:
@@ -32,30 +41,38 @@ def enclosing_content(path: Path) -> Path | None:
 
 
 def brain_files(root: Path) -> Iterator[Path]:
+    return (file for file in _content_files(root) if not is_world_file(file))
+
+
+def world_files(root: Path) -> Iterator[Path]:
+    return filter(is_world_file, _content_files(root))
+
+
+def _content_files(root: Path) -> Iterator[Path]:
     for folder, below, names in os.walk(root):
         below[:] = sorted(filter(_is_searched, below))
-        for name in sorted(filter(_is_brain, names)):
+        for name in sorted(filter(_is_content, names)):
             if Path(folder, name).is_file():
                 yield Path(folder, name)
 
 
 def is_brain_file(relative: PurePath) -> bool:
     """Whether a file at this place in a content folder is, or was, a brain."""
-    return _is_brain(relative.name) and all(map(_is_searched, relative.parts[:-1]))
+    return _is_content(relative.name) and not is_world_file(relative) and all(map(_is_searched, relative.parts[:-1]))
 
 
 def _is_searched(folder: str) -> bool:
     return not folder.startswith(".") and folder not in _FOREIGN_FOLDERS
 
 
-def _is_brain(file: str) -> bool:
+def _is_content(file: str) -> bool:
     return file.lower().endswith(_SUFFIXES) and not _LITTER.search(file)
 
 
-def by_name(files: Iterable[Path]) -> dict[str, list[Path]]:
+def by_name(files: Iterable[Path], name_of: Callable[[Path], str] = brain_name) -> dict[str, list[Path]]:
     named: dict[str, list[Path]] = {}
     for file in files:
-        named.setdefault(brain_name(file), []).append(file)
+        named.setdefault(name_of(file), []).append(file)
     return dict(sorted(named.items()))
 
 
@@ -69,12 +86,21 @@ class ContentFolder:
         """Each brain's name, with its file; more than one is a mistake."""
         return by_name(brain_files(self.root))
 
+    @cached_property
+    def worlds(self) -> dict[str, list[Path]]:
+        return by_name(world_files(self.root), world_name)
+
     def label(self, file: Path) -> str:
         """How messages name the file."""
         return str(file)
 
     def only_file(self, name: str) -> Path:
-        files = self.files[name]
+        return self._only(name, self.files[name])
+
+    def only_world(self, name: str) -> Path:
+        return self._only(name, self.worlds[name])
+
+    def _only(self, name: str, files: list[Path]) -> Path:
         if len(files) > 1:
             message = f'{listed(map(self.label, files))} share the name "{name}". Rename or remove one.'
             raise ContentError(Problem(self.label(file), 1, 1, message) for file in files)

@@ -11,7 +11,7 @@ from impel.compiler.brain import compile_brain
 from impel.compiler.revision import revision_of
 from impel.errors import ContentError, Problem
 from impel.limits import Limits
-from impel.loading.folder import ContentFolder, brain_name, enclosing_content
+from impel.loading.folder import ContentFolder, brain_name, enclosing_content, is_world_file
 from impel.loading.lineage import Lineage
 from impel.runtime.brain import Blueprint, Brain
 from impel.schema.validation import validate
@@ -27,6 +27,10 @@ def load(path: str | os.PathLike[str]) -> Brain:
 
 def load_file(folder: ContentFolder, file: Path, is_listed: bool) -> Brain:
     """A file that was found by listing the folder, or one that the user named."""
+    if is_world_file(file):
+        raise ContentError(
+            [Problem(folder.label(file), 1, 1, 'This is a world, not a brain. "impel simulate" runs it.')]
+        )
     problems: list[Problem] = []
     # Beside a loose file there may be a whole home folder, which is no content folder to search.
     if (is_listed or enclosing_content(file.parent)) and brain_name(file) in folder.files:

@@ -71,7 +71,7 @@ def typed_column(compiled: CompiledBrain, kind: Kind, columns: Sequence[Array]) 
 
 def layer_columns(compiled: CompiledBrain, layer: CompiledLayer, results: Sequence[Array]) -> BatchLayer:
     own, outputs = results[layer.first : layer.end], {}
-    for name, kind, position, actions in compiled.outputs:
+    for name, kind, position, actions, _ in compiled.outputs:
         outputs[name] = column = typed_column(compiled, kind, own[position : position + kind.width])
         if actions is not None:
             column[~np.isin(own[ACTION], list(actions))] = None if kind is Kind.ENUM else np.nan

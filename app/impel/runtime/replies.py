@@ -37,7 +37,7 @@ def layer_reply(
 
 def _named_outputs(compiled: CompiledBrain, action: int, results: Sequence[float]) -> dict[str, Any]:
     outputs: dict[str, Any] = {}
-    for name, kind, position, actions in compiled.outputs:
+    for name, kind, position, actions, _ in compiled.outputs:
         if actions is None or action in actions:
             value: Any = list(results[position : position + 3]) if kind is Kind.VECTOR else results[position]
             outputs[name] = compiled.enum_names[int(value)] if kind is Kind.ENUM else value

@@ -1,11 +1,13 @@
-"""The JSON Schema that lets an editor complete and check one brain file."""
+"""The JSON Schemas that let an editor complete and check a brain's file, or a world's."""
 
 import json
 from typing import Any
 
 from impel.schema.brain import BrainDefinition
+from impel.schema.world import WorldDefinition
 
 SCHEMA_FILE = "brain.schema.json"
+WORLD_SCHEMA_FILE = "world.schema.json"
 # Pydantic leaves a bound under its own name when it follows a validator.
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
@@ -16,6 +18,14 @@ def brain_schema_text() -> str:
     schema["$defs"]["Consideration"].pop("required")
     note = {"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Variable"}], "description": "A note for people."}
     schema["properties"]["targets"]["additionalProperties"]["properties"] = {"description": note}
+    return _text_of(schema)
+
+
+def schema_files() -> dict[str, str]:
+    return {SCHEMA_FILE: brain_schema_text(), WORLD_SCHEMA_FILE: _text_of(WorldDefinition.model_json_schema())}
+
+
+def _text_of(schema: dict[str, Any]) -> str:
     schema = {"$schema": "http://json-schema.org/draft-07/schema#", **_as_written(schema)}
     return json.dumps(schema, indent=2, ensure_ascii=False).replace('"#/$defs/', '"#/definitions/') + "\n"
 

@@ -5,7 +5,7 @@ compiler to check in its turn. The tree remembers the cuts, so one mistake is no
 """
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -13,20 +13,27 @@ from pydantic_core import ErrorDetails
 from impel.documents.nodes import Document, Mapping, Node, Path, Scalar, Sequence, child, to_plain
 from impel.documents.slips import slip_in
 from impel.documents.source import Span
-from impel.errors import Problem
+from impel.errors import ContentError, Problem
+from impel.schema.base import Definition
 from impel.schema.brain import BrainDefinition
 from impel.schema.messages import message_for
 from impel.wording import listed, nearest, quoted
 
+_Model = TypeVar("_Model", bound=Definition)
 _NEEDED = ("sets", "states")
 
 
 def validate(document: Document, problems: list[Problem]) -> tuple[BrainDefinition, Document]:
     """The model of all that is valid in `document`, and the document that it stands for."""
+    return validate_as(BrainDefinition, document, problems)
+
+
+def validate_as(model: type[_Model], document: Document, problems: list[Problem]) -> tuple[_Model, Document]:
+    """Raises ContentError if the root itself is beyond mending."""
     is_copy = False
     while True:
         try:
-            return BrainDefinition.model_validate(to_plain(document.root)), document
+            return model.model_validate(to_plain(document.root)), document
         except ValidationError as failure:
             if not is_copy:
                 # Aliases and other brains share these nodes, and must not see the cuts.
@@ -77,9 +84,11 @@ class _Round:
         path = self._existing((*path, *context.get("at", ())))
         if is_key or not is_echo:
             is_empty = isinstance(node, Scalar) and node.is_empty
-            names_it = is_key or is_empty or (error["type"] == "missing" and isinstance(path[-1], str))
+            names_it = is_key or is_empty or (error["type"] == "missing" and bool(path) and isinstance(path[-1], str))
             span = self._document.key_span(path) if names_it else self._document.span(path)
             self._report(span, message_for(error, node, path), is_scalar=is_key or isinstance(node, Scalar))
+        if not path:
+            raise ContentError(self._problems)
         self._cuts.setdefault(self._document.node(path[:-1]), set()).add(path[-1])
 
     def _existing(self, location: Path) -> Path:

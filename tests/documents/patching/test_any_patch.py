@@ -13,10 +13,11 @@ from impel.documents.patching.values import is_same, pointer
 from impel.documents.reader import read_yaml
 from impel.documents.source import Source
 from impel.limits import Limits
+from impel.loading.folder import brain_files
 from tests.brains import CONTENT
 from tests.documents.patching.styles import StyledText
 
-EXAMPLES = [file.read_text("utf-8") for file in sorted(CONTENT.glob("*.yaml"))]
+EXAMPLES = [file.read_text("utf-8") for file in brain_files(CONTENT)]
 TEXTS = [
     "low",
     "hp < 3",

@@ -6,10 +6,8 @@ from collections.abc import Mapping
 from heapq import merge
 from typing import Any, NamedTuple
 
-import orjson
-
 from impel.errors import refusal
-from impel.formats.recordings import VERSION, agent_name, read_entries
+from impel.formats.recordings import agent_name, entry_text, read_entries
 from impel.wording import listed, quoted
 
 # What a line takes in memory besides its text.
@@ -59,15 +57,8 @@ class Recording:
         self._lock = threading.Lock()
 
     def add(self, at: float, request: Mapping[str, Any], reply: Mapping[str, Any]) -> None:
-        request = {key: value for key, value in request.items() if key not in ("explain", "ranked")}
-        if "seed" in reply:
-            request["seed"] = reply["seed"]
-        # The next request holds this state.
-        reply = {key: value for key, value in reply.items() if key not in ("state", "explain", "ranked")}
-        entry = {"version": VERSION, "brain": self.brain, "at": round(at, 3), "request": request, "reply": reply}
         try:
-            # orjson's own result keeps a buffer that is larger than the text.
-            text = orjson.dumps(entry) + b"\n"
+            text = entry_text(self.brain, at, request, reply)
         except TypeError:
             # Nested deeper than can be written, under a name that the brain ignores.
             return

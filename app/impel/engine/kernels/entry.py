@@ -1,15 +1,14 @@
 """Compiles the interpreter once, as a C function that is cached on disk."""
 
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
 
 from impel.engine import tables as t
 from impel.engine.kernels import blocks
+from impel.engine.kernels.caching import cached, fingerprint_of, on_first_compile
 from impel.engine.kernels.groups import FIRST_ROW, ROW_COUNT
 from impel.engine.kernels.interpreter import FAILED, run_from
 from impel.engine.kernels.native import OPTIONS, Integers, making_arrays, widened
@@ -21,8 +20,8 @@ _compiled: list[Any] = []
 
 def interpreter_address(on_compile: Callable[[], object] | None) -> int:
     if not _compiled:
-        with event.install_listener("numba:compile", _FirstCompile(on_compile)):
-            _compiled.append(_compile(_fingerprint()))
+        with on_first_compile(on_compile):
+            _compiled.append(_compile())
     return int(_compiled[0].address)
 
 
@@ -44,36 +43,14 @@ def interpret(frame: Integers) -> int:
     return 1
 
 
-def _fingerprint() -> int:
+def _compile() -> Any:
     folder = Path(__file__).parent
-    sources = [*sorted(folder.glob("*.py")), folder.parent / "program.py", folder.parent / "tables.py"]
-    settings = repr(numba.config.BOUNDSCHECK).encode()
-    return int(hashlib.sha256(b"".join(map(Path.read_bytes, sources)) + settings).hexdigest()[:12], 16) + 1
+    fingerprint = fingerprint_of(
+        [*sorted(folder.glob("*.py")), folder.parent / "program.py", folder.parent / "tables.py"]
+    )
 
-
-def _compile(fingerprint: int) -> Any:
-    # numba's cache watches only this file, but it keys on closure variables too. Closing over the
-    # fingerprint makes a change to any kernel compile afresh.
     def enter(address: Any) -> int:
         sizes = numba.carray(address, 3, numba.int64)
         return interpret(numba.carray(address, (sizes[t.FRAME_ROWS], 3), numba.int64)) if fingerprint else 0
 
-    signature = numba.int32(numba.types.voidptr)
-    try:
-        return numba.cfunc(signature, cache=True, **OPTIONS)(enter)
-    except (RuntimeError, OSError):
-        # There is no folder that the cache can be written to.
-        return numba.cfunc(signature, **OPTIONS)(enter)
-
-
-class _FirstCompile(event.Listener):  # type: ignore[misc]
-    def __init__(self, notify: Callable[[], object] | None) -> None:
-        self._notify = notify
-
-    def on_start(self, _: object) -> None:
-        notify, self._notify = self._notify, None
-        if notify:
-            notify()
-
-    def on_end(self, _: object) -> None:
-        pass
+    return cached(lambda **options: numba.cfunc(numba.int32(numba.types.voidptr), **OPTIONS, **options)(enter))

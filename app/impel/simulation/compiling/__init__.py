@@ -1,0 +1,1 @@
+"""Checks a world, and lowers its expressions."""

@@ -1,0 +1,71 @@
+"""Whole runs of a world, and their summary."""
+
+import statistics
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from impel.engine import machine
+from impel.simulation.kernels.entry import kernels
+from impel.simulation.loading import World
+from impel.simulation.simulation import Simulation
+from impel.simulation.tallies import shares_of
+
+
+class Run(NamedTuple):
+    seed: int
+    seconds: float
+    metrics: dict[str, float]
+    # In ticks of one agent, by kind.
+    lived: Counter[str]
+    spent: dict[str, Counter[str]]
+    warnings: list[str]
+
+
+def warm_up(on_compile: Callable[[], object] | None = None) -> None:
+    machine.warm_up(on_compile)
+    kernels(on_compile)
+
+
+def ticks_of(simulation: Simulation, seconds: float | None = None) -> Iterator[None]:
+    """Steps it until it ends or its time is up, pausing after each tick."""
+    for _ in range(simulation.stage.ticks_in(simulation.world.seconds if seconds is None else seconds)):
+        if simulation.has_ended:
+            return
+        simulation.step()
+        yield
+
+
+def outcome_of(simulation: Simulation) -> Run:
+    stage, tallies = simulation.stage, simulation.tallies
+    return Run(stage.seed, stage.time, tallies.metrics, tallies.lived, dict(tallies.spent), list(simulation.warnings))
+
+
+def run_world(world: World, seed: int, seconds: float | None = None) -> Run:
+    simulation = Simulation(world, seed)
+    for _ in ticks_of(simulation, seconds):
+        pass
+    return outcome_of(simulation)
+
+
+def summary_of(world: World, runs: Sequence[Run]) -> dict[str, Any]:
+    figures = {name: [run.metrics[name] for run in runs] for name in world.metrics}
+    return {
+        "world": world.name,
+        "seconds": statistics.mean(run.seconds for run in runs),
+        "metrics": {name: statistics.mean(each) for name, each in figures.items()},
+        "deviations": {name: statistics.stdev(each) if len(each) > 1 else None for name, each in figures.items()},
+        "actions": _shares(world, runs),
+        "runs": [{"seed": run.seed, "seconds": run.seconds, "metrics": run.metrics} for run in runs],
+        "warnings": list(dict.fromkeys(text for run in runs for text in run.warnings)),
+    }
+
+
+def _shares(world: World, runs: Sequence[Run]) -> dict[str, dict[str, float]]:
+    shares = {}
+    for kind in world.compiled.definition.agents:
+        spent: Counter[str] = Counter()
+        for run in runs:
+            spent.update(run.spent.get(kind, {}))
+        shares[kind] = shares_of(spent, sum(run.lived[kind] for run in runs))
+    return shares

@@ -1,0 +1,78 @@
+"""One run of a world, a tick at a time."""
+
+import numpy as np
+
+from impel.simulation.acting import Actors
+from impel.simulation.bodies import Bodies
+from impel.simulation.effects import Applier
+from impel.simulation.events import Post
+from impel.simulation.loading import World
+from impel.simulation.population import BORN
+from impel.simulation.senses import Senses
+from impel.simulation.spawning import Spawning
+from impel.simulation.stage import Stage
+from impel.simulation.tallies import Tallies
+from impel.simulation.thinking import Thought, think
+
+
+class Simulation:
+    def __init__(self, world: World, seed: int) -> None:
+        self.world = world
+        self.stage = stage = Stage(world.compiled, seed)
+        noise = np.random.default_rng([seed, 0])
+        self._post = Post(stage, world.brains, noise)
+        self._applier = Applier(stage, self._post)
+        self._senses = Senses(stage, self._post, noise)
+        self._actors = Actors(stage, self._post, self._applier)
+        self._bodies = Bodies(stage, self._applier)
+        self._spawning = Spawning(stage, self._applier)
+        self.tallies = Tallies(stage)
+        # The last tick's, by brain.
+        self.thoughts: dict[str, Thought] = {}
+        self.warnings: dict[str, None] = {}
+        self.has_ended = False
+        if world.compiled.start:
+            self._applier.apply(world.compiled.start)
+        self._settle()
+
+    def adopt(self, world: World) -> None:
+        """Go on with other versions of the brains. The world's own definition must be the same."""
+        if world.compiled is not self.world.compiled:
+            self.stage.recompiled(world.compiled)
+            self._senses.recompiled()
+        self.world, self._post.brains = world, world.brains
+
+    def step(self) -> None:
+        stage, things = self.stage, self.stage.things
+        kinds = [kind for kind in stage.world.kinds.values() if len(things.rows[kind.name])]
+        self._senses.sense()
+
+        news, last, self.thoughts = self._post.collect(), self.thoughts, {}
+        for name, brain in self.world.brains.items():
+            if thought := think(stage, brain, last.get(name), *news):
+                self.thoughts[name] = thought
+                self.warnings.update(dict.fromkeys(f"{name}: {text}" for text in thought.decision.warnings))
+
+        for kind in kinds:
+            if kind.mind:
+                self._actors.act(kind, self.thoughts[kind.mind.brain])
+                self.tallies.count_actions(kind.name, self.thoughts[kind.mind.brain])
+        self._bodies.move(kinds)
+        for kind in kinds:
+            self._bodies.touch(kind)
+            for effects in kind.upkeep:
+                self._applier.apply(effects, kind.name, things.rows[kind.name])
+        for effects in stage.world.upkeep:
+            self._applier.apply(effects)
+        self._spawning.remove(kinds)
+        stage.advance_clock()
+        things["age"] = np.round(stage.time - things[BORN], 9)
+        self._settle()
+
+    def _settle(self) -> None:
+        self._spawning.spawn()
+        if self.stage.world.values:
+            self._applier.apply(self.stage.world.values)
+        ends, *metrics = (column.item() for column in self.stage.evaluate(self.stage.world.measures))
+        self.has_ended = ends >= 0.5
+        self.tallies.measure(metrics)

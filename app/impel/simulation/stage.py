@@ -1,0 +1,107 @@
+"""The state of a running world, which formulas read."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from impel.compiler.state_table import SLACK
+from impel.documents.nodes import Path
+from impel.engine.program import AGENT
+from impel.errors import ContentError
+from impel.runtime.columns import Array
+from impel.simulation.formulas import Bench
+from impel.simulation.kernels.entry import kernels
+from impel.simulation.population import ID, Population
+from impel.simulation.sightings import Sighting
+from impel.simulation.world import CompiledWorld, Formula, Holder
+
+# The rows of a formula that is about the whole world.
+ONCE = np.zeros(1, np.int64)
+
+
+class Stage:
+    def __init__(self, world: CompiledWorld, seed: int) -> None:
+        self.world, self.seed = world, seed
+        self.tick = world.definition.tick
+        self.ticks = 0
+        self.things = Population(list(world.kinds))
+        # The world's own quantities and values.
+        self.own: dict[str, float] = {":seed": seed, "time": 0.0}
+        self.sightings: dict[str, dict[str, Sighting]] = {name: {} for name in world.kinds}
+        self.kernels = kernels()
+        self._benches: dict[Formula, Bench] = {}
+
+    @property
+    def time(self) -> float:
+        return self.own["time"]
+
+    def advance_clock(self) -> None:
+        self.ticks += 1
+        self.own["time"] = round(self.ticks * self.tick, 9)
+
+    def ticks_in(self, seconds: float) -> int:
+        return max(0, int(np.ceil((seconds - SLACK) / self.tick)))
+
+    def recompiled(self, world: CompiledWorld) -> None:
+        self.world, self._benches = world, {}
+
+    def over_limit(self, path: Path, what: str, limit: str, unit: str) -> ContentError:
+        message = f"At {self.time:g} s, {what} is over {self.world.limits.exceeded(limit, unit)}"
+        return ContentError([self.world.document.key_span(path).problem(message)])
+
+    def evaluate(
+        self,
+        formula: Formula,
+        kind: str | None = None,
+        rows: Array = ONCE,
+        partners: Array | None = None,
+        sightings: Mapping[str, Sighting] | None = None,
+    ) -> list[Array]:
+        """For some things of one kind, or with no kind for the world, where each kind is a group."""
+        things, lengths, most = self.things, {AGENT: len(rows)}, 0
+        members: dict[str, tuple[Mapping[str, Array], Array | slice, Array]] = {}
+        for name, domain in formula.groups.items():
+            if kind is None:
+                members[name] = things, things.rows[name], np.array([len(things.rows[name])])
+            elif rows is things.rows[kind]:
+                sighting = (sightings or self.sightings[kind])[name]
+                members[name] = sighting.columns, slice(None), sighting.counts
+            else:
+                sighting = self.sightings[kind][name]
+                counts, picked = sighting.members_of(things.rows[kind].searchsorted(rows))
+                members[name] = sighting.columns, picked, counts
+            lengths[domain], most = int(members[name][2].sum()), max(most, int(members[name][2].max(initial=0)))
+        columns: list[Array | float] = []
+        for holder, key, group in formula.sources.values():
+            if holder is Holder.OWN:
+                columns.append(things[key][rows] if kind is not None or key != ID else 0.0)
+            elif holder is Holder.MEMBERS:
+                columns.append(members[group][0][key][members[group][1]])
+            elif holder is Holder.WORLD:
+                columns.append(self.own.get(key, 0.0))
+            else:
+                columns.append(members[group][2] if holder is Holder.COUNTS else things[key][partners])
+        bench = self._benches.get(formula) or self._benches.setdefault(formula, Bench(formula))
+        return bench.run(columns, lengths, most)
+
+    def near(
+        self,
+        path: Path,
+        observers: Array,
+        subjects: Array,
+        reach: float | None,
+        field_of_view: float = 360.0,
+        needs_sight: bool = False,
+        most: int | None = None,
+    ) -> tuple[Array, Array]:
+        """How many subjects each observer has, and their places among `subjects`, nearest first."""
+        things, limit = self.things, self.world.limits.batch_members
+        counts, places = self.kernels.neighbours(
+            *(self.world.terrain.walls, observers, subjects),
+            *(things["position.x"], things["position.y"], things["heading.x"], things["heading.y"]),
+            *(np.inf if reach is None else float(reach), float(np.radians(field_of_view / 2))),
+            *(needs_sight, most or 0, min(limit, 2**62)),
+        )
+        if len(places) > limit:
+            raise self.over_limit(path, "what this finds", "batch_members", "pairs")
+        return counts, places
