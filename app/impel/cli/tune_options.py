@@ -1,0 +1,54 @@
+"""The options of `impel tune`. Its work is imported when it runs, which keeps `--help` quick."""
+
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+
+@dataclass(frozen=True)
+class TuneOptions:
+    """Search for better values of some of a brain's numbers, and offer them as a diff.
+
+    Give the numbers with --adjust, and one goal: --world with --maximize or --minimize, --scenarios, or --imitate.
+    """
+
+    brain: Annotated[Path, Argument(metavar="BRAIN.yaml", help="The brain.")]
+    adjust: Annotated[
+        list[str] | None,
+        Option(metavar="PATH[=LOW:HIGH]", help="The numbers at or under a path; * is any one name. Repeatable."),
+    ] = None
+    is_listing: Annotated[bool, Option("--list", help="Only list the numbers, with their bounds.")] = False
+    world: Annotated[Path | None, Option(metavar="WORLD.yaml", help="A world in which the brain plays.")] = None
+    maximize: Annotated[str | None, Option(metavar="METRIC", help="The world's metric to raise.")] = None
+    minimize: Annotated[str | None, Option(metavar="METRIC", help="The world's metric to lower.")] = None
+    runs: Annotated[int, Option(min=1, max=1000, help="The world's seeds that each candidate plays.")] = 3
+    seconds: Annotated[float | None, Option(help="How long a run lasts at most; else the world says.")] = None
+    scenarios: Annotated[bool, Option("--scenarios", help="Pass the brain's scenarios.")] = False
+    imitate: Annotated[Path | None, Option(metavar="RECORDING", help="Decide as a debugger's recording did.")] = None
+    population: Annotated[int, Option(min=4, max=10_000, help="The candidates in a generation.")] = 40
+    generations: Annotated[int, Option(min=1, help="The most generations.")] = 30
+    until: Annotated[float | None, Option(metavar="FITNESS", help="Stop once the best is this good.")] = None
+    from_random: Annotated[bool, Option("--from-random", help="Start from random values.")] = False
+    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")] = 0
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None
+    checkpoint: Annotated[
+        Path | None, Option(metavar="FILE", help="Where progress is kept; else hidden beside the brain.")
+    ] = None
+    restart: Annotated[bool, Option("--restart", help="Do not resume from the checkpoint.")] = False
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="BRAIN.yaml", help="Write the tuned brain here instead.")
+    ] = None
+    yes: Annotated[bool, Option("-y", "--yes", help="Accept the diff without being asked, unless it is worse.")] = False
+    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
+
+
+@wraps(TuneOptions, updated=())
+def tune(**given: Any) -> None:
+    # Typer reads the options from the class, through `wraps`.
+    from impel.cli.tuning import tune_brain
+
+    raise typer.Exit(tune_brain(TuneOptions(**given)))

@@ -1,0 +1,176 @@
+"""`impel tune`."""
+
+import difflib
+import math
+import sys
+from pathlib import Path
+
+import orjson
+import typer
+
+from impel.cli.shared import note, require, warm_engine
+from impel.cli.tune_options import TuneOptions
+from impel.cli.tune_progress import searched
+from impel.editor.files.disk import refuse_read_only, write_together
+from impel.editor.files.texts import bytes_of, text_of
+from impel.editor.tunings.rewriting import rewritten
+from impel.editor.wire.drafts import Draft
+from impel.errors import ImpelError, SettingError, printable
+from impel.formats.recordings import read_entries
+from impel.limits import Limits
+from impel.loading.loader import folder_of, load_blueprint
+from impel.runtime.brain import Blueprint
+from impel.simulation.loading import load_world
+from impel.simulation.runs import warm_up
+from impel.tuning.candidates import Candidates
+from impel.tuning.catalogue import tunables_of
+from impel.tuning.evolution import require_pymoo
+from impel.tuning.goals.goal import Goal
+from impel.tuning.goals.imitation import ImitationGoal
+from impel.tuning.goals.metric import MetricGoal
+from impel.tuning.goals.scenarios import ScenarioGoal
+from impel.tuning.search import Tuning
+from impel.tuning.selection import selected
+from impel.tuning.tunables import Tunable, written
+from impel.tuning.verdicts import HeldOut, TuningResult
+
+_INTERRUPTED = 130
+_MOST_REMARKS = 3
+
+
+def tune_brain(options: TuneOptions) -> int:
+    file = options.brain
+    require(file)
+    folder = folder_of(file, Limits.from_environment())
+    data = folder.read(file, is_confined=False)
+    warm_engine()
+    blueprint = load_blueprint(folder, file, data)
+    numbers = tunables_of(blueprint)
+    numbers = selected(numbers, options.adjust) if options.adjust else numbers
+    if options.is_listing:
+        _list(numbers, options.as_json)
+        return 0
+    _check(options)
+    require_pymoo()
+    target = options.output or file
+    before = data if target == file else _contents(target)
+    candidates, goal = Candidates(blueprint, numbers), _goal(options, blueprint)
+    tuning = Tuning(
+        candidates, goal, options.population, options.generations, options.seed, options.from_random, options.until
+    )
+    checkpoint = options.checkpoint or file.with_name(f".{file.stem}.tuning.json")
+    try:
+        progress, result = searched(tuning, options.cluster, checkpoint, options.restart)
+    except KeyboardInterrupt:
+        note("Stopped. The same command goes on from the last whole generation.")
+        return _INTERRUPTED
+
+    source = text_of(data)["source"]
+    tuned = rewritten(folder, file, Draft(name=blueprint.name, source=source), result["changes"])
+    if tuned.revision != result["revision"]:
+        raise ImpelError(printable(f"A brain that {file} extends has changed meanwhile, so nothing was written."))
+    result["remarks"] += tuned.remarks
+    diff = _diff(file, source, tuned.source)
+    if not options.as_json:
+        _print(result, diff)
+    is_accepted = _is_accepted(options, result)
+    if is_accepted:
+        if _contents(target) != before:
+            raise ImpelError(
+                printable(f"{target} has changed meanwhile, so it was left alone. Use -o for another file.")
+            )
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_together({target: bytes_of(tuned.source, data)})
+        note(printable(f"Wrote {target}."))
+    if is_accepted or not diff:
+        checkpoint.unlink(missing_ok=True)
+    if options.as_json:
+        more = {"history": progress.history, "diff": diff, "written": str(target) if is_accepted else None}
+        print(orjson.dumps({**result, **more}).decode())
+    return 0
+
+
+def _check(options: TuneOptions) -> None:
+    if not options.adjust:
+        raise SettingError("Say which numbers to tune, as in --adjust actions.flee.weight. --list shows them.")
+    if [bool(options.world), options.scenarios, bool(options.imitate)].count(True) != 1:
+        raise SettingError("Give one goal: --world with --maximize or --minimize, --scenarios, or --imitate.")
+    if (options.maximize is not None) + (options.minimize is not None) != bool(options.world):
+        raise SettingError("--world goes with one metric, after --maximize or --minimize.")
+    if options.seconds is not None and not (options.world and 0 < options.seconds < math.inf):
+        raise SettingError("--seconds takes a number above 0, and goes with --world.")
+    if options.checkpoint and (options.checkpoint.suffix != ".json" or not options.checkpoint.parent.is_dir()):
+        raise SettingError("--checkpoint takes a .json file in a folder that exists.")
+    if output := options.output:
+        if output.suffix.lower() not in (".yaml", ".yml"):
+            raise SettingError(printable(f"A brain's file ends in .yaml, and {output} does not."))
+        if output.exists() and not options.yes:
+            raise SettingError(printable(f"{output} exists. Choose another, or add --yes to replace it."))
+    if options.output or options.yes:
+        refuse_read_only(options.output or options.brain)
+
+
+def _goal(options: TuneOptions, blueprint: Blueprint) -> Goal:
+    if options.world:
+        require(options.world)
+        world = load_world(folder_of(options.world, blueprint.limits), options.world, is_listed=False)
+        metric, sign = (options.minimize or "", -1) if options.maximize is None else (options.maximize, 1)
+        goal = MetricGoal(blueprint, world, metric, sign, options.runs, options.seconds, options.seed)
+        warm_up(lambda: note("Compiling the simulator for this machine, once."))
+        return goal
+    if options.imitate:
+        require(options.imitate)
+        entries, remarks = read_entries(options.imitate.read_bytes())
+        for remark in remarks[:_MOST_REMARKS]:
+            note(printable(f"{options.imitate}: {remark}"))
+        return ImitationGoal(blueprint, entries, options.seed)
+    return ScenarioGoal(blueprint, options.seed)
+
+
+def _contents(file: Path) -> bytes | None:
+    return file.read_bytes() if file.exists() else None
+
+
+def _list(numbers: list[Tunable], as_json: bool) -> None:
+    if as_json:
+        rows = [{"name": each.name, "value": each.value, "low": each.low, "high": each.high} for each in numbers]
+        print(orjson.dumps(rows).decode())
+        return
+    width = max((len(each.name) for each in numbers), default=0)
+    for each in numbers:
+        print(printable(f"{each.name:<{width}}  {each.value:<8g}  {written(each.low)}:{written(each.high)}"))
+
+
+def _diff(file: Path, old: str, new: str) -> str:
+    name = file.as_posix()
+    lines = difflib.unified_diff(old.splitlines(keepends=True), new.splitlines(keepends=True), name, name, n=1)
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+
+
+def _print(result: TuningResult, diff: str) -> None:
+    def shown(scores: HeldOut) -> str:
+        each = scores["each"]
+        return f"{scores['mean']:.5g}" + (f" ({min(each):.5g} to {max(each):.5g})" if len(each) > 1 else "")
+
+    lines = [
+        *diff.splitlines(),
+        f"On {result['trial']}:",
+        f"  original  {shown(result['original'])} {result['label']}",
+        f"  tuned     {shown(result['tuned'])} {result['label']}",
+        *result["remarks"],
+    ]
+    print(*map(printable, lines), sep="\n", flush=True)
+
+
+def _is_accepted(options: TuneOptions, result: TuningResult) -> bool:
+    if options.output or not result["changes"]:
+        return bool(options.output)
+    if options.yes and result["verdict"] == "worse":
+        note("Nothing was written, since it is worse. Use -o to keep it anyway.")
+        return False
+    if options.yes:
+        return True
+    if sys.stdin.isatty() and not options.as_json:
+        return typer.confirm(printable(f"Write this to {options.brain}?"), err=True)
+    note("Nothing was written. To accept it, repeat the command with --yes; it will not search again.")
+    return False

@@ -1,0 +1,1 @@
+"""Tunings that run in the background, and their results as text."""

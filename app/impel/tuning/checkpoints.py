@@ -1,0 +1,63 @@
+"""A search's progress as JSON, from which it can be resumed."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from impel.errors import ImpelError
+from impel.tuning.evolution import Individual
+from impel.tuning.goals.goal import digest
+from impel.tuning.search import Fitness, Progress, Tuning
+from impel.wording import listed
+
+
+class UnfitCheckpointError(ImpelError):
+    """Its message follows the file's name."""
+
+
+class _Checkpoint(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    version: Literal[1]
+    # All that the search's course depends on, under the words that a refusal uses.
+    settings: dict[str, str]
+    is_finished: bool
+    population: Annotated[list[tuple[list[float], float | None]], Field(min_length=1)]
+    history: Annotated[list[Fitness], Field(min_length=1)]
+
+
+def checkpoint_of(tuning: Tuning, progress: Progress, is_finished: bool = False) -> bytes:
+    population = [(list(each.values), each.fitness) for each in progress.population]
+    checkpoint = _Checkpoint(
+        version=1, settings=_settings(tuning), is_finished=is_finished, population=population, history=progress.history
+    )
+    return checkpoint.model_dump_json().encode()
+
+
+def resumed(tuning: Tuning, data: bytes) -> Progress | None:
+    """None if it is of another search that finished, so that no work is lost by starting afresh."""
+    try:
+        checkpoint = _Checkpoint.model_validate_json(data)
+    except ValidationError:
+        raise UnfitCheckpointError("is damaged, or is not a checkpoint of this version of Impel") from None
+    if changed := [name for name, value in _settings(tuning).items() if checkpoint.settings.get(name) != value]:
+        if checkpoint.is_finished:
+            return None
+        raise UnfitCheckpointError(f"is of an unfinished tuning, which differs in {listed(changed)}")
+    candidates = tuning.candidates
+    population = [Individual(tuple(values), fitness) for values, fitness in checkpoint.population]
+    is_sound = all(len(each.values) == len(candidates.numbers) for each in population)
+    if not is_sound or population[0].fitness is None or candidates.lowered(population[0].values) is None:
+        raise UnfitCheckpointError("is damaged")
+    return Progress(population, checkpoint.history)
+
+
+def _settings(tuning: Tuning) -> dict[str, str]:
+    return {
+        "the brain": tuning.candidates.blueprint.revision,
+        "the numbers to adjust": digest([(each.name, each.low, each.high) for each in tuning.candidates.numbers]),
+        "the goal": tuning.goal.identity,
+        "the population": str(tuning.population),
+        "the seed": str(tuning.seed),
+        "where it starts": "random values" if tuning.is_from_random else "the brain's values",
+    }

@@ -1,0 +1,1 @@
+"""What a tuning can aim for."""

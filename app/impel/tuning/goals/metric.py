@@ -1,0 +1,47 @@
+"""More, or less, of a world's metric."""
+
+from impel.errors import SettingError, printable
+from impel.runtime.brain import Blueprint, Brain, blueprint_of
+from impel.simulation.loading import World
+from impel.simulation.runs import run_world
+from impel.tuning.goals.goal import Goal, Score, digest
+from impel.wording import listed, normalised, quoted, suggest_or_list
+
+_FEWEST_HELD_OUT = 10
+# Each tuning's seed has this many of the world's to itself.
+_SEEDS_APART = 10_000
+
+
+class MetricGoal(Goal):
+    def __init__(
+        self, blueprint: Blueprint, world: World, metric: str, sign: int, runs: int, seconds: float | None, seed: int
+    ) -> None:
+        if (metric := normalised(metric)) not in world.metrics:
+            hint = suggest_or_list(metric, world.metrics)
+            raise SettingError(printable(f"The world {world.name} has no metric {quoted(metric)}.{hint}"))
+        if blueprint.name not in world.brains:
+            message = f"No agent in the world {world.name} has the brain {blueprint.name}."
+            raise SettingError(printable(f"{message} Its brains are {listed(world.brains)}."))
+        self._world, self._seconds = world, seconds
+        self.label, self.sign = metric, sign
+        first = seed * _SEEDS_APART
+        self.training = range(first, first + runs)
+        self.held_out = range(first + runs, first + runs + max(runs, _FEWEST_HELD_OUT))
+        self.trial = f"seeds {self.held_out[0]} to {self.held_out[-1]}, which it did not train on"
+        others = {name: brain for name, brain in world.brains.items() if name != blueprint.name}
+        revisions = sorted((name, brain.revision) for name, brain in others.items())
+        self.identity = digest(world.revision, revisions, metric, sign, runs, seconds)
+        self.remarks = [
+            f"{name} inherits from {blueprint.name}, but played with the old numbers."
+            for name, brain in others.items()
+            if _inherits(blueprint_of(brain), blueprint)
+        ]
+
+    def score(self, blueprint: Blueprint, case: int) -> Score:
+        value = run_world(self._world.with_brain(Brain(blueprint)), case, self._seconds).metrics[self.label]
+        return Score(value, value)
+
+
+def _inherits(heir: Blueprint, ancestor: Blueprint) -> bool:
+    text = ancestor.document.root.span.source.text
+    return any(site.span.source.text == text for site in heir.compiled.sites.values())
