@@ -10,15 +10,15 @@ RUN tools/bin/uv pip install --python "$VENV" --no-cache --compile-bytecode --on
 COPY . .
 RUN tools/bin/uv pip install --python "$VENV" --no-cache --compile-bytecode --no-deps --build-constraints requirements/dev.txt .
 RUN cp docker/start.py docker/health.py "$VENV"
-# numba dates its cache by this file, and an image keeps only whole seconds.
-RUN touch -d @0 "$VENV"/lib/python*/site-packages/impel/engine/kernels/entry.py
+# numba dates its caches by these files, and an image keeps only whole seconds.
+RUN touch -d @0 "$VENV"/lib/python*/site-packages/impel/*/kernels/entry.py
 
 FROM base
 RUN apt-get update && apt-get install -y --no-install-recommends git && rm -rf /var/lib/apt/lists/* \
     && git config --system safe.directory /repository && useradd --uid 1000 --no-create-home impel
 COPY --from=build $VENV $VENV
 # Any user may be the one who runs it, and numba reads no cache that it could not also write.
-RUN "$VENV"/bin/python -c "from impel.engine.machine import warm_up; warm_up()" && chmod -R a+rwX "$NUMBA_CACHE_DIR"
+RUN "$VENV"/bin/python -c "from impel.simulation.runs import warm_up; warm_up()" && chmod -R a+rwX "$NUMBA_CACHE_DIR"
 ENV PATH=$VENV/bin:$PATH HOME=/tmp
 USER impel
 WORKDIR /repository
