@@ -1,12 +1,13 @@
 """Puts the service together."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from impel.editor.live.recorder import Recorder
+from impel.editor.tunings.jobs import Jobs
 from impel.engine.machine import warm_up
 from impel.errors import ImpelError
 from impel.service.access import Access
@@ -19,15 +20,18 @@ from impel.service.live_routes import live_router
 from impel.service.pages import pages_router
 from impel.service.problems import HttpProblem, problem_of
 from impel.service.routes import api_router
+from impel.service.tuning_routes import tuning_router
 
 _ROUTING_DETAILS = {404: "There is no such route. /docs lists them.", 405: "This route takes another method."}
 
 
 def create_app(library: Library, access: Access, is_read_only: bool = False, workers: int = 1) -> FastAPI:
+    jobs = Jobs()
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         warm_up()
-        with library.following_changes():
+        with library.following_changes(), closing(jobs):
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
@@ -40,6 +44,7 @@ def create_app(library: Library, access: Access, is_read_only: bool = False, wor
     recorder = Recorder(library.limits)
     app.include_router(live_router(library, recorder, workers))
     app.include_router(link_router(library, recorder))
+    app.include_router(tuning_router(library, recorder, jobs, workers))
     app.add_middleware(DecideRoutes, library=library, recorder=recorder)
     # Added last, so it stands outermost.
     app.add_middleware(Guard, access=access, is_read_only=is_read_only)

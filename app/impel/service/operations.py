@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from impel.analysis.comparing.report import Report
 from impel.analysis.why.answer import WhyNot
-from impel.editor.wire import analysis, drafts, files, live, previews
+from impel.editor.wire import analysis, drafts, files, live, previews, tuning
 from impel.service import bodies
 
 FAILURES = {
@@ -95,6 +95,10 @@ def _draft(name: str, summary: str, takes: type, gives: type) -> Operation:
 
 def _analysis(name: str, summary: str, takes: type, gives: type) -> Operation:
     return Operation(f"POST /v1/analysis/{name}", name, summary, (gives,), (takes,), (404, 409, *_BODY))
+
+
+def _tuning(name: str, summary: str, takes: type, gives: type) -> Operation:
+    return Operation(f"POST /v1/tuning/{name}", f"tuning_{name}", summary, (gives,), (takes,), (404, 409, *_BODY))
 
 
 ANALYSIS = (
@@ -194,6 +198,28 @@ EDITOR = (
         (bytearray,),
         (*_BODY, 507),
         successes=(201,),
+    ),
+    _tuning(
+        "choices", "The numbers and goals that a draft can be tuned on", tuning.ChoicesRequest, tuning.TuningChoices
+    ),
+    _tuning("start", "Start tuning a draft in the background", tuning.TuneRequest, tuning.TuningJob),
+    _tuning("apply", "A draft's text with its tuned numbers", drafts.Draft, tuning.TunedText),
+    _get("/v1/tuning/jobs/{name}", "read_tuning", "How a brain's tuning is going", tuning.JobReply, 409),
+    Operation(
+        "POST /v1/tuning/jobs/{name}/finish",
+        "finish_tuning",
+        "End the search after this generation, and score its best",
+        (),
+        failures=(404, 409),
+        successes=(204,),
+    ),
+    Operation(
+        "DELETE /v1/tuning/jobs/{name}",
+        "cancel_tuning",
+        "Cancel a brain's tuning, or drop its result",
+        (),
+        failures=(409,),
+        successes=(204,),
     ),
     _get("/v1/git", "repository", "The branch, the author and each brain's status", files.Repository),
     _get("/v1/git/changes", "changes", "Each changed brain, at HEAD and on disk", files.ChangesReply, 409),

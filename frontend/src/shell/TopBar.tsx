@@ -22,6 +22,7 @@ import { HistoryDialog } from "../files/HistoryDialog";
 import { save } from "../files/saving";
 import { toggleLive, useLive } from "../live/watching";
 import { isUnsaved, openDraft, showDialog, update, useEditor, type View } from "../state/store";
+import { TuneButton } from "../tuning/TuneButton";
 import { showShortcuts, step } from "./shortcuts";
 
 export type PanelName = "lists" | "whatIf" | "inspector";
@@ -75,6 +76,7 @@ export function TopBar({ hidden, onToggle }: { hidden: PanelName[]; onToggle: (p
         >
           Live
         </Button>
+        <TuneButton />
         {PANELS.map(([name, label, icon]) => (
           <IconButton
             key={name}

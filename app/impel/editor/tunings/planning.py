@@ -1,0 +1,74 @@
+"""What a draft can be tuned on, and the tuning that a request asks for."""
+
+import orjson
+
+from impel.editor.drafts.folder import DraftFolder
+from impel.editor.live.recordings import Recording
+from impel.editor.refusals import NotFoundError
+from impel.editor.wire import tuning as wire
+from impel.errors import ContentError
+from impel.runtime.brain import Blueprint
+from impel.simulation.loading import load_world
+from impel.tuning.candidates import Candidates
+from impel.tuning.catalogue import tunables_of
+from impel.tuning.evolution import require_pymoo
+from impel.tuning.goals.goal import Goal
+from impel.tuning.goals.imitation import ImitationGoal, thinned
+from impel.tuning.goals.metric import MetricGoal
+from impel.tuning.goals.scenarios import ScenarioGoal
+from impel.tuning.search import Tuning
+from impel.tuning.selection import selected
+from impel.wording import did_you_mean, normalised, quoted
+
+
+def choices(folder: DraftFolder, name: str, recording: Recording | None) -> wire.TuningChoices:
+    require_pymoo()
+    blueprint, worlds, remarks = folder.blueprint(name), [], []
+    for world_name, files in folder.worlds.items():
+        try:
+            world = load_world(folder, files[0])
+        except ContentError:
+            remarks.append(f"The world {world_name} has mistakes, so it is not offered.")
+            continue
+        if blueprint.name in world.brains and world.metrics:
+            worlds.append(wire.WorldChoice(name=world_name, metrics=list(world.metrics)))
+    numbers = [
+        wire.TunableNumber(
+            name=each.name,
+            paths=[list(place.name) for place in each.places],
+            value=each.value,
+            low=each.low,
+            high=each.high,
+        )
+        for each in tunables_of(blueprint)
+    ]
+    return wire.TuningChoices(
+        numbers=numbers,
+        worlds=worlds,
+        scenarios=len(blueprint.definition.scenarios),
+        recorded_decisions=len(recording.lines()) if recording else 0,
+        remarks=remarks,
+    )
+
+
+def planned(folder: DraftFolder, request: wire.TuneRequest, recording: Recording | None) -> Tuning:
+    require_pymoo()
+    blueprint = folder.blueprint(request.name)
+    candidates = Candidates(blueprint, selected(tunables_of(blueprint), request.adjust))
+    goal = _goal(folder, blueprint, request, recording)
+    return Tuning(
+        candidates, goal, request.population, request.generations, request.seed, request.from_random, request.until
+    )
+
+
+def _goal(folder: DraftFolder, blueprint: Blueprint, request: wire.TuneRequest, recording: Recording | None) -> Goal:
+    match request.goal:
+        case wire.MetricAim(kind=kind, world=name, metric=metric, runs=runs):
+            if not (files := folder.worlds.get(normalised(name))):
+                raise NotFoundError(f"There is no world {quoted(name)}.{did_you_mean(name, folder.worlds)}")
+            sign = 1 if kind == "maximize" else -1
+            return MetricGoal(blueprint, load_world(folder, files[0]), metric, sign, runs, None, request.seed)
+        case wire.ImitationAim():
+            lines = thinned(recording.lines()) if recording else []
+            return ImitationGoal(blueprint, [orjson.loads(line.text) for line in lines], request.seed)
+    return ScenarioGoal(blueprint, request.seed)

@@ -1,0 +1,63 @@
+import { Group, Loader } from "@mantine/core";
+import { answer, api } from "../api/client";
+import type { TuningResult } from "../api/types";
+import { brief, counted } from "../document/numbers";
+import { own } from "../document/paths";
+import { useAnswer } from "../files/useAnswer";
+import { draftBody, draftOf, setText } from "../state/drafts";
+import { settled } from "../state/queue";
+import { closeDialog, useEditor } from "../state/store";
+import { Diff } from "../yaml/Diff";
+import { drop } from "./jobs";
+import { Step } from "./Step";
+
+export function Outcome({ name, result }: { name: string; result: TuningResult }) {
+  const text = useEditor((now) => own(now.drafts, name)?.text ?? "");
+  const { body, failure } = useAnswer(text, () => answer(api.POST("/v1/tuning/apply", { body: draftBody(name) })));
+  const hasChanges = !!body && body.source !== text;
+
+  async function accept() {
+    await settled();
+    if (!body || draftOf(name)?.text !== text) return;
+    closeDialog();
+    setText(name, body.source);
+    await drop(name);
+  }
+
+  return (
+    <>
+      <p role="status" data-verdict={result.verdict} className="held-out">
+        On {result.trial}: <Scores {...result.original} /> → <Scores {...result.tuned} /> {result.label}
+      </p>
+      {[...result.remarks, ...(body?.remarks ?? [])].map((remark) => (
+        <p key={remark} className="tuning-remark">
+          {remark}
+        </p>
+      ))}
+      {!body && (failure ? <p className="problem">{failure}</p> : <Loader size="sm" aria-label="Writing the diff" />)}
+      {hasChanges && (
+        <Diff
+          titles={["Draft", `Tuned: ${counted(result.changes.length, "number")}`]}
+          before={text}
+          after={body.source}
+        />
+      )}
+      <Group justify="flex-end" gap="xs">
+        <Step onClick={() => drop(name)}>Discard</Step>
+        <Step isMain disabled={!hasChanges} onClick={accept}>
+          Accept
+        </Step>
+      </Group>
+    </>
+  );
+}
+
+function Scores({ mean, each }: TuningResult["original"]) {
+  const [low, high] = [Math.min(...each), Math.max(...each)];
+  return (
+    <>
+      <strong className="figure">{brief(mean)}</strong>
+      {low < high && ` (${brief(low)} to ${brief(high)})`}
+    </>
+  );
+}

@@ -1,0 +1,192 @@
+import { Group, Loader } from "@mantine/core";
+import { useState } from "react";
+import { answer, api } from "../api/client";
+import type { TunableNumber, TuneRequest, TuningChoices } from "../api/types";
+import { counted } from "../document/numbers";
+import { pathOf, startsWith, valueAt } from "../document/paths";
+import { Hint, Labelled } from "../fields/Form";
+import { ChoiceInput, NumberInput, Segments, Toggle } from "../fields/inputs";
+import { useAnswer } from "../files/useAnswer";
+import { useLive } from "../live/watching";
+import { draftBody } from "../state/drafts";
+import { state } from "../state/store";
+import { start } from "./jobs";
+import { Numbers, type Ticked } from "./Numbers";
+import { Step } from "./Step";
+
+const GOALS = { world: "World", scenarios: "Scenarios", imitate: "Recording" };
+const COUNTS = { population: "Population", generations: "Generations", seed: "Seed" } as const;
+
+interface Settings {
+  ticked: Ticked;
+  goal: string;
+  world: string;
+  metric: string;
+  direction: "maximize" | "minimize";
+  runs: number;
+  population: number;
+  generations: number;
+  seed: number;
+  until?: number;
+  isFromRandom: boolean;
+}
+
+/** What each brain was last tuned with, for another try. */
+const lastUsed = new Map<string, Settings>();
+
+export function Setup({ name }: { name: string }) {
+  const recording = useLive((now) => now.file?.id);
+  const { body, failure } = useAnswer(name, () =>
+    answer(api.POST("/v1/tuning/choices", { body: { ...draftBody(name), recording } })),
+  );
+  if (!body) return failure ? <p className="problem">{failure}</p> : <Loader size="sm" aria-label="Finding numbers" />;
+  if (!body.numbers.length) return <p>{name} has no numbers to tune yet.</p>;
+  return <SetupForm name={name} choices={body} />;
+}
+
+/** Those of the selected node. A consideration brings its named curve. */
+function numbersOfSelection(numbers: TunableNumber[]): TunableNumber[] {
+  const { selected, document } = state();
+  if (!selected) return [];
+  const path = pathOf(selected, document);
+  const places = [path[0] === "networks" ? path.slice(0, 2) : path];
+  const curve = valueAt(document, [...path, "curve"]);
+  if (typeof curve === "string") places.push(["curves", curve]);
+  return numbers.filter(({ paths }) => paths.some((each) => places.some((place) => startsWith(each, place))));
+}
+
+function firstSettings(name: string, { numbers, worlds, scenarios, recorded_decisions }: TuningChoices): Settings {
+  const [last, own] = [lastUsed.get(name), numbersOfSelection(numbers)];
+  const stillThere = numbers.filter((each) => last?.ticked.has(each.name));
+  const isSamePlace = !own.length || own.some((each) => last?.ticked.has(each.name));
+  return {
+    goal: worlds.length ? "world" : recorded_decisions || !scenarios ? "imitate" : "scenarios",
+    world: "",
+    metric: "",
+    direction: "maximize",
+    runs: 3,
+    population: 40,
+    generations: 30,
+    seed: 0,
+    isFromRandom: false,
+    ...last,
+    ticked: new Map((isSamePlace ? stillThere : own).map((each) => [each.name, last?.ticked.get(each.name) ?? null])),
+  };
+}
+
+function SetupForm({ name, choices }: { name: string; choices: TuningChoices }) {
+  const file = useLive((now) => now.file);
+  const [settings, setSettings] = useState(() => firstSettings(name, choices));
+  const change = (part: Partial<Settings>) => setSettings((before) => ({ ...before, ...part }));
+  const { ticked, direction, runs, population, generations, seed, until } = settings;
+  const world = choices.worlds.find((each) => each.name === settings.world) ?? choices.worlds[0];
+  const metric = world?.metrics.find((each) => each === settings.metric) ?? world?.metrics[0] ?? "";
+  const goals: Record<string, TuneRequest["goal"] | undefined> = {
+    world: world && { kind: direction, world: world.name, metric, runs },
+    scenarios: choices.scenarios ? { kind: "scenarios" } : undefined,
+    imitate: choices.recorded_decisions ? { kind: "imitate" } : undefined,
+  };
+  const goal = goals[settings.goal];
+
+  async function begin() {
+    if (!goal) return;
+    lastUsed.set(name, settings);
+    const adjust = [...ticked].map(([each, bounds]) => (bounds ? `${each}=${bounds.join(":")}` : each));
+    const search = { population, generations, seed, until, from_random: settings.isFromRandom };
+    await start({ ...draftBody(name), recording: file?.id, adjust, goal, ...search });
+  }
+
+  return (
+    <>
+      <div className="tuning-setup">
+        <div>
+          <div className="tunable tunable-heading">
+            <strong>Numbers to adjust</strong>
+            <span>now</span>
+            <span>lowest</span>
+            <span>highest</span>
+          </div>
+          <Numbers numbers={choices.numbers} ticked={ticked} onChange={(to) => change({ ticked: to })} />
+        </div>
+        <div>
+          <strong>Goal</strong>
+          <Segments label="Goal" value={settings.goal} choices={GOALS} onChange={(to) => change({ goal: to })} />
+          {settings.goal === "world" && world && (
+            <>
+              <Labelled label="World">
+                <ChoiceInput
+                  label="World"
+                  value={world.name}
+                  choices={choices.worlds.map((each) => each.name)}
+                  onChange={(to) => change({ world: to })}
+                />
+              </Labelled>
+              <Labelled label="Metric">
+                <ChoiceInput
+                  label="Direction"
+                  value={direction}
+                  choices={[
+                    ["maximize", "more"],
+                    ["minimize", "less"],
+                  ]}
+                  onChange={(to) => change({ direction: to as Settings["direction"] })}
+                />
+                <ChoiceInput
+                  label="Metric"
+                  value={metric}
+                  choices={world.metrics}
+                  onChange={(to) => change({ metric: to })}
+                />
+              </Labelled>
+              <Labelled label="Runs" help="The world's seeds that each candidate plays.">
+                <NumberInput label="Runs" value={runs} onChange={(to) => change({ runs: to })} />
+              </Labelled>
+            </>
+          )}
+          <Hint>{goalHint(name, settings.goal, choices, file?.name)}</Hint>
+          <strong>Search</strong>
+          {Object.entries(COUNTS).map(([key, label]) => (
+            <Labelled key={key} label={label}>
+              <NumberInput
+                label={label}
+                value={settings[key as keyof typeof COUNTS]}
+                onChange={(to) => change({ [key]: to })}
+              />
+            </Labelled>
+          ))}
+          <Labelled label="Stop at" help="The search ends once the best fitness is this good.">
+            <NumberInput
+              label="Stop at"
+              value={until}
+              placeholder="the last generation"
+              onChange={(to) => change({ until: to })}
+              onClear={() => change({ until: undefined })}
+            />
+          </Labelled>
+          <Labelled label="From random" help="Starts from random values, rather than around the brain's own.">
+            <Toggle label="From random" value={settings.isFromRandom} onChange={(to) => change({ isFromRandom: to })} />
+          </Labelled>
+        </div>
+      </div>
+      <Group justify="space-between">
+        <span className="hint">
+          {ticked.size ? counted(ticked.size, "number") : "Tick the numbers that may change."}
+        </span>
+        <Step isMain disabled={!goal || !ticked.size} onClick={begin}>
+          Start
+        </Step>
+      </Group>
+    </>
+  );
+}
+
+function goalHint(name: string, goal: string, choices: TuningChoices, file: string | undefined): string {
+  const { worlds, scenarios, recorded_decisions: decisions, remarks } = choices;
+  if (goal === "world")
+    return [...(worlds.length ? [] : [`${name} plays in no world that has a metric.`]), ...remarks].join(" ");
+  if (goal === "scenarios")
+    return scenarios ? `Pass its ${counted(scenarios, "scenario")}.` : `${name} has no scenarios.`;
+  return decisions
+    ? `Decide as in ${file ?? "the live recording"}, which has ${counted(decisions, "decision")}.`
+    : "Nothing is recorded. Under Live, watch the game or open a saved recording.";
+}

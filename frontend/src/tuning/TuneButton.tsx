@@ -1,0 +1,27 @@
+import { Button, Loader } from "@mantine/core";
+import { Dna } from "lucide-react";
+import { useEffect } from "react";
+import { showDialog, useEditor } from "../state/store";
+import { isRunning, lookUp, useJob, wasTuning } from "./jobs";
+import { TuneDialog } from "./TuneDialog";
+
+export function TuneButton() {
+  const brain = useEditor((now) => now.brain);
+  const isReadOnly = useEditor((now) => !!now.workspace?.is_read_only);
+  const job = useJob(brain ?? "")?.job;
+  useEffect(() => {
+    if (brain !== null && wasTuning(brain)) void lookUp(brain);
+  }, [brain]);
+  return (
+    <Button
+      size="compact-sm"
+      variant={job ? "light" : "default"}
+      leftSection={isRunning(job) ? <Loader size={14} /> : <Dna size={14} />}
+      title={isRunning(job) ? "A tuning is running" : job ? "A tuning has ended" : "Search for better numbers"}
+      disabled={brain === null || isReadOnly}
+      onClick={() => brain !== null && showDialog(<TuneDialog name={brain} />)}
+    >
+      Tune
+    </Button>
+  );
+}
