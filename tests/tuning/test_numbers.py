@@ -20,7 +20,9 @@ from tests.tuning.subjects import candidates_of
 
 MIXED = """
 inputs:
-  health: {range: [0, 100], sets: {low: {ramp: [60, 20]}, fair: {triangle: [20, 50, 80]}, odd: {discrete: [0, 0, 9, 1]}}}
+  health:
+    range: [0, 100]
+    sets: {low: {ramp: [60, 20]}, fair: {triangle: [20, 50, 80]}, odd: {discrete: [0, 0, 9, 1]}}
   ammo: {range: [0, 30], sets: [few, many]}
 curves:
   urge: logistic
