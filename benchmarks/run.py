@@ -26,6 +26,7 @@ JOBS = (
     "stream",
     "recording",
     "csharp",
+    "simulation",
     "scaling",
     "recompile",
     "defuzzifiers",

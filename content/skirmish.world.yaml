@@ -21,8 +21,8 @@ map: |
 objects:
   region:
     at: X
-    radius: 2.5
-    colour: "#8c8c8c"
+    radius: 1
+    colour: "#d9c400"
     gauge: control
     senses: {blue: {range: 3}, red: {range: 3}}
     quantities:

@@ -24,8 +24,8 @@ values:
   on_escalator: count(commuter.route == escalator)
 
 objects:
-  stairs_foot: {at: S, colour: "#8c8c8c", boxes: [[0.5, -0.5, 16, 1]]}
-  escalator_foot: {at: L, colour: "#56b4e9", boxes: [[0.5, -0.5, 16, 1]]}
+  stairway: {at: S, colour: "#0072b2", boxes: [[0.5, -0.5, 16, 1]]}
+  moving_stairs: {at: L, colour: "#e69f00", boxes: [[0.5, -0.5, 16, 1]]}
 
 agents:
   commuter:
@@ -35,11 +35,11 @@ agents:
     quantities:
       route: {values: [none, stairs, escalator]}
       vigour: lerp(0.8, 1.2, random())
-    senses: {stairs_foot: , escalator_foot: }
+    senses: {stairway: , moving_stairs: }
     inputs: {is_aboard: route != none}
     actions:
-      stairs: {target: stairs_foot, go: target.position, within: 0.3, effects: {route: stairs}}
-      escalator: {target: escalator_foot, go: target.position, within: 0.3, effects: {route: escalator}}
+      stairs: {target: stairway, go: target.position, within: 0.3, effects: {route: stairs}}
+      escalator: {target: moving_stairs, go: target.position, within: 0.3, effects: {route: escalator}}
       # The stairs are always drawn 16 cells long, so longer ones are crossed more slowly.
       ride:
         steer: vector(16 * vigour / max(stairs_length, 1) if route == stairs else 2.5, 0)

@@ -20,7 +20,7 @@ quantities: {stolen: 0, caught: 0}
 objects:
   hideout: {at: H, colour: "#009e73"}
   treasure: {at: $, colour: "#d9c400"}
-  gravel: {at: ":", colour: "#8c8c8c", boxes: [[-0.5, -0.5, 1, 1]]}
+  gravel: {at: ":", colour: "#b08a54", boxes: [[-0.5, -0.5, 1, 1]]}
   # Numbered in the order of a round, which is clockwise.
   post:
     at: "1234"
@@ -51,7 +51,7 @@ agents:
     brain: burglar
     colour: "#d55e00"
     speed: 4
-    quantities: {has_loot: false, is_caught: false, wish: 3 * random()}
+    quantities: {has_loot: false, is_caught: false, is_home: false, wish: 3 * random()}
     senses:
       guard: {range: 6, line_of_sight: true}
       treasure: {where: floor(treasure.position.x / 11) == floor(wish)}
@@ -61,14 +61,14 @@ agents:
       run_home:
         target: hideout
         go: target.position
-        effects: {stolen: stolen + has_loot, has_loot: false, wish: 3 * random()}
+        effects: {is_home: true}
     contacts:
       crunch: {with: gravel, emit: {type: footstep, fields: {position: position}}}
-    remove_if: is_caught
-    on_remove: {effects: {caught: caught + 1}}
+    remove_if: is_caught or is_home
+    on_remove: {effects: {caught: caught + is_caught, stolen: stolen + (has_loot and not is_caught)}}
 
 spawners:
-  thieves: {kind: thief, at: H, when: count(thief) == 0, every: 5}
+  thieves: {kind: thief, at: H, when: count(thief) == 0 and all(guard.position.x > 8), every: 5}
 
 metrics:
   stolen: stolen

@@ -16,7 +16,7 @@ map: |
   ##############################
 
 objects:
-  mine: {at: M, colour: "#8c8c8c"}
+  mine: {at: M, colour: "#b08a54"}
   bakery: {at: K, colour: "#e69f00"}
   # A smart object tells what it gives, and is held by one user at a time.
   bed:

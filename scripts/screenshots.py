@@ -53,6 +53,16 @@ def take_diff(studio: Any, file: Path) -> None:
     print(file)
 
 
+def take_playground(studio: Any, file: Path) -> None:
+    designer = importlib.import_module("tests.browser.designer").Designer(studio)
+    designer.open("watchman/memory/suspicion?view=play").page.get_by_title("Select the next guard").click()
+    studio.page.get_by_role("list", name="Agents").get_by_text("chase").wait_for(timeout=120_000)
+    designer.click("Pause")
+    studio.page.wait_for_timeout(1000)
+    studio.page.screenshot(path=file)
+    print(file)
+
+
 def main(folders: list[str]) -> None:
     # The tests' harness is borrowed by name, so that the type check stops at the source.
     sys.path.insert(0, str(ROOT))
@@ -61,6 +71,7 @@ def main(folders: list[str]) -> None:
         with studios.open_studio(browser, emulating={"device_scale_factor": 1.5}) as studio:
             take(studio, "commuter/actions/stairs/consider/0", ROOT / "docs" / "editor.png")
             take_debugger(studio, ROOT / "docs" / "debugger.png")
+            take_playground(studio, ROOT / "docs" / "playground.png")
             take_diff(studio, ROOT / "docs" / "diff.png")
         for width, height in SIZES if folders else ():
             with studios.open_studio(browser, emulating={"viewport": {"width": width, "height": height}}) as studio:

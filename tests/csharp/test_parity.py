@@ -54,6 +54,32 @@ def test_generated_brains_decide_and_draw_the_same(csharp, seeds):
             same_reply(csharp, brain, {**author.agent(40), "id": agent, "seed": seed, "time": agent / 3})
 
 
+def test_steering_goes_the_same_way(csharp):
+    calls = [
+        "seek(p, q, 2)",
+        "flee(p, q, 2)",
+        "arrive(p, q, 2, 9)",
+        "wander(v, 2, 0.5)",
+        "follow(p, 2, 1, q, v, -q, q)",
+    ]
+    calls += [f"{name}(p, q, v, 6)" for name in ("pursue", "intercept", "evade")]
+    calls += ["avoid(p, v, rock.centre, rock.radius, 9, vector(0, 1, 0))"]
+    vector, random = {"type": "vector"}, np.random.default_rng(0)
+    brain = brain_from(
+        {
+            "inputs": dict.fromkeys("pqv", vector),
+            "targets": {"rock": {"centre": vector, "radius": {}}},
+            "outputs": {call.partition("(")[0]: call for call in calls},
+        }
+    )
+    for agent in range(100):
+        p, q, v, *centres = random.integers(-5, 6, (3 + agent % 5, 3)).tolist()
+        rocks = [{"centre": centre, "radius": 3} for centre in centres]
+        same_reply(
+            csharp, brain, {"inputs": {"p": p, "q": q, "v": v}, "targets": {"rock": rocks}, "id": agent, "seed": 1}
+        )
+
+
 @given(BRAINS, st.integers(0, 999))
 def test_generated_histories_go_the_same_way_kept_or_restored(csharp, document, seed):
     brain, states = brain_from(document), dict.fromkeys(["kept", "also kept", "restored", -5])

@@ -84,10 +84,10 @@ def test_a_save_keeps_the_mode_and_follows_only_links_that_stay_inside(desk):
 
 
 def test_one_read_only_file_stops_the_whole_save(desk):
-    desk.file("healer").chmod(0o444)
-    reply = save(desk, forager=IDLER, healer=IDLER)
+    desk.file("soldier").chmod(0o444)
+    reply = save(desk, forager=IDLER, soldier=IDLER)
     assert (reply.status_code, "read-only" in reply.json()["detail"]) == (409, True)
-    assert IDLER not in (desk.read("forager"), desk.read("healer"))
+    assert IDLER not in (desk.read("forager"), desk.read("soldier"))
 
 
 @pytest.mark.parametrize(("step", "code", "status"), [("_staged", errno.ENOSPC, 507), ("_replace", errno.EIO, 409)])
@@ -101,7 +101,7 @@ def test_a_failure_halfway_leaves_every_file_as_it_was(desk, monkeypatch, step, 
         return real(*arguments)
 
     monkeypatch.setattr(disk, step, failing_once)
-    assert save(desk, forager=IDLER, healer=IDLER).status_code == status
+    assert save(desk, forager=IDLER, soldier=IDLER).status_code == status
     assert {file: file.read_bytes() for file in desk.content.iterdir()} == before
 
 

@@ -1,4 +1,4 @@
-"""The routes of the live debugger."""
+"""The routes of the live debugger and the playground."""
 
 from typing import Annotated
 
@@ -9,7 +9,9 @@ from impel.editor.live.recorder import Recorder
 from impel.editor.live.recordings import read_recording
 from impel.editor.live.watching import watch
 from impel.editor.pictures.sketches import sketch_of
+from impel.editor.playground.playing import Playground
 from impel.editor.wire.live import OpenedRecording, WatchRequest
+from impel.editor.wire.playground import PlayRequest
 from impel.loading.folder import ServedFolder
 from impel.service.library import Library
 from impel.service.problems import HttpProblem
@@ -23,10 +25,10 @@ _Body = Annotated[bytes, Depends(body_of)]
 def live_router(library: Library, recorder: Recorder, workers: int) -> APIRouter:
     def require_one_worker() -> None:
         if workers > 1:
-            message = f"The live debugger needs one worker, and this server has {workers}, which each see only"
-            raise HttpProblem(409, f"{message} some of the decisions. Start it without --workers.")
+            message = f"The live debugger needs one worker, as does the playground, and this server has {workers},"
+            raise HttpProblem(409, f"{message} which each see only some of the requests. Start it without --workers.")
 
-    router = APIRouter(dependencies=[Depends(require_one_worker)])
+    router, playground = APIRouter(dependencies=[Depends(require_one_worker)]), Playground(recorder)
 
     @router.post("/v1/live/watch")
     def watch_decisions(body: _Body) -> Response:
@@ -37,6 +39,10 @@ def live_router(library: Library, recorder: Recorder, workers: int) -> APIRouter
                 watch(recorder.watch(normalised(request.name), request.is_recording, request.viewer), canvas, request)
             )
         return json_response(watch(recorder.find(request.recording), canvas, request))
+
+    @router.post("/v1/live/play")
+    def play(body: _Body) -> Response:
+        return json_response(playground.play(ServedFolder(library.root, library.limits), parse_body(PlayRequest, body)))
 
     @router.get("/v1/live/recordings/{name}")
     def save_recording(name: str) -> Response:

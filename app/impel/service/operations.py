@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from impel.analysis.comparing.report import Report
 from impel.analysis.why.answer import WhyNot
-from impel.editor.wire import analysis, drafts, files, live, previews, tuning
+from impel.editor.wire import analysis, drafts, files, live, playground, previews, tuning
 from impel.service import bodies
 
 FAILURES = {
@@ -172,6 +172,14 @@ EDITOR = (
         (live.Watch,),
         (live.WatchRequest,),
         (404, 409, *_BODY),
+    ),
+    Operation(
+        "POST /v1/live/play",
+        "play",
+        "Play a world for some ticks, and draw it",
+        (playground.PlayReply,),
+        (playground.PlayRequest,),
+        (409, *_BODY),
     ),
     _get("/v1/live/recordings/{name}", "save_recording", "A brain's recording, as JSON Lines", str, 404, 409),
     Operation(

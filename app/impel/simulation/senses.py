@@ -47,11 +47,10 @@ class Senses:
         view = written.range, written.field_of_view, written.line_of_sight, None if sense.where else written.nearest
         counts, places = stage.near(path, observers, subjects, *view)
         members = subjects[places]
-        columns: dict[str, Array] = {key: things[key][members] for key in {ID, *sense.keys} - {"distance"}}
+        columns: dict[str, Array] = {key: things[key][members] for key in sense.keys - {"distance"}}
         if written.noise or "distance" in sense.keys:
             offsets = []
             for key in ("position.x", "position.y"):
-                columns[key] = things[key][members]
                 if written.noise:
                     columns[key] += self._noise.normal(0, written.noise, len(members))
                 offsets.append(columns[key] - np.repeat(things[key][observers], counts))

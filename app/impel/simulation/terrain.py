@@ -30,7 +30,8 @@ class Terrain:
         width = max(widths, key=widths.count)
         for start, row in rows:
             if odd := next((place for place, cell in enumerate(row, 1) if not cell.isprintable()), 0):
-                report(start + odd - 1, odd_character(row[odd - 1]) or "A map cannot hold this character.")
+                cause = "A tab has no width in cells." if row[odd - 1] == "\t" else odd_character(row[odd - 1])
+                report(start + odd - 1, cause or "A map cannot hold this character.")
             elif len(row) != width or not row:
                 others = f", but the others have {width}" if width else ""
                 report(start, f'This row of the map has {counted(len(row), "cell")}{others}. Draw floor as "{FLOOR}".')

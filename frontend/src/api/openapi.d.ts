@@ -465,6 +465,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/live/play": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Play a world for some ticks, and draw it */
+        post: operations["play"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/live/recordings/{name}": {
         parameters: {
             query?: never;
@@ -1574,6 +1591,26 @@ export interface components {
             /** Path */
             path: (string | number)[] | null;
         };
+        /** Frame */
+        Frame: {
+            /** Run */
+            run: string;
+            /** Token */
+            token: string;
+            scene: components["schemas"]["Scene"] | null;
+            /** Time */
+            time: number;
+            /** Has Ended */
+            has_ended: boolean;
+            things: components["schemas"]["Things"];
+            /** Metrics */
+            metrics: {
+                [key: string]: number;
+            };
+            selection: components["schemas"]["Selection"] | null;
+            /** Recording */
+            recording: string | null;
+        };
         /** Function */
         Function: {
             /** Name */
@@ -1697,6 +1734,21 @@ export interface components {
             name: string;
             /** Warnings */
             warnings: string[];
+        };
+        /** KindLook */
+        KindLook: {
+            /** Name */
+            name: string;
+            /** Brain */
+            brain: string | null;
+            /** Actions */
+            actions: string[];
+            /** Colour */
+            colour: string | null;
+            /** Radius */
+            radius: number;
+            /** Boxes */
+            boxes: number[][];
         };
         /** LayerColumns */
         LayerColumns: {
@@ -2106,6 +2158,75 @@ export interface components {
              */
             total: number | null;
         };
+        /** PlayReply */
+        PlayReply: {
+            /** Worlds */
+            worlds: string[];
+            /** World */
+            world: string | null;
+            /** Problems */
+            problems: string[];
+            /** Warnings */
+            warnings: string[];
+            frame: components["schemas"]["Frame"] | null;
+        };
+        /** PlayRequest */
+        PlayRequest: {
+            /**
+             * Viewer
+             * @description Tells apart the pages that play.
+             * @default
+             */
+            viewer?: string;
+            /**
+             * World
+             * @description Else the first in which `brain` or an heir of it plays.
+             * @default null
+             */
+            world?: string | null;
+            /**
+             * Brain
+             * @default null
+             */
+            brain?: string | null;
+            /**
+             * Seed
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * Take
+             * @description Another number starts the world again.
+             * @default 0
+             */
+            take?: number;
+            /**
+             * Ticks
+             * @description How far to go on. It goes less far if that takes long.
+             * @default 0
+             */
+            ticks?: number;
+            /**
+             * Drafts
+             * @description Unsaved texts that stand in for brains' files.
+             * @default {}
+             */
+            drafts?: {
+                [key: string]: string;
+            };
+            /**
+             * Selected
+             * @description The id of the thing whose detail is wanted.
+             * @default null
+             */
+            selected?: number | null;
+            /**
+             * Since
+             * @description The token of a scene that need not be sent again.
+             * @default null
+             */
+            since?: string | null;
+        };
         /**
          * Plot
          * @description Lines in the input's own units. `x_range` of a consideration is [zero_at, one_at], so it may descend.
@@ -2418,6 +2539,48 @@ export interface components {
             /** Scenarios */
             scenarios: components["schemas"]["ScenarioResult"][] | null;
         };
+        /**
+         * Scene
+         * @description What does not change from tick to tick.
+         */
+        Scene: {
+            /** Description */
+            description: string;
+            /** Tick */
+            tick: number;
+            /** Rows */
+            rows: string[];
+            /** Kinds */
+            kinds: components["schemas"]["KindLook"][];
+        };
+        /** Selection */
+        Selection: {
+            /** Id */
+            id: number;
+            /** Quantities */
+            quantities: {
+                [key: string]: number | string | number[] | boolean | null;
+            };
+            /** Senses */
+            senses: components["schemas"]["Sensed"][];
+            /** Path */
+            path: number[][];
+            /** Targets */
+            targets: number[];
+        };
+        /** Sensed */
+        Sensed: {
+            /** Name */
+            name: string;
+            /** Range */
+            range: number | null;
+            /** Field Of View */
+            field_of_view: number;
+            /** Line Of Sight */
+            line_of_sight: boolean;
+            /** Members */
+            members: number[][];
+        };
         /** Series */
         Series: {
             /** Name */
@@ -2635,6 +2798,26 @@ export interface components {
             end_line: number;
             /** End Column */
             end_column: number;
+        };
+        /**
+         * Things
+         * @description Columns, with an element for each thing.
+         */
+        Things: {
+            /** Id */
+            id: number[];
+            /** Kind */
+            kind: number[];
+            /** X */
+            x: number[];
+            /** Y */
+            y: number[];
+            /** Heading */
+            heading: number[];
+            /** Action */
+            action: number[];
+            /** Gauge */
+            gauge: number[];
         };
         /** Timeline */
         Timeline: {
@@ -5019,6 +5202,75 @@ export interface operations {
             };
             /** @description There is no such brain, or no such version of it. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The files or the repository, as they are now, do not allow it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The request is refused, or the brain has mistakes. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    play: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlayRequest"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlayReply"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
                 headers: {
                     [name: string]: unknown;
                 };

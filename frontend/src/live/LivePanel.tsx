@@ -39,13 +39,15 @@ export const LivePanel = memo(function LivePanel() {
               isDisabled={!watch?.decisions}
               onClick={clearRecording}
             />
-            <IconButton
-              label="Save the recording"
-              icon={Download}
-              isDisabled={!watch?.decisions}
-              onClick={() => saveRecording().catch(complain)}
-            />
           </>
+        )}
+        {(!file || file.isGrowing) && (
+          <IconButton
+            label="Save the recording"
+            icon={Download}
+            isDisabled={!watch?.decisions}
+            onClick={() => saveRecording().catch(complain)}
+          />
         )}
         <IconButton label="Open a recording" icon={FolderOpen} onClick={() => picker.current?.click()} />
         <input

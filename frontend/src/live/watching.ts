@@ -18,8 +18,8 @@ const VIEWER = String(Math.random());
 interface Live {
   isOpen: boolean;
   isRecording: boolean;
-  /** A saved recording, in place of the running game. */
-  file: { id: string; name: string } | null;
+  /** A saved recording, or the playground's growing one, in place of the running game. */
+  file: { id: string; name: string; isGrowing?: boolean } | null;
   agent: string | null;
   search: string;
   /** The last moment of a timeline that is held still. */
@@ -116,15 +116,30 @@ function stopRecording(brain: string | null): void {
 
 export function toggleLive(): void {
   stopRecording(state().brain);
-  const [{ whatIf, history, members, loadedStep }, earlier, isOpen] = [state(), setAside, !live().isOpen];
-  setAside = isOpen ? { whatIf, history, members, loadedStep } : null;
-  look({ ...FRESH, isOpen, isRecording: true, file: null });
+  toggle(!live().isOpen, null);
+}
+
+function toggle(isOpen: boolean, file: Live["file"]): void {
+  const [{ whatIf, history, members, loadedStep }, earlier] = [state(), setAside];
+  if (isOpen !== live().isOpen) setAside = isOpen ? { whatIf, history, members, loadedStep } : null;
+  look({ ...FRESH, isOpen, isRecording: true, file });
   if (!isOpen && earlier) update(earlier);
 }
 
 export const closeFile = (): void => look({ ...FRESH, file: null });
 
-const route = () => ({ params: { path: { name: state().brain ?? "" } } });
+export const isWatching = (id: string | null): boolean => live().isOpen && live().file?.id === id;
+
+export function watchRecording(file: Live["file"]): void {
+  stopRecording(state().brain);
+  toggle(true, file);
+}
+
+export function stopWatching(id: string | null): void {
+  if (isWatching(id)) toggleLive();
+}
+
+const route = (name = state().brain ?? "") => ({ params: { path: { name } } });
 
 export async function clearRecording(): Promise<void> {
   await answer(api.DELETE("/v1/live/recordings/{name}", route())).catch(complain);
@@ -132,7 +147,7 @@ export async function clearRecording(): Promise<void> {
 }
 
 export async function saveRecording(): Promise<void> {
-  const blob = await answer(api.GET("/v1/live/recordings/{name}", { ...route(), parseAs: "blob" }));
+  const blob = await answer(api.GET("/v1/live/recordings/{name}", { ...route(live().file?.id), parseAs: "blob" }));
   const link = Object.assign(document.createElement("a"), {
     href: URL.createObjectURL(blob),
     download: `${state().brain}.jsonl`,
@@ -145,8 +160,7 @@ export async function openRecording(file: File): Promise<void> {
   const sending = { body: "", bodySerializer: () => file, headers: { "Content-Type": "application/jsonl" } };
   const { id, remarks } = await answer(api.POST("/v1/live/recordings/{name}", { ...route(), ...sending }));
   if (remarks.length) warn(remarks.join("\n"));
-  stopRecording(state().brain);
-  look({ ...FRESH, file: { id, name: file.name } });
+  watchRecording({ id, name: file.name });
 }
 
 useEditor.subscribe((now, before) => {

@@ -7,6 +7,7 @@ import { Inspector } from "../inspector/Inspector";
 import { LivePanel } from "../live/LivePanel";
 import { useLive } from "../live/watching";
 import { MapView } from "../map/MapView";
+import { Playground } from "../playground/Playground";
 import { ScenarioList } from "../scenarios/ScenarioList";
 import { panelStorage, read, write } from "../state/storage";
 import { useEditor } from "../state/store";
@@ -46,6 +47,13 @@ function Split({ id, orientation, panes }: { id: string; orientation?: "vertical
 
 function Views() {
   const view = useEditor((now) => now.view);
+  if (view === "play") {
+    const stacked = [
+      { id: "world", defaultSize: "62%", children: <Playground /> },
+      { id: "picture", minSize: 60, children: <Graph /> },
+    ];
+    return <Split key={view} id="play" orientation="vertical" panes={stacked} />;
+  }
   const panes: Pane[] = [
     view !== "yaml" && {
       id: "picture",

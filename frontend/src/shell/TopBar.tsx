@@ -27,7 +27,14 @@ import { showShortcuts, step } from "./shortcuts";
 
 export type PanelName = "lists" | "whatIf" | "inspector";
 
-const VIEW_LABELS: Record<View, string> = { graph: "Graph", flow: "Flow", map: "Map", yaml: "YAML", split: "Split" };
+const VIEW_LABELS: Record<View, string> = {
+  graph: "Graph",
+  flow: "Flow",
+  map: "Map",
+  yaml: "YAML",
+  split: "Split",
+  play: "Play",
+};
 const PANELS = [
   ["lists", "Brains and scenarios", PanelLeft],
   ["whatIf", "What-if panel", PanelBottom],

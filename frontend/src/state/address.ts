@@ -4,7 +4,7 @@ import { keepToken } from "../api/client";
 import { type EditorState, state, update, useEditor, type View } from "./store";
 import { brainNames, noteFailure, openBrain, refreshWorkspace } from "./workspace";
 
-export const VIEWS: View[] = ["graph", "flow", "map", "yaml", "split"];
+export const VIEWS: View[] = ["graph", "flow", "map", "yaml", "split", "play"];
 
 export function addressOf({ brain, selected, view }: Pick<EditorState, "brain" | "selected" | "view">): string {
   const steps = brain === null ? [] : [brain, ...(selected?.split("/").slice(1) ?? [])];

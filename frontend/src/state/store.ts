@@ -27,7 +27,7 @@ export interface Draft {
   redo: UndoStep[];
 }
 
-export type View = "graph" | "flow" | "map" | "yaml" | "split";
+export type View = "graph" | "flow" | "map" | "yaml" | "split" | "play";
 
 export interface WhatIf {
   inputs?: Fields;

@@ -44,9 +44,9 @@ class Recorder:
         with self._lock:
             self._recordings.pop(brain, None)
 
-    def shelve(self, recording: Recording) -> str:
-        """The id of an opened file, which no brain's name can be."""
-        self._keep(key := f":{secrets.token_hex(8)}", recording)
+    def shelve(self, recording: Recording, key: str | None = None) -> str:
+        """The id of an opened file, or of the playground's, which no brain's name can be."""
+        self._keep(key := key or f":{secrets.token_hex(8)}", recording)
         return key
 
     def find(self, key: str) -> Recording:

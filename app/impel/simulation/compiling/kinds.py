@@ -7,6 +7,7 @@ from impel.engine.program import NOTHING
 from impel.schema import world as schema
 from impel.simulation.compiling.effects import Changes, lower_starts, lower_upkeep, variables_of
 from impel.simulation.compiling.scope import Scope, Shared
+from impel.simulation.population import ID
 from impel.simulation.world import (
     BODY,
     MOTION,
@@ -105,7 +106,14 @@ class KindLowering:
         )
         if definition.of is None and not kinds and not definition.events:
             self.shared.report_at_name(path, f'Say what it senses, as in "of: {next(iter(every))}".')
-        sense = Sense(name, definition, kinds, {**BODY, "distance": NUMBER, **self._in_common(kinds)}, None, set())
+        sense = Sense(
+            name,
+            definition,
+            kinds,
+            {**BODY, "distance": NUMBER, **self._in_common(kinds)},
+            None,
+            {ID, "position.x", "position.y"},
+        )
         if definition.where is None:
             return sense
         scope = self.bare_scope([sense])

@@ -1,0 +1,1 @@
+"""Worlds that play in the editor."""

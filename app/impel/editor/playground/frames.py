@@ -1,0 +1,106 @@
+"""A running world, as the playground draws it."""
+
+import numpy as np
+
+from impel.compiler.compiled import Kind
+from impel.editor.wire.playground import KindLook, Scene, Selection, Sensed, Things
+from impel.editor.wire.previews import Reading
+from impel.runtime.columns import Array
+from impel.simulation.acting import Activity, layers_of
+from impel.simulation.kernels import walking
+from impel.simulation.loading import World
+from impel.simulation.population import ID, KIND
+from impel.simulation.simulation import Simulation
+from impel.simulation.stage import Stage
+from impel.simulation.world import ThingKind, Variable
+
+_MOST_MEMBERS = 200
+
+
+def scene_of(world: World) -> Scene:
+    compiled = world.compiled
+    kinds = [
+        KindLook(
+            name=name,
+            brain=kind.mind.brain if kind.mind else None,
+            actions=list(world.brains[kind.mind.brain].actions) if kind.mind else [],
+            colour=kind.definition.colour,
+            radius=kind.definition.radius,
+            boxes=kind.definition.boxes,
+        )
+        for name, kind in compiled.kinds.items()
+    ]
+    rows = ["".join(row) for row in np.where(compiled.terrain.walls, "#", ".").tolist()]
+    return Scene(description=compiled.definition.description, tick=compiled.definition.tick, rows=rows, kinds=kinds)
+
+
+def things_of(simulation: Simulation) -> Things:
+    things = simulation.stage.things
+    actions, gauges = np.full(things.size, -1), np.full(things.size, -1.0)
+    for thought in simulation.thoughts.values():
+        rows = things.find(thought.request["id"])
+        for layer in reversed(layers_of(thought).values()):
+            is_shown = (rows >= 0) & (layer.action_index >= 0)
+            actions[rows[is_shown]] = layer.action_index[is_shown]
+    for name, kind in simulation.stage.world.kinds.items():
+        if (gauge := kind.definition.gauge) and (ends := kind.quantities[gauge].range):
+            gauges[things.rows[name]] = (things[gauge][things.rows[name]] - ends[0]) / (ends[1] - ends[0])
+    return Things(
+        id=things[ID].tolist(),
+        kind=things[KIND].tolist(),
+        x=_brief(things["position.x"]),
+        y=_brief(things["position.y"]),
+        heading=_brief(np.arctan2(things["heading.y"], things["heading.x"])),
+        action=actions.tolist(),
+        gauge=_brief(gauges),
+    )
+
+
+def selection_of(simulation: Simulation, id_: int | None) -> Selection | None:
+    stage, things = simulation.stage, simulation.stage.things
+    if id_ is None or not 0 < id_ < 2**53 or (row := things.find(np.array([id_])).item()) < 0:
+        return None
+    kind = list(stage.world.kinds.values())[things[KIND][row]]
+    thought = simulation.thoughts.get(kind.mind.brain) if kind.mind else None
+    activities = [Activity.of(layer) for layer in layers_of(thought)] if thought else []
+    activities = [each for each in activities if things[each.doing][row]]
+    return Selection(
+        id=id_,
+        quantities={name: _reading(stage, name, variable, row) for name, variable in kind.quantities.items()},
+        senses=[_sensed(stage, kind, name, id_) for name in kind.senses],
+        path=next(filter(None, (_path(things[each.route][row]) for each in activities)), []),
+        targets=[int(aim) for each in activities if (aim := things[each.aim][row])],
+    )
+
+
+def _brief(column: Array) -> list[float]:
+    return list(column.round(3).tolist())
+
+
+def _reading(stage: Stage, name: str, variable: Variable, row: int) -> Reading | bool:
+    parts: list[float] = [stage.things[key].item(row) for key in variable.keys(name)]
+    if variable.kind is Kind.ENUM:
+        return stage.world.enum_names[int(parts[0])]
+    return parts if variable.kind is Kind.VECTOR else parts[0] >= 0.5 if variable.kind is Kind.TRUTH else parts[0]
+
+
+def _sensed(stage: Stage, kind: ThingKind, name: str, id_: int) -> Sensed:
+    written, members = kind.senses[name].definition, []
+    if sighting := stage.sightings[kind.name].get(name):
+        columns = sighting.seen_by(np.array([id_])).columns
+        members = np.stack([columns["position.x"], columns["position.y"]], axis=1)[:_MOST_MEMBERS].round(3).tolist()
+    return Sensed(
+        name=name,
+        range=written.range,
+        field_of_view=written.field_of_view,
+        line_of_sight=written.line_of_sight,
+        members=members,
+    )
+
+
+def _path(route: Array) -> list[list[float]]:
+    if not route[walking.GOAL_CELL]:
+        return []
+    bends = route[walking.FIRST_BEND :].reshape(-1, 2)[int(route[walking.NEXT_BEND]) : int(route[walking.BEND_COUNT])]
+    is_whole = route[walking.BEND_COUNT] < walking.MOST_BENDS
+    return [*bends.tolist(), *[route[[walking.GOAL_X, walking.GOAL_Y]].tolist()] * bool(is_whole)]

@@ -1,0 +1,141 @@
+"""Each page's run of a world."""
+
+import secrets
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from impel.documents.nodes import Mapping, Scalar, child
+from impel.editor.drafts.folder import DraftFolder
+from impel.editor.live.recorder import Recorder
+from impel.editor.live.recordings import Recording
+from impel.editor.playground.following import FollowedWorld
+from impel.editor.playground.frames import scene_of, selection_of, things_of
+from impel.editor.wire.playground import Frame, PlayReply, PlayRequest
+from impel.errors import ContentError, Problem
+from impel.loading.folder import ContentFolder
+from impel.simulation.simulation import Simulation
+from impel.wording import encodable, normalised
+
+_MOST_VIEWERS = 4
+_MOST_PROBLEMS = 5
+# A page that wants more speed than the machine has still gets frames, and its edits still get through.
+_LONGEST_ADVANCE = 0.1
+
+
+class Playground:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        # The one that was used last comes last.
+        self._plays: dict[str, _Play] = {}
+        self._lock = threading.Lock()
+
+    def play(self, base: ContentFolder, request: PlayRequest) -> PlayReply:
+        drafts = {normalised(name): text.encode("utf-8", "replace") for name, text in request.drafts.items()}
+        folder = DraftFolder(base, drafts)
+        name = normalised(request.world or "")
+        worlds = list(map(encodable, folder.worlds))
+        if not worlds:
+            return PlayReply(worlds=[], world=None, problems=[], warnings=[], frame=None)
+        name = name if name in folder.worlds else _suited_to(folder, normalised(request.brain or ""))
+        with self._lock:
+            play = self._plays.pop(request.viewer, None)
+            play = play if play and play.followed.name == name else _Play(name, self._recorder)
+            self._plays = dict([*list(self._plays.items())[1 - _MOST_VIEWERS :], (request.viewer, play)])
+        with play.lock:
+            frame = play.advance(folder, request)
+            problems, warnings = _worded(play.followed.problems or play.failures), play.warnings()
+        return PlayReply(worlds=worlds, world=encodable(name), problems=problems, warnings=warnings, frame=frame)
+
+
+def _suited_to(folder: DraftFolder, brain: str) -> str:
+    family = folder.with_heirs([brain]) if brain in folder.files else []
+    for name, files in folder.worlds.items():
+        with suppress(ContentError):
+            agents = child(folder.parse(files[0], folder.read(files[0]), []), "agents")
+            brains = [child(kind, "brain") for kind in agents.values.values()] if isinstance(agents, Mapping) else []
+            if any(isinstance(each, Scalar) and normalised(each.text) in family for each in brains):
+                return name
+    return next(iter(folder.worlds))
+
+
+def _worded(problems: Iterable[Problem]) -> list[str]:
+    return [f"{each.file}:{each.line}: {each.message}" for each in problems][:_MOST_PROBLEMS]
+
+
+class _Play:
+    def __init__(self, name: str, recorder: Recorder) -> None:
+        self.followed = FollowedWorld(name)
+        self.lock = threading.Lock()
+        # What stopped the run.
+        self.failures: list[Problem] = []
+        self._recorder = recorder
+        self._simulation: Simulation | None = None
+        self._start: tuple[str, int, int] | None = None
+        self._run = self._token = ""
+        self._selected: int | None = None
+        self._recording: Recording | None = None
+        self._shelf: str | None = None
+
+    def warnings(self) -> list[str]:
+        if self._simulation is None:
+            return []
+        return [*_worded(self._simulation.world.compiled.warnings), *self._simulation.warnings][:_MOST_PROBLEMS]
+
+    def advance(self, folder: DraftFolder, request: PlayRequest) -> Frame | None:
+        self.followed.refresh(folder)
+        try:
+            self._catch_up(request)
+            deadline = time.monotonic() + _LONGEST_ADVANCE
+            for _ in range(request.ticks):
+                if not self._simulation or self._simulation.has_ended or self.failures or time.monotonic() > deadline:
+                    break
+                self._simulation.step()
+                self._record()
+        except ContentError as error:
+            self.failures = error.problems
+        if (simulation := self._simulation) is None:
+            return None
+        if self._recording:
+            self._shelf = self._recorder.shelve(self._recording, self._shelf)
+        return Frame(
+            run=self._run,
+            token=self._token,
+            scene=None if request.since == self._token else scene_of(simulation.world),
+            time=simulation.stage.time,
+            has_ended=simulation.has_ended or bool(self.failures),
+            things=things_of(simulation),
+            metrics=simulation.tallies.metrics,
+            selection=selection_of(simulation, request.selected),
+            recording=self._shelf if self._recording else None,
+        )
+
+    def _catch_up(self, request: PlayRequest) -> None:
+        if (world := self.followed.world) is None:
+            return
+        is_known = self._simulation is not None and self._simulation.world is world and self._start is not None
+        start = self._start[0] if is_known and self._start else world.revision, request.seed, request.take
+        if start != self._start:
+            self._start, self._run, self._token, self.failures = start, secrets.token_hex(4), secrets.token_hex(4), []
+            self._simulation = self._selected = self._recording = None
+            self._simulation = Simulation(world, request.seed)
+        elif self._simulation and not is_known:
+            if world.compiled is not self._simulation.world.compiled:
+                self._token = secrets.token_hex(4)
+            self._simulation.adopt(world)
+        if request.selected != self._selected:
+            self._selected, self._recording = request.selected, None
+            self._record()
+
+    def _record(self) -> None:
+        if self._simulation is None or self._selected is None or not 0 < self._selected < 2**53:
+            return
+        for name, thought in self._simulation.thoughts.items():
+            for request, reply in thought.decisions_of([self._selected]):
+                if self._recording is None:
+                    self._recording, self._shelf = (
+                        Recording(name, self._simulation.stage.world.limits.recording_bytes),
+                        None,
+                    )
+                self._recording.add(time.time(), request, reply)

@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+from impel.limits import Limits
+from impel.loading.folder import ContentFolder
+from impel.simulation.loading import load_world
+from impel.simulation.runs import run_world
+
+
+def play(desk, **body):
+    reply = desk.api.post("/v1/live/play", json=body)
+    assert reply.status_code == 200, reply.text
+    return reply.json()
+
+
+def until(desk, seconds, **body):
+    while (frame := play(desk, **body)["frame"])["time"] < seconds:
+        play(desk, **body, ticks=round((seconds - frame["time"]) * 10))
+    return frame
+
+
+def test_it_plays_the_run_that_simulate_reports_on_a_read_only_server_too(desk_for):
+    desk = desk_for(has_git=False, is_read_only=True)
+    folder = ContentFolder(desk.content, Limits())
+    expected = run_world(load_world(folder, folder.only_world("skirmish")), 5, 12).metrics
+    assert until(desk, 12, world="skirmish", seed=5, selected=6)["metrics"] == expected
+
+
+@pytest.mark.parametrize(("brain", "world"), [("healer", "dungeon"), ("bird", "flappy"), ("dog", "dungeon")])
+def test_it_opens_on_a_world_of_the_brain_or_its_heir(desk, brain, world):
+    assert play(desk, brain=brain)["world"] == world
+
+
+def test_a_draft_of_an_ancestor_plays_at_once_and_a_broken_one_is_named(desk):
+    before = until(desk, 10, world="station")
+    shut = desk.read("commuter").replace("  escalator:\n", "  escalator:\n    when: on_stairs > 99\n")
+    after = until(desk, 30, world="station", drafts={"commuter": shut})
+    assert after["run"] == before["run"]
+    assert all(y < 5.9 for x, y in zip(after["things"]["x"], after["things"]["y"], strict=True) if x > 10)
+    broken = play(desk, world="station", drafts={"commuter": shut.replace("99", "nine")}, ticks=1)
+    assert broken["frame"]["time"] == 30.1 and 'Nothing is named "nine"' in broken["problems"][0]
+    assert play(desk, world="station")["problems"] == []
+
+
+def test_a_draft_may_gain_actions_layers_and_inputs_in_mid_run(desk):
+    until(desk, 8, world="stealth")
+    draft = desk.read("burglar").replace("actions:\n", "actions:\n  freeze: {priority: 1}\n")
+    draft = draft.replace("{distance: {range: [0, 10]}}", "{distance: {}, heading: {type: vector}}")
+    draft = draft.partition("decide:")[0] + "layers: {legs: {decide: freeze}}\n"
+    frame = play(desk, world="stealth", drafts={"burglar": draft}, ticks=3)["frame"]
+    thief = [kind["name"] for kind in frame["scene"]["kinds"]].index("thief")
+    assert frame["scene"]["kinds"][thief]["actions"][0] == "freeze"
+    assert [
+        action for kind, action in zip(frame["things"]["kind"], frame["things"]["action"], strict=True) if kind == thief
+    ] == [0]
+
+
+def test_a_selected_agent_shows_its_path_and_is_recorded(desk):
+    frame = until(desk, 0.5, world="stealth", selected=13)
+    selection = frame["selection"]
+    assert [sense["name"] for sense in selection["senses"]] == ["thief", "ears", "post"]
+    assert len(selection["path"]) > 1 and selection["path"][-1] == selection["senses"][2]["members"][0]
+    lines = desk.api.get(f"/v1/live/recordings/{frame['recording']}").text.splitlines()
+    assert [json.loads(line)["request"]["time"] for line in lines] == [0, 0.1, 0.2, 0.3, 0.4]
+
+
+def test_pages_play_apart(desk):
+    until(desk, 1, world="station", viewer="one")
+    assert play(desk, world="station", viewer="two")["frame"]["time"] == 0
+    assert play(desk, world="station", viewer="one")["frame"]["time"] == 1
+    assert play(desk, world="station", viewer="one", take=1)["frame"]["time"] == 0
