@@ -66,5 +66,5 @@ def test_no_kernel_reads_out_of_bounds(tmp_path):
         "HYPOTHESIS_PROFILE": "quick",
     }
     command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow"]
-    command += ["tests/runtime", "tests/utility", "tests/fuzzy", "tests/in_time"]
+    command += ["tests/runtime", "tests/utility", "tests/fuzzy", "tests/in_time", "tests/simulation"]
     assert subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode == 0

@@ -518,6 +518,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/tuning/choices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The numbers and goals that a draft can be tuned on */
+        post: operations["tuning_choices"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tuning/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start tuning a draft in the background */
+        post: operations["tuning_start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tuning/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A draft's text with its tuned numbers */
+        post: operations["tuning_apply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tuning/jobs/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How a brain's tuning is going */
+        get: operations["read_tuning"];
+        put?: never;
+        post?: never;
+        /** Cancel a brain's tuning, or drop its result */
+        delete: operations["cancel_tuning"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tuning/jobs/{name}/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End the search after this generation, and score its best */
+        post: operations["finish_tuning"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/git": {
         parameters: {
             query?: never;
@@ -815,6 +901,33 @@ export interface components {
             started: boolean;
             /** Held */
             held: boolean;
+        };
+        /** ChoicesRequest */
+        ChoicesRequest: {
+            /**
+             * Name
+             * @description The brain that the draft stands in for.
+             */
+            name: string;
+            /**
+             * Source
+             * @description Its unsaved text.
+             */
+            source: string;
+            /**
+             * Others
+             * @description Unsaved texts that stand in for other brains' files.
+             * @default {}
+             */
+            others?: {
+                [key: string]: string;
+            };
+            /**
+             * Recording
+             * @description The id of an opened recording; else the running game's.
+             * @default null
+             */
+            recording?: string | null;
         };
         /**
          * ColumnsReply
@@ -1377,6 +1490,27 @@ export interface components {
                 [key: string]: unknown;
             }[] | null;
         };
+        /** Draft */
+        Draft: {
+            /**
+             * Name
+             * @description The brain that the draft stands in for.
+             */
+            name: string;
+            /**
+             * Source
+             * @description Its unsaved text.
+             */
+            source: string;
+            /**
+             * Others
+             * @description Unsaved texts that stand in for other brains' files.
+             * @default {}
+             */
+            others?: {
+                [key: string]: string;
+            };
+        };
         /** DraftProblem */
         DraftProblem: {
             /** File */
@@ -1567,6 +1701,16 @@ export interface components {
             /** After */
             after: string;
         };
+        /**
+         * Fitness
+         * @description Of one generation's survivors.
+         */
+        Fitness: {
+            /** Best */
+            best: number;
+            /** Mean */
+            mean: number;
+        };
         /** Found */
         Found: {
             /** File */
@@ -1707,6 +1851,13 @@ export interface components {
              */
             status: "ready";
         };
+        /** HeldOut */
+        HeldOut: {
+            /** Mean */
+            mean: number;
+            /** Each */
+            each: number[];
+        };
         /**
          * Histogram
          * @description Bins of equal width from `low` to `high`.
@@ -1728,12 +1879,24 @@ export interface components {
             /** Commits */
             commits: components["schemas"]["Commit"][];
         };
+        /** ImitationAim */
+        ImitationAim: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "imitate";
+        };
         /** ImportReply */
         ImportReply: {
             /** Name */
             name: string;
             /** Warnings */
             warnings: string[];
+        };
+        /** JobReply */
+        JobReply: {
+            job: components["schemas"]["TuningJob"] | null;
         };
         /** KindLook */
         KindLook: {
@@ -1932,6 +2095,24 @@ export interface components {
             /** Lines */
             lines: components["schemas"]["Series"][];
         };
+        /** MetricAim */
+        MetricAim: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "maximize" | "minimize";
+            /** World */
+            world: string;
+            /** Metric */
+            metric: string;
+            /**
+             * Runs
+             * @description The world's seeds that each candidate plays.
+             * @default 3
+             */
+            runs?: number;
+        };
         /**
          * Mistake
          * @description A mistake in a request, which has a path, or in a file, which has a line and column.
@@ -2007,6 +2188,15 @@ export interface components {
             to: string;
             /** Etag */
             etag: string;
+        };
+        /** NumberChange */
+        NumberChange: {
+            /** Name */
+            name: string;
+            /** Old */
+            old: number;
+            /** New */
+            new: number;
         };
         /** OpenedRecording */
         OpenedRecording: {
@@ -2534,6 +2724,14 @@ export interface components {
             }[];
             range: components["schemas"]["TextRange"] | null;
         };
+        /** ScenariosAim */
+        ScenariosAim: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "scenarios";
+        };
         /** ScenariosReply */
         ScenariosReply: {
             /** Scenarios */
@@ -2843,6 +3041,140 @@ export interface components {
             /** Where */
             where: string[];
         };
+        /** TunableNumber */
+        TunableNumber: {
+            /** Name */
+            name: string;
+            /** Paths */
+            paths: (string | number)[][];
+            /** Value */
+            value: number;
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
+        };
+        /** TuneRequest */
+        TuneRequest: {
+            /**
+             * Name
+             * @description The brain that the draft stands in for.
+             */
+            name: string;
+            /**
+             * Source
+             * @description Its unsaved text.
+             */
+            source: string;
+            /**
+             * Others
+             * @description Unsaved texts that stand in for other brains' files.
+             * @default {}
+             */
+            others?: {
+                [key: string]: string;
+            };
+            /**
+             * Recording
+             * @description The id of an opened recording; else the running game's.
+             * @default null
+             */
+            recording?: string | null;
+            /**
+             * Adjust
+             * @description Paths, with any bounds, as for `impel tune --adjust`.
+             */
+            adjust: string[];
+            /** Goal */
+            goal: components["schemas"]["MetricAim"] | components["schemas"]["ScenariosAim"] | components["schemas"]["ImitationAim"];
+            /**
+             * Population
+             * @default 40
+             */
+            population?: number;
+            /**
+             * Generations
+             * @default 30
+             */
+            generations?: number;
+            /**
+             * Until
+             * @description Stop once the best is this good.
+             * @default null
+             */
+            until?: number | null;
+            /**
+             * From Random
+             * @default false
+             */
+            from_random?: boolean;
+            /**
+             * Seed
+             * @default 0
+             */
+            seed?: number;
+        };
+        /** TunedText */
+        TunedText: {
+            /** Source */
+            source: string;
+            /** Remarks */
+            remarks: string[];
+        };
+        /** TuningChoices */
+        TuningChoices: {
+            /** Numbers */
+            numbers: components["schemas"]["TunableNumber"][];
+            /** Worlds */
+            worlds: components["schemas"]["WorldChoice"][];
+            /** Scenarios */
+            scenarios: number;
+            /** Recorded Decisions */
+            recorded_decisions: number;
+            /** Remarks */
+            remarks: string[];
+        };
+        /** TuningJob */
+        TuningJob: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "searching" | "finishing" | "scoring" | "done" | "failed";
+            /** Label */
+            label: string;
+            /** Generations */
+            generations: number;
+            /** History */
+            history: components["schemas"]["Fitness"][];
+            result: components["schemas"]["TuningResult"] | null;
+            /** Failure */
+            failure: string | null;
+        };
+        /** TuningResult */
+        TuningResult: {
+            /** Label */
+            label: string;
+            /** Trial */
+            trial: string;
+            original: components["schemas"]["HeldOut"];
+            tuned: components["schemas"]["HeldOut"];
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "better" | "same" | "worse";
+            /** Broken Scenarios */
+            broken_scenarios: string[];
+            /** Changes */
+            changes: components["schemas"]["NumberChange"][];
+            /** Revision */
+            revision: string;
+            /** Remarks */
+            remarks: string[];
+        };
         /** Use */
         Use: {
             /** Brain */
@@ -3109,6 +3441,13 @@ export interface components {
             brains: components["schemas"]["BrainFile"][];
             /** Examples */
             examples: string[];
+        };
+        /** WorldChoice */
+        WorldChoice: {
+            /** Name */
+            name: string;
+            /** Metrics */
+            metrics: string[];
         };
     };
     responses: never;
@@ -5558,6 +5897,404 @@ export interface operations {
             };
             /** @description The disk is full. */
             507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    tuning_choices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChoicesRequest"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningChoices"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description There is no such brain, or no such version of it. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The files or the repository, as they are now, do not allow it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The request is refused, or the brain has mistakes. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    tuning_start: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TuneRequest"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningJob"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description There is no such brain, or no such version of it. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The files or the repository, as they are now, do not allow it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The request is refused, or the brain has mistakes. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    tuning_apply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Draft"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TunedText"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description There is no such brain, or no such version of it. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The files or the repository, as they are now, do not allow it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The request is refused, or the brain has mistakes. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_tuning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The brain's name.
+                 * @example healer
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobReply"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The files or the repository, as they are now, do not allow it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    cancel_tuning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The brain's name.
+                 * @example healer
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The files or the repository, as they are now, do not allow it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    finish_tuning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The brain's name.
+                 * @example healer
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description There is no such brain, or no such version of it. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The files or the repository, as they are now, do not allow it. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
