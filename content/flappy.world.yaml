@@ -25,7 +25,7 @@ objects:
   pipe:
     colour: "#009e73"
     passes_walls: true
-    boxes: [[-0.6, -12, 1.2, 10.3], [-0.6, 1.7, 1.2, 10.3]]
+    boxes: [[-0.6, -12, 1.2, 10.9], [-0.6, 1.1, 1.2, 10.9]]
     remove_if: position.x < 0
     quantities: {is_passed: false}
     each_tick:
