@@ -48,6 +48,7 @@ def test_an_opened_recording_is_imitated_and_the_result_goes_into_a_draft_that_h
         assert client.post("/v1/tuning/apply", json=DRAFT | {"source": tuned["source"]}).status_code == 409
 
 
+@pytest.mark.slow
 def test_a_tuning_can_be_cancelled_or_finished_and_ends_with_the_server(content, tmp_path):
     def started():
         assert client.post("/v1/tuning/start", json=ENDLESS).is_success

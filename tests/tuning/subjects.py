@@ -3,8 +3,10 @@
 import random
 
 import orjson
+from typer.testing import CliRunner
 
 import impel
+from impel.cli import app
 from impel.runtime.brain import blueprint_of
 from impel.tuning.candidates import Candidates
 from impel.tuning.catalogue import tunables_of
@@ -42,6 +44,12 @@ def tuned(candidates, goal, population=16, generations=30, seed=0, **options):
     with Workers() as workers:
         *_, progress = evolve(tuning, workers)
         return progress, conclude(tuning, workers, progress.population[0])
+
+
+def tune(file, *options):
+    done = CliRunner().invoke(app, ["tune", str(file), *map(str, options)], catch_exceptions=False)
+    assert done.exit_code in (0, 130), done.output
+    return done
 
 
 def recording_of(brain, agents=10, moments=20):

@@ -5,23 +5,16 @@ import subprocess
 
 import psutil
 import pytest
-from typer.testing import CliRunner
 
 import impel
-from impel.cli import app, tune_progress, tuning
+from impel.cli import tune_progress, tuning
 from impel.errors import ImpelError, SettingError
 from impel.tuning.checkpoints import checkpoint_of
 from tests.clusters import local_cluster
 from tests.processes import COMMAND, environment, eventually
-from tests.tuning.subjects import COWARD, json_lines, recording_of
+from tests.tuning.subjects import COWARD, json_lines, recording_of, tune
 
 PASSING = ["--adjust", "actions.flee", "--scenarios"]
-
-
-def tune(file, *options, **more):
-    done = CliRunner().invoke(app, ["tune", str(file), *map(str, options)], catch_exceptions=False, **more)
-    assert done.exit_code in (0, 130), done.output
-    return done
 
 
 @pytest.fixture
@@ -32,7 +25,7 @@ def coward(write):
 @pytest.fixture
 def imitating(coward, load, tmp_path):
     """A search that no candidate ends early."""
-    teacher = load(COWARD.replace("{input: danger}", "{input: hunger}"), "teacher")
+    teacher = load(COWARD.replace("{input: danger}", "{input: danger + hunger, range: [0, 100]}"), "teacher")
     (recording := tmp_path / "play.jsonl").write_bytes(json_lines(recording_of(teacher, moments=5)))
     return ["--adjust", "actions", "--imitate", str(recording), "--population", "8", "--generations", "12", "--json"]
 
@@ -79,7 +72,7 @@ class TestAccepting:
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It needs a pseudo-terminal.")
-@pytest.mark.parametrize("answer", ["y", "n"])
+@pytest.mark.parametrize("answer", ["y", pytest.param("n", marks=pytest.mark.slow)])
 def test_a_terminal_is_asked(coward, answer):
     keyboard, terminal = os.openpty()
     os.write(keyboard, f"{answer}\n".encode())
@@ -124,6 +117,7 @@ def test_the_result_is_the_same_on_all_cores_on_a_cluster_and_after_interruption
     assert tune(coward, *imitating, "--seed", 1).stdout != on_cores
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="It signals a group of processes.")
 @pytest.mark.parametrize("how", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_a_command_that_is_stopped_can_be_resumed(coward, imitating, how, one_core):

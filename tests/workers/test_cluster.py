@@ -54,6 +54,7 @@ def test_a_worker_without_impel_is_named_and_so_is_a_scheduler_that_goes():
             list(workers.map(work.power, 2, range(3)))
 
 
+@pytest.mark.slow
 def test_a_cluster_with_no_workers_is_not_waited_for_forever(monkeypatch):
     monkeypatch.setattr(clustering, "WORKERLESS_SECONDS", 0)
     with (

@@ -48,7 +48,9 @@ def test_errors_and_deaths_of_workers_are_told_plainly(tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt" or os.cpu_count() < 2, reason="It signals a group of processes.")
-@pytest.mark.parametrize("how", ["Ctrl+C", "Ctrl+C while starting", "killed"])
+@pytest.mark.parametrize(
+    "how", ["Ctrl+C", *(pytest.param(each, marks=pytest.mark.slow) for each in ("Ctrl+C while starting", "killed"))]
+)
 def test_no_process_outlives_the_command(tmp_path, how):
     command = [sys.executable, "-c", "from tests.workers.work import *; linger_until_stopped()", tmp_path]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
