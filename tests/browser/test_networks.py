@@ -1,7 +1,10 @@
 """Networks, by mouse."""
 
+import pytest
 import yaml
 from playwright.sync_api import expect
+
+from tests.learning.lessons import MEDIC, Lesson, medic_requests, recording_of
 
 BIRD = """impel: 1
 inputs:
@@ -75,3 +78,15 @@ def test_what_is_renamed_or_deleted_takes_its_weights_and_uses_along(designer, s
         "pilot": {"inputs": ["gap"], "layers": layers, "outputs": ["swoop"]},
         "pilot_2": {"inputs": ["gap"], "layers": layers, "outputs": ["swoop_2"]},
     }
+
+
+@pytest.mark.slow
+def test_a_learned_brain_of_each_kind_opens_with_no_problem(designer, studio):
+    recording = recording_of(MEDIC, medic_requests(40))
+    nodes = {"tree": "/decide", "rules": "/fuzzy/learned", "network": "/networks/learned"}
+    for kind in nodes:
+        studio.write(kind, Lesson(kind, recording, "action", hidden=(3,)).learned.text)
+    for kind, node in nodes.items():
+        designer.open(kind + node)
+        expect(designer.node(node)).to_be_visible()
+        expect(designer.page.get_by_role("tab", name="Problems 0")).to_be_visible()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import PurePath
@@ -68,11 +69,11 @@ def splitting_fault(cells: list[str], header: list[str], is_read: Sequence[bool]
 
 
 def loosely(name: str) -> str:
-    return re.sub(r"[\s._-]+", "", normalised(name).casefold())
+    return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def loose_match(written: str, names: Sequence[str]) -> str | None:
-    """The name as written, else the only one that differs just in case and word breaks."""
+    """The name as written, else the only one that differs just in case, letter width and word breaks."""
     if normalised(written) in names:
         return normalised(written)
     matches = [name for name in names if loosely(name) == loosely(written)]

@@ -35,6 +35,14 @@ def _read_as(mark: DecimalMark, cell: str) -> float | None:
     return float(f"{sign.replace('−', '-')}{digits}.{fraction}{exponent}") if digits or fraction else None
 
 
+def is_number(cell: str) -> bool:
+    return any(_read_as(mark, cell) is not None for mark in _MARKS)
+
+
+def is_truth(cell: str) -> bool:
+    return cell.casefold() in _TRUTHS
+
+
 def decimal_marks(cells: Iterable[str]) -> set[DecimalMark]:
     """The marks that some cell can only be read with."""
     marks: set[DecimalMark] = set()
@@ -62,6 +70,6 @@ def read_number(cell: str, shown: set[DecimalMark], usual: DecimalMark) -> float
 
 
 def read_truth(cell: str) -> bool:
-    if cell.casefold() not in _TRUTHS:
+    if not is_truth(cell):
         raise ValueError(f"{quoted(cell)} is neither TRUE nor FALSE.")
     return _TRUTHS[cell.casefold()]

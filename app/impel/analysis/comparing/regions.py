@@ -24,7 +24,8 @@ class Bound(NamedTuple):
 
 def named_values(compiled: CompiledBrain) -> list[Site]:
     """The values that can describe a region better than the inputs, such as the weakest ally's health."""
-    sites = compiled.sites.values()
+    # A network's output restates the decision, and describes no situation.
+    sites = (site for path, site in compiled.sites.items() if path[0] != "networks")
     return [
         each for each in sites if each.role in ("value", "memory") and each.kind is Kind.NUMBER and each.domain == AGENT
     ][:50]

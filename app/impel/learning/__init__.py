@@ -1,0 +1,1 @@
+"""Brains learned from examples: a CSV file, or a recording of play."""
