@@ -2,11 +2,11 @@ import copy
 import json
 
 import pytest
-import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 import impel
+from impel.documents.nodes import to_plain
 from impel.limits import Limits
 from impel.loading.folder import ContentFolder
 from impel.simulation.loading import world_from
@@ -105,6 +105,11 @@ def test_what_has_no_effect_is_warned_of(world, old, new, message):
     assert message in warning.message
 
 
+def test_work_that_its_brain_would_drop_at_once_is_warned_of(world):
+    (warning,) = world(SOUND, mind=BRAIN.replace("for: foe", "for: foe, cooldown: 5")).compiled.warnings
+    assert (warning.line, warning.message[:37]) == (14, "In the brain, fight has a cooldown an")
+
+
 @pytest.mark.parametrize(
     ("text", "limit", "message"),
     [
@@ -126,7 +131,7 @@ def _places(value, path=()):
 
 
 FOLDER = ContentFolder(CONTENT, Limits(agents=300))
-DOCUMENTS = [json.loads(json.dumps(yaml.safe_load(files[0].read_bytes()))) for files in FOLDER.worlds.values()]
+DOCUMENTS = [to_plain(FOLDER.parse(files[0], files[0].read_bytes(), [])) for files in FOLDER.worlds.values()]
 ODD = [
     None,
     {},
@@ -145,6 +150,11 @@ ODD = [
     [1, 2],
 ]
 ODD += ["target.position", "time", "speed", "#", ["x"], {"x": 1}, "count(enemy)", "velocity * 1e300"]
+
+
+def test_the_worlds_to_garble_begin_sound():
+    for document in DOCUMENTS:
+        assert world_from(FOLDER, CONTENT / "sound.world.yaml", json.dumps(document).encode()).metrics
 
 
 @given(st.sampled_from(DOCUMENTS), st.randoms(use_true_random=True))

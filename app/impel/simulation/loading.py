@@ -72,6 +72,7 @@ def _outside_of(brain: Brain) -> object:
         [[(each.name, each.kind, each.default, each.choices) for each in variables] for variables in lists],
         [[group.name for group in compiled.groups], list(compiled.handlers), [layer.name for layer in compiled.layers]],
         [(action.name, action.definition.for_, action.definition.effects) for action in compiled.actions],
+        [(not action.definition.cooldown, not action.definition.duration) for action in compiled.actions],
         compiled.outputs,
         compiled.enum_names,
     )

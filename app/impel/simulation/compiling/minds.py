@@ -108,6 +108,9 @@ class MindLowering:
             self._shared.report((*path, "target"), f"{self._kind.name} has no sense {quoted(definition.target)}.{hint}")
         elif definition.target is not None and aim not in (None, definition.target):
             self._shared.report((*path, "target"), f"In the brain this action is for {aim}, which gives its target.")
+        if action.definition.cooldown and not action.definition.duration and (definition.takes or definition.go):
+            message = f"In the brain, {action.name} has a cooldown and no duration, so it is dropped after one tick."
+            self._shared.warn_at_name(path, f'{message} Give it "duration: until_done" there.')
         sense = aim or definition.target
         kinds = senses[sense].kinds if sense in senses else ()
         scope = self._kind.scope("target", kinds) if sense else self._kind.own_scope
