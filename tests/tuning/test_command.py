@@ -27,7 +27,7 @@ def imitating(coward, load, tmp_path):
     """A search that no candidate ends early."""
     teacher = load(COWARD.replace("{input: danger}", "{input: danger + hunger, range: [0, 100]}"), "teacher")
     (recording := tmp_path / "play.jsonl").write_bytes(json_lines(recording_of(teacher, moments=5)))
-    return ["--adjust", "actions", "--imitate", str(recording), "--population", "8", "--generations", "12", "--json"]
+    return ["--adjust", "actions", "--imitate", str(recording), "--population", "8", "--generations", "6", "--json"]
 
 
 @pytest.mark.usefixtures("one_core")
@@ -86,7 +86,7 @@ def test_a_terminal_is_asked(coward, answer):
 
 def test_the_result_is_the_same_on_all_cores_on_a_cluster_and_after_interruptions(coward, imitating, monkeypatch):
     on_cores = tune(coward, *imitating).stdout
-    assert len(json.loads(on_cores)["history"]) == 12
+    assert len(json.loads(on_cores)["history"]) == 6
     assert json.loads(on_cores)["changes"]
 
     def interrupting(tuning, progress, **more):
@@ -110,7 +110,7 @@ def test_the_result_is_the_same_on_all_cores_on_a_cluster_and_after_interruption
     assert tune(coward, *imitating, "--restart").exit_code == 130
     with pytest.raises(ImpelError, match=r"differs in the population and the seed\. Add --restart"):
         tune(coward, *imitating, "--seed", 1, "--population", 9)
-    stop = 8
+    stop = 5
     assert "Resuming after generation 2." in tune(coward, *imitating).stderr
     stop = None
     assert tune(coward, *imitating).stdout == on_cores

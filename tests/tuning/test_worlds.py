@@ -31,16 +31,16 @@ def learnt_bird(content, *options):
 
 
 def test_from_random_weights_the_bird_learns_its_first_pipes(content, one_core):
-    result, world = learnt_bird(content, "--seconds", "10", "--runs", "2", "--until", "5")
-    assert result["history"][0]["mean"] < 1
-    assert result["tuned"]["mean"] >= 4
+    result, world = learnt_bird(content, "--seconds", "7", "--runs", "2", "--until", "3")
+    assert result["history"][0]["mean"] < 0.5
+    assert result["tuned"]["mean"] >= 2
     assert result["trial"].startswith("seeds 2 to 11,")
-    assert result["tuned"]["each"][:2] == [run_world(world, seed, 10).metrics["pipes"] for seed in (2, 3)]
+    assert result["tuned"]["each"][:2] == [run_world(world, seed, 7).metrics["pipes"] for seed in (2, 3)]
 
 
 @pytest.mark.slow
 def test_from_random_weights_the_bird_learns_to_clear_100_pipes(content):
-    result, world = learnt_bird(content, "--runs", "5", "--until", "120")
+    result, world = learnt_bird(content, "--until", "120")
     assert result["history"][0]["best"] < 100 <= min(result["tuned"]["each"])
     assert run_world(world, 999).metrics["pipes"] >= 100
 

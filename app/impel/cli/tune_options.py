@@ -25,7 +25,7 @@ class TuneOptions:
     world: Annotated[Path | None, Option(metavar="WORLD.yaml", help="A world in which the brain plays.")] = None
     maximize: Annotated[str | None, Option(metavar="METRIC", help="The world's metric to raise.")] = None
     minimize: Annotated[str | None, Option(metavar="METRIC", help="The world's metric to lower.")] = None
-    runs: Annotated[int, Option(min=1, max=1000, help="The world's seeds that each candidate plays.")] = 3
+    runs: Annotated[int, Option(min=1, max=1000, help="The world's seeds that each candidate plays.")] = 5
     seconds: Annotated[float | None, Option(help="How long a run lasts at most; else the world says.")] = None
     scenarios: Annotated[bool, Option("--scenarios", help="Pass the brain's scenarios.")] = False
     imitate: Annotated[Path | None, Option(metavar="RECORDING", help="Decide as a debugger's recording did.")] = None

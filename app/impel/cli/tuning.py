@@ -18,6 +18,7 @@ from impel.editor.wire.drafts import Draft
 from impel.errors import ImpelError, SettingError, printable
 from impel.formats.recordings import read_entries
 from impel.limits import Limits
+from impel.loading.folder import is_world_file
 from impel.loading.loader import folder_of, load_blueprint
 from impel.runtime.brain import Blueprint
 from impel.simulation.loading import load_world
@@ -41,6 +42,8 @@ _MOST_REMARKS = 3
 def tune_brain(options: TuneOptions) -> int:
     file = options.brain
     require(file)
+    if is_world_file(file):
+        raise SettingError(printable(f"{file} is a world. Give one of its brains, and the world after --world."))
     folder = folder_of(file, Limits.from_environment())
     data = folder.read(file, is_confined=False)
     warm_engine()

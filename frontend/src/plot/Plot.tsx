@@ -26,6 +26,8 @@ interface Props {
   label: string;
   /** Names the x axis. Without it there are no axes. */
   axis?: string;
+  /** Whether x counts something, so that its ticks are whole. */
+  isCounting?: boolean;
   /** For a curve. Sets have their own colours. */
   colour?: string;
   /** An x, and on a curve its y. */
@@ -91,7 +93,7 @@ export const Plot = memo(function Plot(props: Props) {
         <line className="plot-grid" x1={left} x2={right} y1={bottom} y2={bottom} />
       ) : (
         <>
-          <Axes x={x} y={y} name={axis} />
+          <Axes x={x} y={y} name={axis} isCounting={props.isCounting} />
           <clipPath id={clip}>
             <rect x={left - 2} y={top - 2} width={right - left + 4} height={bottom - top + 4} />
           </clipPath>
@@ -179,16 +181,17 @@ export function tickText(scale: Scale, tick: number): string {
   return Math.abs(tick) >= 1e6 ? brief(tick) : tick.toFixed(digitsFor(scale.domain() as Range));
 }
 
-function Axes({ x, y, name }: { x: Scale; y: Scale; name: string }) {
+function Axes({ x, y, name, isCounting }: { x: Scale; y: Scale; name: string; isCounting?: boolean }) {
   const [left, right] = x.range() as Range;
   const [bottom, top] = y.range() as Range;
+  const ticks = x.ticks((right - left) / 60).filter((tick) => !isCounting || Number.isInteger(tick));
   return (
     <g className="plot-axes">
-      {x.ticks((right - left) / 60).map((tick) => (
+      {ticks.map((tick) => (
         <g key={tick} transform={`translate(${x(tick)},0)`}>
           <line className="plot-grid" y1={top} y2={bottom} />
           <text y={bottom + 15} textAnchor="middle">
-            {tickText(x, tick)}
+            {isCounting ? tick : tickText(x, tick)}
           </text>
         </g>
       ))}

@@ -31,7 +31,15 @@ export function FitnessChart({ job: { history, label, generations, result } }: {
           </span>
         ))}
       </figcaption>
-      <Plot plot={plot} width={width || 800} height={result ? 140 : 260} label="Fitness" axis="generation" areLines />
+      <Plot
+        plot={plot}
+        width={width || 800}
+        height={result ? 140 : 260}
+        label="Fitness"
+        axis="generation"
+        areLines
+        isCounting
+      />
     </figure>
   );
 }

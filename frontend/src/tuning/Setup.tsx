@@ -64,7 +64,7 @@ function firstSettings(name: string, { numbers, worlds, scenarios, recorded_deci
     world: "",
     metric: "",
     direction: "maximize",
-    runs: 3,
+    runs: 5,
     population: 40,
     generations: 30,
     seed: 0,

@@ -42,7 +42,7 @@ class MetricAim(Body):
     kind: Literal["maximize", "minimize"]
     world: str
     metric: str
-    runs: int = Field(3, ge=1, le=1000, description="The world's seeds that each candidate plays.")
+    runs: int = Field(5, ge=1, le=1000, description="The world's seeds that each candidate plays.")
 
 
 class ScenariosAim(Body):
