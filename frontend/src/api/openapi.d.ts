@@ -2109,7 +2109,7 @@ export interface components {
             /**
              * Runs
              * @description The world's seeds that each candidate plays.
-             * @default 3
+             * @default 5
              */
             runs?: number;
         };
