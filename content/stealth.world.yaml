@@ -41,11 +41,13 @@ agents:
       post: {where: post.number == next_post}
     actions:
       patrol: {target: post, go: target.position, speed: 1.5, effects: {next_post: (next_post + 1) % 4}}
-      chase: {go: target.position, within: 0.7, effects: {target.is_caught: true}}
+      chase: {go: output.spot}
       search:
         go: output.spot
         # Once there, it looks around.
         during: {heading: "vector(cos(2 * time), sin(2 * time))"}
+    contacts:
+      arrest: {with: thief, effects: {other.is_caught: true}}
 
   thief:
     brain: burglar

@@ -34,6 +34,7 @@ def steering(expression):
         ("arrive(p, q, 4, 0)", {"q": [0.5, 0]}, [4, 0, 0]),
         # The gap takes 0.8 s to close, in which the target moves 3 across.
         ("pursue(p, q, w, 5)", {"q": [4, 0], "w": [0, 3.75]}, [4, 3, 0]),
+        ("pursue(p, q, w, 2)", {"q": [10, 0], "w": [-3, 0]}, [2, 0, 0]),
         ("intercept(p, q, w, 5)", {"q": [40, 0], "w": [0, 3]}, [4, 3, 0]),
         ("intercept(p, q, w, 5)", {"q": [40, 0], "w": [-20, 3]}, [4, 3, 0]),
         # Too quick to meet, so it is pursued.
@@ -114,6 +115,7 @@ def test_an_agent_gets_through_a_field_of_rocks_without_touching_one():
         ("seek(p, 3, 1)", '"3" is a number, but a vector is needed here.'),
         ("wander(v, 1)", "wander(velocity, speed, turn, up) takes 3 arguments or 4, not 2."),
         ("follow(p, 1, 1, p)", "takes 5 arguments or more, not 4."),
+        ("follow(p, 1, 1, v, -v, v)", "This turns straight back"),
         ("avoid(r.at, v, p, 1, 1)", "only their centre and radius can mention a group."),
     ],
 )

@@ -65,6 +65,17 @@ def test_a_selected_agent_shows_its_path_and_is_recorded(desk):
     assert [json.loads(line)["request"]["time"] for line in lines] == [0, 0.1, 0.2, 0.3, 0.4]
 
 
+def test_it_stays_with_a_world_that_suits_the_brain_or_whose_file_has_just_gone(desk):
+    assert play(desk, world="stealth", brain="commuter")["world"] == "station"
+    assert play(desk, world="stealth", brain="dog")["world"] == "stealth"
+    run, text = play(desk, world="stealth")["frame"]["run"], desk.read("stealth.world")
+    desk.file("stealth.world").unlink()
+    assert play(desk, world="stealth")["problems"] == ["stealth.world.yaml:1: This file is gone."]
+    desk.file("stealth.world").write_text(text, "utf-8")
+    back = play(desk, world="stealth")
+    assert (back["problems"], back["frame"]["run"]) == ([], run)
+
+
 def test_pages_play_apart(desk):
     until(desk, 1, world="station", viewer="one")
     assert play(desk, world="station", viewer="two")["frame"]["time"] == 0

@@ -1,4 +1,5 @@
 import math
+import statistics
 
 import pytest
 
@@ -208,3 +209,111 @@ def test_quantities_drift_within_their_range_and_metrics_sum_them_up(play):
 def test_a_spawner_keeps_its_rate(play, spawner, count):
     run = play(f"objects: {{dot: }}\nspawners: {{dots: {{kind: dot, {spawner}}}}}").run(10)
     assert len(run.positions("dot")) == count
+
+
+def test_effects_of_each_tick_of_work_take_turns_too(play):
+    run = play((CROWD % (1, "")).replace("effects:", "during:"), once=ONCE).run(1)
+    assert (run.column("stall", "loaves"), run.column("eater", "fed")) == ([0], [1, 0, 0, 0, 0])
+
+
+def test_what_is_drawn_for_an_action_holds_until_it_ends(play):
+    run = play(
+        "agents: {one: {brain: once, count: 300, actions: {work: {takes: 'lerp(1, 9, random())'}}}}", once=ONCE
+    ).run(10)
+    assert statistics.mean(time for time, _, _ in run.told("ended")) == pytest.approx(5, abs=0.4)
+
+
+def test_a_teleported_walker_finds_a_new_path(play):
+    jump = "    each_tick: {position: 'vector(5.5, 0.5) if time == 0.2 else position'}\n    senses:"
+    run = play((MAZE % "a").replace("    senses:", jump), once=ONCE).run(5)
+    assert run.told("ended")[0][0] == pytest.approx(0.3 + 2**0.5 / 2 + 1, abs=0.15)
+
+
+def test_a_walk_takes_about_as_long_at_any_usual_tick(play):
+    rows = ["W#...#...#...#..", ".#.#.#.#.#.#.#..", "...#...#...#...a"]
+    text = "map: |\n" + "".join(f"  {row}\n" for row in rows) + (MAZE % "a")[MAZE.index("objects") :]
+    fine, usual = (
+        play(f"tick: {tick}\n" + text.replace("speed: 2", "speed: 7"), once=ONCE).run(6).told("ended")[0][0]
+        for tick in (0.01, 0.1)
+    )
+    assert usual == pytest.approx(fine, rel=0.07)
+
+
+def test_a_spawned_bolt_gets_what_its_maker_sets_and_cannot_pass_through_its_mark(play):
+    run = play(
+        """
+        objects:
+          mark: {at: [15, 5], quantities: {harm: 0}}
+          bolt:
+            radius: 0.01
+            passes_walls: true
+            quantities: {power: 0}
+            contacts: {hit: {with: mark, effects: {other.harm: other.harm + power}}}
+            remove_if: age > 1
+        agents:
+          tower:
+            brain: tower
+            at: [1, 5]
+            senses: {mark: }
+            actions:
+              shoot:
+                target: mark
+                spawn: {kind: bolt, set: {power: 3, velocity: "seek(position, target.position, 40 + 50 * random())"}}
+        """,
+        tower="actions: {shoot: {when: time < 2}}",
+    ).run(4)
+    assert (run.column("mark", "harm"), run.positions("bolt")) == ([60], [])
+    assert run.simulation.endings == {("tower", "shoot", "done"): 20}
+
+
+def test_a_contact_with_a_chance_has_that_chance_however_long_the_touch(play):
+    run = play(
+        """
+        objects:
+          trap: {at: [5, 5], count: 2}
+          mouse:
+            at: [5, 5]
+            count: 500
+            quantities: {snaps: 0}
+            contacts: {snap: {with: trap, if: random() < 0.2, effects: {snaps: snaps + 1}}}
+        """
+    ).run(3)
+    shares = [run.column("mouse", "snaps").count(snaps) / 500 for snaps in range(3)]
+    assert shares == pytest.approx([0.64, 0.32, 0.04], abs=0.05)
+
+
+def test_regaining_health_does_not_undo_a_deadly_blow(play):
+    run = play(
+        """
+        objects:
+          troll: {at: [1, 1], quantities: {health: {range: [0, 9], start: 9, drift: 1}}, remove_if: health <= 0}
+          candle: {at: [1, 1], quantities: {wax: {start: 0.1, drift: -1}}, remove_if: wax <= 0}
+          spike: {at: [1, 1], contacts: {stab: {with: troll, effects: {other.health: other.health - 99}}}}
+        """
+    ).run(0.1)
+    assert run.positions("troll") == run.positions("candle") == []
+
+
+def test_the_first_things_can_read_the_worlds_values(play):
+    run = play(
+        """
+        values: {most: 100, walls: count(wall)}
+        objects: {wall: {count: 3, quantities: {health: most}}, gate: {count: 1, quantities: {height: walls}}}
+        """
+    )
+    assert (run.column("wall", "health"), run.column("gate", "height")) == ([100] * 3, [3])
+
+
+def test_a_velocity_lasts_a_tick_or_for_good_as_the_kind_says(play):
+    run = play(
+        """
+        objects:
+          shoved: {at: [1, 1], speed: 5, each_tick: {velocity: "vector(3 if time < 0.25 else 0, 0)"}}
+          nudged: {speed: 5}
+          sliding: {speed: 5, keeps_velocity: true}
+        spawners:
+          one: {kind: nudged, at: [1, 1], effects: &push {velocity: "vector(8, 0)"}}
+          two: {kind: sliding, at: [1, 1], effects: *push}
+        """
+    ).run(1)
+    assert [run.positions(kind)[0][0] for kind in ("shoved", "nudged", "sliding")] == pytest.approx([1.9, 1.5, 6])

@@ -44,6 +44,8 @@ metrics: {left: count(hero)}
     [
         ("#A..#", "#A.#", 3, "This row of the map has 4 cells, but the others have 5."),
         ("#A..#", "#A\t.#", 3, "tab"),
+        ("#A..#", "#A..#\n       ", 5, "The row above is blank."),
+        ("takes: 1", "spawn: {kind: hero, set: {helth: 1}}", 14, 'Did you mean "health"?'),
         ("map: |", "map:", 1, 'Write "map: |"'),
         ("map: |\n  #####\n  #A..#\n  #####", "map:\n  A..\n  ...", 1, "YAML joins these rows into one."),
         ("at: A", "at: B", 8, 'The map has no mark "B". Its marks are: A'),
@@ -103,6 +105,12 @@ def test_what_has_no_effect_is_warned_of(world, old, new, message):
     assert world(SOUND, mind=BRAIN).compiled.warnings == ()
     (warning,) = world(SOUND.replace(old, new), mind=BRAIN).compiled.warnings
     assert message in warning.message
+
+
+def test_a_near_miss_of_an_input_that_has_a_default_is_warned_of(world):
+    brain = BRAIN.replace("{health: {}}", "{health: {}, is_enraged: {default: 0}, luck: {default: 0}}")
+    (warning,) = world(SOUND.replace("quantities: {", "quantities: {is_enrage: 1, "), mind=brain).compiled.warnings
+    assert warning.message.endswith('Is "is_enrage" meant to be it?')
 
 
 def test_work_that_its_brain_would_drop_at_once_is_warned_of(world):

@@ -152,3 +152,19 @@ def test_kinds_that_share_a_brain_share_a_batch(play):
     ).run(0.1)
     (thought,) = run.simulation.thoughts.values()
     assert thought.decision.outputs["sum"].tolist() == [16, 16, 22, 22, 22]
+
+
+def test_a_sense_hears_only_those_who_meet_its_filter(play):
+    run = play(
+        """
+        agents:
+          spy:
+            brain: spy
+            count: 4
+            quantities: {team: id % 2}
+            senses: {radio: {of: spy, where: radio.team == team, events: call}}
+            actions: {call: {emit: {type: call}}}
+        """,
+        spy="events: {call: }\nactions: {call: {cooldown: 9}}",
+    ).run(1)
+    assert [(agent, event["source"]) for _, agent, event in run.told("events")] == [(1, 3), (2, 4), (3, 1), (4, 2)]

@@ -85,4 +85,6 @@ def _lines(summary: Mapping[str, Any]) -> Iterator[str]:
     for kind, shares in summary["actions"].items():
         yield f"{kind}{'' if shares else ': none appeared'}"
         for action, share in shares.items():
-            yield f"  {action:{width}}  {share:6.1%} {'█' * round(share * _BAR_WIDTH)}".rstrip()
+            ended = summary["endings"][kind].get(action, {})
+            counts = ", ".join(f"{count:,} {status}" for status, count in ended.items() if count or status == "done")
+            yield f"  {action:{width}}  {share:6.1%} {'█' * round(share * _BAR_WIDTH):{_BAR_WIDTH}} {counts}".rstrip()

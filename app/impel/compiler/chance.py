@@ -28,7 +28,8 @@ def key_of(name: str | int) -> float:
 def draw(context: Context, place: Path, domain: int) -> Node:
     """A number in [0, 1) for each row of `domain`."""
     graph, state = context.graph, context.state
-    parts = [state.given("seed"), state.given("agent_key"), state.given("time")]
+    parts = [state.given("seed"), state.given("agent_key")]
+    parts += [state.given("time") if context.draw_moment is None else context.draw_moment]
     parts += [graph.constant(key_of("/".join(map(str, place))))]
     if place[0] == "events":
         parts.append(state.given("event"))

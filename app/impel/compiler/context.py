@@ -59,6 +59,8 @@ class Context:
         self.state = StateTable(self.graph)
         # While a machine's conditions are lowered: the moment at which its state was entered.
         self.entered: Callable[[], Node] | None = None
+        # What stands for the time in a draw, where that should not change from tick to tick.
+        self.draw_moment: Node | None = None
         # What to say of names that mean nothing just here.
         self.name_hints: dict[str, str] = {}
         self.override_columns: dict[Path, int] = {}

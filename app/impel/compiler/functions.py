@@ -123,6 +123,12 @@ def _arguments(lowering: "Lowering", tree: Call) -> list[Callable[[], Any]]:
 
 def _steer(behaviour: Callable[..., Vector], lowering: "Lowering", tree: Call) -> Term:
     arguments = [lower() for lower in _arguments(lowering, tree)]
+    waypoints = arguments[3:] if behaviour is steering.follow and not lowering.has_invalid_part else []
+    for position in (
+        position for position in range(2, len(waypoints)) if waypoints[position] == waypoints[position - 2]
+    ):
+        message = "This turns straight back, and follow() could not tell the way out from the way home."
+        lowering.report(tree.arguments[3 + position], f"{message} Go round a loop, or arrive() at each end in turn.")
     draws = [_random(lowering, tree).node] if behaviour is steering.wander else []
     return Term(Kind.VECTOR, behaviour(lowering.graph, *arguments, *draws))
 

@@ -25,7 +25,10 @@ def arrive(graph: Graph, position: Vector, goal: Vector, speed: Node, slowing_di
 
 
 def pursue(graph: Graph, position: Vector, target: Vector, target_velocity: Vector, speed: Node) -> Vector:
-    return seek(graph, position, _led(graph, position, target, target_velocity, speed), speed)
+    # A target that approaches is met sooner. Led by the whole time, it could be looked for behind the pursuer.
+    approach = v.dot(graph, target_velocity, v.unit(graph, v.minus(graph, position, target)))
+    closing = graph.add(speed, graph.apply(Op.MAXIMUM, approach, graph.constant(0.0)))
+    return seek(graph, position, _led(graph, position, target, target_velocity, closing), speed)
 
 
 def evade(graph: Graph, position: Vector, threat: Vector, threat_velocity: Vector, speed: Node) -> Vector:

@@ -84,9 +84,17 @@ class Emission(Definition):
     range: _Distance | None = Field(None, description="How far it carries; else as far as each sense reaches.")
 
 
+class Offspring(Definition):
+    """A new thing, which appears where its maker is."""
+
+    kind: Reference = Field(description="Its kind.")
+    set: _Effects = Field({}, description="Its quantities, position, velocity or heading, in its maker's expressions.")
+
+
 class Outcome(Definition):
     effects: _Effects = Field({}, description="Quantities, mapped to their new values.")
     emit: Emission | None = Field(None, description="An event.")
+    spawn: Offspring | None = Field(None, description="A new thing.")
 
 
 class Sense(Definition):
@@ -157,6 +165,7 @@ class ObjectKind(Definition):
     gauge: Reference | None = Field(None, description="A quantity with a range, which is drawn as a bar.")
     passes_walls: bool = Field(False, description="Whether it goes through walls, and off the map.")
     speed: Expression | None = Field(None, description="The most cells a second. With none, a velocity lasts.")
+    keeps_velocity: bool = Field(False, description="Whether a velocity lasts although the kind has a speed.")
     quantities: _Quantities = Field({}, description="What each keeps, and others can sense.")
     senses: dict[Name, Sense] = Field({}, description="What each knows of others.")
     values: dict[Name, Expression] = Field({}, description="Named expressions.")

@@ -1,5 +1,6 @@
 """The third part of a tick: agents do what their brains chose."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,11 @@ from impel.runtime.columns import Array
 from impel.runtime.decisions import BatchLayer
 from impel.simulation.effects import Applier
 from impel.simulation.events import Post
-from impel.simulation.kernels.walking import ARRIVED, GOAL_CELL, NO_WAY, ROUTE_WIDTH
-from impel.simulation.population import ID, STEERED
-from impel.simulation.stage import Stage
+from impel.simulation.kernels.walking import ARRIVED, NO_WAY, ROUTE_WIDTH
+from impel.simulation.population import ID, IS_STEERED, ROUTE
+from impel.simulation.stage import Cast, Stage
 from impel.simulation.thinking import Thought
-from impel.simulation.world import Act, ThingKind, Variable
+from impel.simulation.world import Act, Effects, ThingKind, Variable
 
 
 class Activity(NamedTuple):
@@ -25,12 +26,13 @@ class Activity(NamedTuple):
     doing: str
     # Its target's id.
     aim: str
+    since: str
     worked: str
     route: str
 
     @classmethod
     def of(cls, layer: str) -> "Activity":
-        return cls(*(f":{field}:{layer}" for field in cls._fields))
+        return cls(f":doing:{layer}", f":aim:{layer}", f":since:{layer}", f":worked:{layer}", ROUTE + layer)
 
 
 def layers_of(thought: Thought) -> dict[str, BatchLayer]:
@@ -41,6 +43,8 @@ class Actors:
     def __init__(self, stage: Stage, post: Post, applier: Applier) -> None:
         self._stage, self._post, self._applier = stage, post, applier
         self._search_notes = stage.world.terrain.search_notes()
+        # By kind, action and status.
+        self.endings: Counter[tuple[str, str, str]] = Counter()
 
     def act(self, kind: ThingKind, thought: Thought) -> None:
         assert kind.mind
@@ -56,7 +60,7 @@ class Actors:
                 things[activity.route] = np.zeros((things.size, ROUTE_WIDTH))
             if len(fresh := rows[is_fresh]):
                 things[activity.worked][fresh] = things[activity.aim][fresh] = 0
-                things[activity.route][fresh, GOAL_CELL] = 0
+                things[activity.since][fresh], things[activity.route][fresh] = self._stage.time, 0
             for position in np.flatnonzero(np.bincount(chosen + 1)[1:]).tolist():
                 if act := kind.mind.acts.get(position):
                     doers = np.flatnonzero(chosen == position)
@@ -70,6 +74,7 @@ class Actors:
                         if len(ended):
                             things[activity.doing][ended] = 0
                             self._post.report(ended, thought.brain.actions[position], status)
+                            self.endings[kind.name, thought.brain.actions[position], status] += len(ended)
 
     def _keep_outputs(self, thought: Thought, layer: BatchLayer, rows: Array, places: slice) -> None:
         """One that the chosen action does not return keeps its last value."""
@@ -95,11 +100,12 @@ class Actors:
         stage, things, written = self._stage, self._stage.things, act.definition
         # One whose target is gone reads some other row, and fails whatever that gives.
         partners = things.find(things[activity.aim][rows]) if act.sense else None
-        fails, *orders = stage.evaluate(act.orders, kind.name, rows, partners)
+        cast = Cast(kind.name, rows, partners, things[activity.since][rows])
+        fails, *orders = stage.evaluate(act.orders, cast)
         has_failed = fails >= 0.5 if partners is None else (fails >= 0.5) | (partners < 0)
         working = np.flatnonzero(~has_failed)
         if written.steer or written.go:
-            things[STEERED][rows[working]] = stage.ticks + 1
+            things[IS_STEERED][rows[working]] = 1
         if written.steer:
             things["velocity.x"][rows[working]], things["velocity.y"][rows[working]] = (v[working] for v in orders[5:])
         if written.go or written.within:
@@ -111,16 +117,18 @@ class Actors:
             )
             has_failed[working[outcomes == NO_WAY]] = True
             working = working[outcomes == ARRIVED]
-        if act.during and len(working):
-            self._applier.apply(act.during, kind.name, rows[working], None if partners is None else partners[working])
+
+        def undergoing(effects: Effects | None, places: Array) -> Array:
+            """Those of the places for which the effects' turn did not fail."""
+            if effects is None or not len(places):
+                return places
+            applied = self._applier.apply(effects, cast.taken(places))
+            has_failed[places[~applied]] = True
+            return np.asarray(places[applied])
+
+        working = undergoing(act.during, working)
         if not act.can_end or not len(working):
             return rows[:0], rows[has_failed]
         things[activity.worked][rows[working]] += stage.tick
         done = working[things[activity.worked][rows[working]] >= orders[4][working] - SLACK]
-        if act.finish and len(done):
-            applied = self._applier.apply(
-                act.finish, kind.name, rows[done], None if partners is None else partners[done]
-            )
-            has_failed[done[~applied]] = True
-            done = done[applied]
-        return rows[done], rows[has_failed]
+        return rows[undergoing(act.finish, done)], rows[has_failed]

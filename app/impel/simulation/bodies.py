@@ -4,80 +4,77 @@ import numpy as np
 
 from impel.runtime.columns import Array
 from impel.simulation.effects import Applier
-from impel.simulation.population import ID, KIND, STEERED
+from impel.simulation.population import ID, IS_STEERED, MOVED, POSITION, places_in
 from impel.simulation.sightings import pairs_of
-from impel.simulation.stage import Stage
+from impel.simulation.stage import Cast, Stage
 from impel.simulation.world import Contact, ThingKind
 
-_MOTION = ("position.x", "position.y", "velocity.x", "velocity.y", "heading.x", "heading.y", "is_blocked")
+_MOTION = (*POSITION, "velocity.x", "velocity.y", "heading.x", "heading.y", "is_blocked")
+_CENTRE = [[0.0, 0.0, 0.0, 0.0]]
+_NO_TOUCHES = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool)
 
 
 class Bodies:
     def __init__(self, stage: Stage, applier: Applier) -> None:
         self._stage, self._applier = stage, applier
-        # The pairs whose contact has happened and that touch still, by kind and contact.
-        self._touching: dict[tuple[str, str], Array] = {}
+        # By kind and contact: the pairs that touch, in order, since when, and whether their contact has happened.
+        self._touches: dict[tuple[str, str], tuple[Array, Array, Array]] = {}
 
     def move(self, kinds: list[ThingKind]) -> None:
         stage, things = self._stage, self._stage.things
+        before = [things[key].copy() for key in POSITION]
         for kind in kinds:
-            rows = things.rows[kind.name]
-            # A kind with a speed moves only while something steers it.
-            if kind.definition.speed is not None:
-                idle = rows[things[STEERED][rows] != stage.ticks + 1]
+            rows, written = things.rows[kind.name], kind.definition
+            if written.speed is not None and not written.keeps_velocity:
+                idle = rows[things[IS_STEERED][rows] == 0]
                 things["velocity.x"][idle] = things["velocity.y"][idle] = 0
             speeds, *wanted = (
-                stage.evaluate(kind.motion, kind.name, rows) if kind.motion else [np.full(len(rows), np.inf)]
+                stage.evaluate(kind.motion, Cast(kind.name, rows)) if kind.motion else [np.full(len(rows), np.inf)]
             )
             if wanted:
                 things["velocity.x"][rows], things["velocity.y"][rows] = wanted
             columns = [things[key] for key in _MOTION]
-            stage.kernels.move(
-                stage.world.terrain.walls, rows, *columns, speeds, stage.tick, kind.definition.passes_walls
-            )
+            stage.kernels.move(stage.world.terrain.walls, rows, *columns, speeds, stage.tick, written.passes_walls)
+        things[IS_STEERED][:] = 0
+        for moved, key, earlier in zip(MOVED, POSITION, before, strict=True):
+            things[moved] = things[key] - earlier
 
     def touch(self, kind: ThingKind) -> None:
-        things = self._stage.things
+        stage, ids = self._stage, self._stage.things[ID]
         for name, contact in kind.contacts.items():
-            rows, others = self._overlapping(kind, name, contact)
-            before = self._touching.pop((kind.name, name), None)
-            if not len(rows):
+            known, known_since, had_happened = self._touches.pop((kind.name, name), _NO_TOUCHES)
+            found = [
+                self._touching(kind, name, contact, stage.world.kinds[other]) for other in contact.definition.with_
+            ]
+            if not any(len(rows) for rows, _ in found):
                 continue
-            pairs = pairs_of(things[ID][rows], things[ID][others])
-            has_happened = np.zeros(len(rows), bool) if before is None else np.isin(pairs, before)
+            rows, others = map(np.concatenate, zip(*found, strict=True))
+            pairs = pairs_of(ids[rows], ids[others])
+            earlier = places_in(known, pairs)
+            since, has_happened = np.append(known_since, stage.time)[earlier], np.append(had_happened, False)[earlier]
             if len(fresh := np.flatnonzero(~has_happened)):
-                has_happened[fresh] = self._applier.apply(contact.effects, kind.name, rows[fresh], others[fresh])
-            self._touching[kind.name, name] = pairs[has_happened]
-
-    def _overlapping(self, kind: ThingKind, name: str, contact: Contact) -> tuple[Array, Array]:
-        stage, things, written = self._stage, self._stage.things, contact.definition
-        others = [stage.world.kinds[each] for each in written.with_]
-        reach = (
-            kind.definition.radius + max(map(_extent, others), default=0) if written.within is None else written.within
-        )
-        subjects = things.rows_of(written.with_)
-        counts, places = stage.near((*kind.path, "contacts", name), things.rows[kind.name], subjects, reach)
-        rows, partners = np.repeat(things.rows[kind.name], counts), subjects[places]
-        if written.within is not None or not len(rows):
-            return rows, partners
-        x, y = (things[key][rows] - things[key][partners] for key in _MOTION[:2])
-        touches = np.zeros(len(rows), bool)
-        for other in others:
-            gaps = [] if other.definition.boxes else [np.hypot(x, y) - other.definition.radius]
-            for left, top, width, height in other.definition.boxes:
-                across, down = (
-                    np.abs(x - left - width / 2) - abs(width) / 2,
-                    np.abs(y - top - height / 2) - abs(height) / 2,
+                has_happened[fresh] = self._applier.apply(
+                    contact.effects, Cast(kind.name, rows, others, since).taken(fresh)
                 )
-                gaps.append(np.hypot(np.maximum(across, 0), np.maximum(down, 0)))
-            touches |= (things[KIND][partners] == other.index) & (np.minimum.reduce(gaps) <= kind.definition.radius)
-        return rows[touches], partners[touches]
+            order = np.argsort(pairs)
+            self._touches[kind.name, name] = pairs[order], since[order], has_happened[order]
 
-
-def _extent(kind: ThingKind) -> float:
-    """How far its body reaches from its position."""
-    corners = (
-        (max(abs(left), abs(left + width)), max(abs(top), abs(top + height)))
-        for left, top, width, height in kind.definition.boxes
-    )
-    return max((abs(complex(*corner)) for corner in corners), default=kind.definition.radius)
+    def _touching(self, kind: ThingKind, name: str, contact: Contact, other: ThingKind) -> tuple[Array, Array]:
+        """The rows of the pairs that touched at any moment of this tick."""
+        stage, things, within = self._stage, self._stage.things, contact.definition.within
+        boxes = _CENTRE
+        if within is None and other.definition.boxes:
+            within = kind.definition.radius
+            boxes = [
+                [min(x, x + w), min(y, y + h), max(x, x + w), max(y, y + h)] for x, y, w, h in other.definition.boxes
+            ]
+        elif within is None:
+            within = kind.definition.radius + other.definition.radius
+        own, others = things.rows[kind.name], things.rows[other.name]
+        moved = np.hypot(*(things[key] for key in MOVED))
+        extent = 2**0.5 * max(abs(side) for box in boxes for side in box)
+        reach = within + extent + moved[own].max(initial=0) + moved[others].max(initial=0)
+        counts, places = stage.near((*kind.path, "contacts", name), own, others, reach)
+        rows, partners = np.repeat(own, counts), others[places]
+        gaps = stage.kernels.least_gaps(rows, partners, *(things[key] for key in (*POSITION, *MOVED)), np.array(boxes))
+        return rows[gaps <= within], partners[gaps <= within]

@@ -10,6 +10,7 @@ from impel.compiler.compiled import Kind
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.columns import Array
 from impel.simulation.population import ID, KIND
+from impel.simulation.sightings import pairs_of
 from impel.simulation.stage import Stage
 from impel.simulation.world import Emission, ThingKind, Variable
 
@@ -82,5 +83,10 @@ class Post:
                 reach = min((each for each in (written.range, emission.range) if each is not None), default=None)
                 path = (*listener.path, "senses", name)
                 counts, places = stage.near(path, observers, rows, reach, written.field_of_view, written.line_of_sight)
-                for row, place in zip(np.repeat(observers, counts).tolist(), places.tolist(), strict=True):
+                hearers = np.repeat(observers, counts)
+                if sense.where:
+                    sensed = stage.sighting(listener.name, sense, counts, rows[places]).pairs
+                    is_kept = np.isin(pairs_of(stage.things[ID][hearers], stage.things[ID][rows[places]]), sensed)
+                    hearers, places = hearers[is_kept], places[is_kept]
+                for row, place in zip(hearers.tolist(), places.tolist(), strict=True):
                     yield row, place, stage.ticks_in(written.delay), written.noise

@@ -7,8 +7,13 @@ import numpy as np
 from impel.runtime.columns import Array
 
 ID, KIND, BORN = "id", ":kind", ":born"
-# The count of the last tick in which an action or an effect set the velocity, from 1.
-STEERED = ":steered"
+POSITION = ("position.x", "position.y")
+# How far the last move took it.
+MOVED = (":moved.x", ":moved.y")
+# Whether an action or an effect has set the velocity since the last move.
+IS_STEERED = ":is_steered"
+# Followed by a layer's name.
+ROUTE = ":route:"
 
 
 class Population(dict[str, Array]):

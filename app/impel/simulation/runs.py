@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from impel.compiler.state_table import STATUSES
 from impel.engine import machine
 from impel.simulation.kernels.entry import kernels
 from impel.simulation.loading import World
@@ -19,6 +20,7 @@ class Run(NamedTuple):
     # In ticks of one agent, by kind.
     lived: Counter[str]
     spent: dict[str, Counter[str]]
+    endings: Counter[tuple[str, str, str]]
     warnings: list[str]
 
 
@@ -38,7 +40,15 @@ def ticks_of(simulation: Simulation, seconds: float | None = None) -> Iterator[N
 
 def outcome_of(simulation: Simulation) -> Run:
     stage, tallies = simulation.stage, simulation.tallies
-    return Run(stage.seed, stage.time, tallies.metrics, tallies.lived, dict(tallies.spent), list(simulation.warnings))
+    return Run(
+        stage.seed,
+        stage.time,
+        tallies.metrics,
+        tallies.lived,
+        dict(tallies.spent),
+        simulation.endings,
+        list(simulation.warnings),
+    )
 
 
 def run_world(world: World, seed: int, seconds: float | None = None) -> Run:
@@ -56,6 +66,7 @@ def summary_of(world: World, runs: Sequence[Run]) -> dict[str, Any]:
         "metrics": {name: statistics.mean(each) for name, each in figures.items()},
         "deviations": {name: statistics.stdev(each) if len(each) > 1 else None for name, each in figures.items()},
         "actions": _shares(world, runs),
+        "endings": _endings(world, runs),
         "runs": [{"seed": run.seed, "seconds": run.seconds, "metrics": run.metrics} for run in runs],
         "warnings": list(dict.fromkeys(text for run in runs for text in run.warnings)),
     }
@@ -69,3 +80,17 @@ def _shares(world: World, runs: Sequence[Run]) -> dict[str, dict[str, float]]:
             spent.update(run.spent.get(kind, {}))
         shares[kind] = shares_of(spent, sum(run.lived[kind] for run in runs))
     return shares
+
+
+def _endings(world: World, runs: Sequence[Run]) -> dict[str, dict[str, dict[str, int]]]:
+    """How often each action that can end was done, and failed, in all the runs."""
+    total, endings = sum((run.endings for run in runs), Counter[tuple[str, str, str]]()), {}
+    for name, kind in world.compiled.kinds.items():
+        if kind.mind:
+            acts = {world.brains[kind.mind.brain].actions[position]: act for position, act in kind.mind.acts.items()}
+            endings[name] = {
+                action: {status: total[name, action, status] for status in STATUSES}
+                for action, act in acts.items()
+                if act.can_end or total[name, action, "failed"]
+            }
+    return endings

@@ -4,7 +4,6 @@ from collections import defaultdict, deque
 
 import numpy as np
 
-from impel.runtime.columns import Array
 from impel.simulation.events import Post
 from impel.simulation.population import ID
 from impel.simulation.sightings import Sighting
@@ -46,21 +45,11 @@ class Senses:
         path = (*kind.path, "senses", sense.name)
         view = written.range, written.field_of_view, written.line_of_sight, None if sense.where else written.nearest
         counts, places = stage.near(path, observers, subjects, *view)
-        members = subjects[places]
-        columns: dict[str, Array] = {key: things[key][members] for key in sense.keys - {"distance"}}
-        if written.noise or "distance" in sense.keys:
-            offsets = []
-            for key in ("position.x", "position.y"):
-                if written.noise:
-                    columns[key] += self._noise.normal(0, written.noise, len(members))
-                offsets.append(columns[key] - np.repeat(things[key][observers], counts))
-            columns["distance"] = np.hypot(*offsets)
-        sighting = Sighting(things.ids[kind.name], counts, columns)
-        if sense.where:
-            (holds,) = stage.evaluate(sense.where, kind.name, observers, sightings={sense.name: sighting})
-            sighting = sighting.filtered(holds >= 0.5)
-            sighting = sighting.nearest(written.nearest) if written.nearest else sighting
-        if len(members) > (most := stage.world.limits.members) and sighting.counts.max() > most:
+        errors = self._noise.normal(0, written.noise, (2, len(places))) if written.noise else None
+        sighting = stage.sighting(kind.name, sense, counts, subjects[places], errors)
+        if sense.where and written.nearest:
+            sighting = sighting.nearest(written.nearest)
+        if len(places) > (most := stage.world.limits.members) and sighting.counts.max() > most:
             raise stage.over_limit(path, f"what one {kind.name} senses here", "members", "members")
         return sighting
 

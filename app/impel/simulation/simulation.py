@@ -10,7 +10,7 @@ from impel.simulation.loading import World
 from impel.simulation.population import BORN
 from impel.simulation.senses import Senses
 from impel.simulation.spawning import Spawning
-from impel.simulation.stage import Stage
+from impel.simulation.stage import WORLD, Cast, Stage
 from impel.simulation.tallies import Tallies
 from impel.simulation.thinking import Thought, think
 
@@ -27,12 +27,13 @@ class Simulation:
         self._bodies = Bodies(stage, self._applier)
         self._spawning = Spawning(stage, self._applier)
         self.tallies = Tallies(stage)
+        self.endings = self._actors.endings
         # The last tick's, by brain.
         self.thoughts: dict[str, Thought] = {}
         self.warnings: dict[str, None] = {}
         self.has_ended = False
-        if world.compiled.start:
-            self._applier.apply(world.compiled.start)
+        for effects in filter(None, (world.compiled.start, world.compiled.values)):
+            self._applier.apply(effects)
         self._settle()
 
     def adopt(self, world: World) -> None:
@@ -60,11 +61,17 @@ class Simulation:
         self._bodies.move(kinds)
         for kind in kinds:
             self._bodies.touch(kind)
-            for effects in kind.upkeep:
-                self._applier.apply(effects, kind.name, things.rows[kind.name])
-        for effects in stage.world.upkeep:
-            self._applier.apply(effects)
-        self._spawning.remove(kinds)
+        # First, or a thing that regains health would outlive every blow.
+        living = {kind: self._spawning.staying(kind, things.rows[kind.name]) for kind in kinds}
+        upkeep = [
+            (effects, Cast(kind.name, rows)) for kind, rows in living.items() for effects in kind.upkeep if len(rows)
+        ]
+        upkeep += [(effects, WORLD) for effects in stage.world.upkeep]
+        for effects, cast in upkeep:
+            self._applier.apply(effects, cast)
+        for kind, rows in living.items() if upkeep else ():
+            self._spawning.staying(kind, rows)
+        self._spawning.sweep()
         stage.advance_clock()
         things["age"] = np.round(stage.time - things[BORN], 9)
         self._settle()

@@ -3,10 +3,12 @@
 import numpy as np
 
 from impel.compiler.state_table import SLACK
+from impel.documents.nodes import Path
 from impel.runtime.columns import Array
 from impel.simulation.effects import Applier
-from impel.simulation.population import BORN
-from impel.simulation.stage import Stage
+from impel.simulation.kernels.walls import FARTHEST
+from impel.simulation.population import BORN, POSITION
+from impel.simulation.stage import Cast, Stage
 from impel.simulation.world import Placement, ThingKind
 
 # How far from its cell's centre a thing that is placed by chance may be, so that two in one cell can be told apart.
@@ -19,6 +21,7 @@ class Spawning:
         placements, terrain = stage.world.placements, stage.world.terrain
         self._due = [0.0] * len(placements)
         self._made = [0] * len(placements)
+        self._leaving: list[Array] = []
         self._spots = [
             np.array([each.at]) if isinstance(each.at, list) else terrain.centres(each.at) for each in placements
         ]
@@ -27,6 +30,11 @@ class Spawning:
 
     def spawn(self) -> None:
         stage = self._stage
+        births, self._applier.births = self._applier.births, []
+        for kind, columns in births:
+            rows = self._add(stage.world.kinds[kind], np.stack([columns[key] for key in POSITION], axis=1))
+            for key, column in columns.items():
+                self._applier.write(key, rows, column)
         for index, placement in enumerate(stage.world.placements):
             if self._due[index] > stage.time + SLACK:
                 continue
@@ -46,24 +54,43 @@ class Spawning:
                 self._place(index, placement, wanted)
 
     def _place(self, index: int, placement: Placement, count: int) -> None:
-        stage, things, kind = self._stage, self._stage.things, self._stage.world.kinds[placement.kind]
-        if things.size + count > stage.world.limits.agents:
-            raise stage.over_limit(placement.path, "the count of things in the world", "agents", "things")
+        stage, kind = self._stage, self._stage.world.kinds[placement.kind]
+        self._require_room(placement.path, count)
         spots, dice = self._spots[index], self._dice[index]
         if not placement.is_one_on_each and not isinstance(placement.at, list):
             spots = spots[dice.integers(len(spots), size=count)] + dice.uniform(-_SCATTER, _SCATTER, (count, 2))
-        rows = things.add(kind.name, count)
-        things["position.x"][rows], things["position.y"][rows] = spots.T
-        things["heading.x"][rows], things["radius"][rows], things[BORN][rows] = 1, kind.definition.radius, stage.time
-        for effects in (kind.start, placement.effects):
-            if effects:
-                self._applier.apply(effects, kind.name, rows)
+        rows = self._add(kind, np.broadcast_to(spots, (count, 2)))
+        if placement.effects:
+            self._applier.apply(placement.effects, Cast(kind.name, rows))
+        # At the start there has been no tick to bring the values up to date for those who come next.
+        if stage.world.values and not stage.ticks:
+            self._applier.apply(stage.world.values)
 
-    def remove(self, kinds: list[ThingKind]) -> None:
-        things, leaving = self._stage.things, list[Array]()
-        for kind in kinds:
-            if kind.removal:
-                rows = things.rows[kind.name]
-                leaving.append(rows[self._applier.apply(kind.removal, kind.name, rows)])
-        if any(map(len, leaving)):
-            things.remove(np.concatenate(leaving))
+    def _require_room(self, path: Path, count: int) -> None:
+        if self._stage.things.size + count > self._stage.world.limits.agents:
+            raise self._stage.over_limit(path, "the count of things in the world", "agents", "things")
+
+    def _add(self, kind: ThingKind, spots: Array) -> Array:
+        self._require_room(kind.path, len(spots))
+        things = self._stage.things
+        rows = things.add(kind.name, len(spots))
+        things["position.x"][rows], things["position.y"][rows] = spots.clip(-FARTHEST, FARTHEST).T
+        things["heading.x"][rows], things["radius"][rows] = 1, kind.definition.radius
+        things[BORN][rows] = self._stage.time
+        if kind.start:
+            self._applier.apply(kind.start, Cast(kind.name, rows))
+        return rows
+
+    def staying(self, kind: ThingKind, rows: Array) -> Array:
+        """Those of the rows that `remove_if` leaves. The others go at the next `sweep`."""
+        if kind.removal is None or not len(rows):
+            return rows
+        if not (leaves := self._applier.apply(kind.removal, Cast(kind.name, rows))).any():
+            return rows
+        self._leaving.append(rows[leaves])
+        return np.asarray(rows[~leaves])
+
+    def sweep(self) -> None:
+        if self._leaving:
+            self._stage.things.remove(np.concatenate(self._leaving))
+            self._leaving = []

@@ -1,6 +1,7 @@
 """The state of a running world, which formulas read."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +12,26 @@ from impel.errors import ContentError
 from impel.runtime.columns import Array
 from impel.simulation.formulas import Bench
 from impel.simulation.kernels.entry import kernels
-from impel.simulation.population import ID, Population
+from impel.simulation.population import ID, POSITION, Population
 from impel.simulation.sightings import Sighting
-from impel.simulation.world import CompiledWorld, Formula, Holder
+from impel.simulation.world import CompiledWorld, Formula, Holder, Sense
 
-# The rows of a formula that is about the whole world.
-ONCE = np.zeros(1, np.int64)
+
+class Cast(NamedTuple):
+    """Whom a formula is about: some things of one kind, or with no kind the world, in which each kind is a group."""
+
+    kind: str | None
+    rows: Array
+    partners: Array | None = None
+    # When each one's action or touch began.
+    since: Array | None = None
+
+    def taken(self, places: Array | list[int]) -> "Cast":
+        partners, since = (None if each is None else each[places] for each in (self.partners, self.since))
+        return Cast(self.kind, self.rows[places], partners, since)
+
+
+WORLD = Cast(None, np.zeros(1, np.int64))
 
 
 class Stage:
@@ -50,14 +65,9 @@ class Stage:
         return ContentError([self.world.document.key_span(path).problem(message)])
 
     def evaluate(
-        self,
-        formula: Formula,
-        kind: str | None = None,
-        rows: Array = ONCE,
-        partners: Array | None = None,
-        sightings: Mapping[str, Sighting] | None = None,
+        self, formula: Formula, cast: Cast = WORLD, sightings: Mapping[str, Sighting] | None = None
     ) -> list[Array]:
-        """For some things of one kind, or with no kind for the world, where each kind is a group."""
+        kind, rows, partners, since = cast
         things, lengths, most = self.things, {AGENT: len(rows)}, 0
         members: dict[str, tuple[Mapping[str, Array], Array | slice, Array]] = {}
         for name, domain in formula.groups.items():
@@ -79,10 +89,27 @@ class Stage:
                 columns.append(members[group][0][key][members[group][1]])
             elif holder is Holder.WORLD:
                 columns.append(self.own.get(key, 0.0))
+            elif holder is Holder.SINCE:
+                columns.append(self.time if since is None else since)
             else:
                 columns.append(members[group][2] if holder is Holder.COUNTS else things[key][partners])
         bench = self._benches.get(formula) or self._benches.setdefault(formula, Bench(formula))
         return bench.run(columns, lengths, most)
+
+    def sighting(self, kind: str, sense: Sense, counts: Array, members: Array, errors: Array | None = None) -> Sighting:
+        """What a sense tells of these rows, less those that fail its `where`. `errors` are along x, and y."""
+        things, observers = self.things, self.things.rows[kind]
+        columns = {key: things[key][members] for key in sense.keys - {"distance"}}
+        for key, error in zip(POSITION, () if errors is None else errors, strict=False):
+            columns[key] += error
+        if "distance" in sense.keys:
+            columns["distance"] = np.hypot(
+                *(columns[key] - np.repeat(things[key][observers], counts) for key in POSITION)
+            )
+        sighting = Sighting(things.ids[kind], counts, columns)
+        if sense.where is None:
+            return sighting
+        return sighting.filtered(self.evaluate(sense.where, Cast(kind, observers), {sense.name: sighting})[0] >= 0.5)
 
     def near(
         self,

@@ -32,6 +32,9 @@ class Terrain:
             if odd := next((place for place, cell in enumerate(row, 1) if not cell.isprintable()), 0):
                 cause = "A tab has no width in cells." if row[odd - 1] == "\t" else odd_character(row[odd - 1])
                 report(start + odd - 1, cause or "A map cannot hold this character.")
+            elif not row and width:
+                # A blank has no place of its own in a file, so this points at the next row.
+                report(len(text) - len(text[start:].lstrip()), f'The row above is blank. Draw floor as "{FLOOR}".')
             elif len(row) != width or not row:
                 others = f", but the others have {width}" if width else ""
                 report(start, f'This row of the map has {counted(len(row), "cell")}{others}. Draw floor as "{FLOOR}".')
@@ -69,9 +72,9 @@ class Terrain:
 
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:
-    """Each with its place. Blank lines, and blanks at a row's end, are what editors add and remove unasked."""
-    start = 0
-    for line in text.split("\n"):
-        if line.strip():
+    """Each with its place. Blank lines around them, and blanks at a row's end, are what editors add unasked."""
+    start, first_cell = 0, len(text) - len(text.lstrip())
+    for line in text.rstrip().split("\n"):
+        if start + len(line) > first_cell:
             yield start, line.rstrip()
         start += len(line) + 1

@@ -13,7 +13,7 @@ from impel.runtime.columns import Array
 from impel.runtime.decisions import BatchDecision
 from impel.simulation.events import Event
 from impel.simulation.population import ID
-from impel.simulation.stage import Stage
+from impel.simulation.stage import Cast, Stage
 from impel.simulation.world import ThingKind
 
 
@@ -71,7 +71,7 @@ def think(
 def _columns(stage: Stage, brain: Brain, kind: ThingKind) -> dict[str, Any]:
     assert kind.mind
     compiled = blueprint_of(brain).compiled
-    results = iter(stage.evaluate(kind.mind.inputs, kind.name, stage.things.rows[kind.name]))
+    results = iter(stage.evaluate(kind.mind.inputs, Cast(kind.name, stage.things.rows[kind.name])))
 
     def filled(variables: Sequence[Input], group: str = "") -> dict[str, Array]:
         columns = {}

@@ -39,6 +39,8 @@ class Holder(Enum):
     WORLD = auto()
     MEMBERS = auto()
     COUNTS = auto()
+    # The moment at which an action or a touch began.
+    SINCE = auto()
 
 
 class Source(NamedTuple):
@@ -63,11 +65,18 @@ class Emission(NamedTuple):
     range: float | None
 
 
+class Birth(NamedTuple):
+    kind: str
+    # The columns of the new thing that are given.
+    keys: tuple[str, ...]
+
+
 class Effects(NamedTuple):
-    """Its formula gives whether it applies, then the value of each of `writes`, then the emission's fields."""
+    """Its formula gives whether it applies, then the values of `writes`, the birth's and the emission's."""
 
     formula: Formula
     writes: tuple[Source, ...]
+    birth: Birth | None
     emission: Emission | None
 
 

@@ -2370,12 +2370,13 @@ export interface components {
             viewer?: string;
             /**
              * World
-             * @description Else the first in which `brain` or an heir of it plays.
+             * @description Else the first.
              * @default null
              */
             world?: string | null;
             /**
              * Brain
+             * @description If this or an heir of it plays in another world but not in that, it is taken.
              * @default null
              */
             brain?: string | null;

@@ -1,8 +1,9 @@
 /** Beside the canvas: the metrics, what each kind is doing, and the selected thing. */
 
+import { Brain } from "lucide-react";
 import type { Frame, KindLook, Scene } from "../api/types";
 import { brief, readingText } from "../document/numbers";
-import { RemoveButton } from "../fields/inputs";
+import { IconButton, RemoveButton } from "../fields/inputs";
 import { actionColour } from "../plot/colours";
 import { openBrain } from "../state/workspace";
 import { pick, usePlaying } from "./playing";
@@ -84,13 +85,9 @@ function Crowd({ look, kind, frame: { things } }: { look: KindLook; kind: number
           disabled={!ids.length}
           onClick={() => pick(ids.find((id) => id > (selected ?? 0)) ?? ids[0] ?? null)}
         >
-          <b>{look.name}</b>
+          <b className="grow">{look.name}</b>
         </button>
-        {brain && (
-          <button type="button" className="plain-button owner" title="Open its brain" onClick={() => openBrain(brain)}>
-            {brain}
-          </button>
-        )}
+        {brain && <IconButton label={`Open its brain, ${brain}`} icon={Brain} onClick={() => openBrain(brain)} />}
         <span className="figure">{ids.length}</span>
       </div>
       <Rows label={`What each ${look.name} does`} rows={doing} />

@@ -4,10 +4,12 @@ import { create } from "zustand";
 import { answer, api, messageOf } from "../api/client";
 import type { Frame, PlayReply, Scene } from "../api/types";
 import { isWatching, look, stopWatching, watchRecording } from "../live/watching";
+import { read, write } from "../state/storage";
 import { isUnsaved, state } from "../state/store";
 import { openBrain } from "../state/workspace";
 
 const VIEWER = String(Math.random());
+const KEPT = "playground";
 const SHORTEST_PAUSE = 25;
 // Files may change on disk while nothing plays.
 const IDLE_PAUSE = 1000;
@@ -26,15 +28,17 @@ interface Playing extends Omit<PlayReply, "frame"> {
   glide: { from: Frame; since: number; span: number } | null;
 }
 
+const kept = read<Pick<Playing, "world" | "seed">>(KEPT);
+
 export const usePlaying = create<Playing>(() => ({
   worlds: [],
-  world: null,
+  world: kept?.world ?? null,
   problems: [],
   warnings: [],
   isLoaded: false,
   isPlaying: true,
   speed: 1,
-  seed: 0,
+  seed: kept?.seed ?? 0,
   take: 0,
   selected: null,
   scene: null,
@@ -57,6 +61,8 @@ let counted = 0;
 let given: string | null = null;
 /** Whether a world was just chosen, whose brain should then be on show. */
 let opensBrain = false;
+/** Whether the view was just opened, and should then show a world in which the open brain plays. */
+let followsBrain = false;
 
 const isRunning = ({ isPlaying, frame }: Playing): boolean => isPlaying && !!frame && !frame.has_ended;
 
@@ -74,7 +80,8 @@ function ticksDue(): number {
 async function ask(): Promise<void> {
   clearTimeout(timer);
   if (isAsking || !isShown) return;
-  const [{ world, seed, take, selected, frame }, { brain, drafts }, wish] = [playing(), state(), wishes];
+  const [{ world, seed, take, selected, frame }, { drafts }, wish] = [playing(), state(), wishes];
+  const brain = followsBrain ? state().brain : null;
   const unsaved = Object.entries(drafts).filter(([, draft]) => isUnsaved(draft));
   const texts = Object.fromEntries(unsaved.map(([name, { text }]) => [name, text]));
   const ticks = ticksDue();
@@ -104,7 +111,8 @@ function show({ frame, ...rest }: PlayReply, askedAbout: number | null): void {
   });
   const brains = frame?.scene?.kinds.flatMap(({ brain }) => brain ?? []) ?? [];
   if (opensBrain && brains[0] && !brains.includes(state().brain ?? "")) openBrain(brains[0]);
-  opensBrain = false;
+  [opensBrain, followsBrain] = [false, false];
+  if (!isSameRun) write(KEPT, { world: rest.world, seed: playing().seed });
   if (!frame || askedAbout !== selected) return;
   if (!isSameRun && selected !== null) pick(null);
   else showReasoning(frame, span > 0 && !isRunning(playing()));
@@ -139,7 +147,7 @@ export function restart(wanted: Partial<Playing> = {}): void {
 }
 
 export function chooseWorld(world: string): void {
-  opensBrain = true;
+  [opensBrain, followsBrain] = [true, false];
   restart({ world, scene: null, frame: null, problems: [], warnings: [] });
 }
 
@@ -156,7 +164,7 @@ export function stepOnce(): void {
 
 /** It plays only while it is on show. Gives what ends that. */
 export function showPlayground(): () => void {
-  [isShown, counted] = [true, performance.now()];
+  [isShown, followsBrain, counted] = [true, true, performance.now()];
   void ask();
   return () => {
     isShown = false;

@@ -18,6 +18,9 @@ class FollowedWorld:
         self._tried: object = None
 
     def refresh(self, folder: DraftFolder) -> None:
+        if self.name not in folder.worlds:
+            self.problems, self._tried = [Problem(f"{self.name}.world.yaml", 1, 1, "This file is gone.")], None
+            return
         try:
             texts = self._texts(folder)
             # With no world, or a broken one, there is no telling which brains bear on it.

@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from impel.documents.nodes import Mapping, Scalar, child
@@ -34,11 +34,14 @@ class Playground:
     def play(self, base: ContentFolder, request: PlayRequest) -> PlayReply:
         drafts = {normalised(name): text.encode("utf-8", "replace") for name, text in request.drafts.items()}
         folder = DraftFolder(base, drafts)
-        name = normalised(request.world or "")
-        worlds = list(map(encodable, folder.worlds))
-        if not worlds:
+        worlds, known = list(map(encodable, folder.worlds)), self._plays.get(request.viewer)
+        name, suited = normalised(request.world or ""), list(_worlds_of(folder, normalised(request.brain or "")))
+        # One whose file has just gone is kept, since it may be in the middle of a save or a checkout.
+        is_there = name in folder.worlds or (known is not None and known.followed.name == name)
+        if not is_there and not worlds:
             return PlayReply(worlds=[], world=None, problems=[], warnings=[], frame=None)
-        name = name if name in folder.worlds else _suited_to(folder, normalised(request.brain or ""))
+        if not is_there or (suited and name not in suited):
+            name = [*suited, *folder.worlds][0]
         with self._lock:
             play = self._plays.pop(request.viewer, None)
             play = play if play and play.followed.name == name else _Play(name, self._recorder)
@@ -49,15 +52,14 @@ class Playground:
         return PlayReply(worlds=worlds, world=encodable(name), problems=problems, warnings=warnings, frame=frame)
 
 
-def _suited_to(folder: DraftFolder, brain: str) -> str:
+def _worlds_of(folder: DraftFolder, brain: str) -> Iterator[str]:
     family = folder.with_heirs([brain]) if brain in folder.files else []
-    for name, files in folder.worlds.items():
+    for name, files in folder.worlds.items() if family else ():
         with suppress(ContentError):
             agents = child(folder.parse(files[0], folder.read(files[0]), []), "agents")
             brains = [child(kind, "brain") for kind in agents.values.values()] if isinstance(agents, Mapping) else []
             if any(isinstance(each, Scalar) and normalised(each.text) in family for each in brains):
-                return name
-    return next(iter(folder.worlds))
+                yield name
 
 
 def _worded(problems: Iterable[Problem]) -> list[str]:

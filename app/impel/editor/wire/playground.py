@@ -9,8 +9,10 @@ from impel.editor.wire.previews import Reading
 
 class PlayRequest(Body):
     viewer: str = Field("", max_length=64, description="Tells apart the pages that play.")
-    world: str | None = Field(None, description="Else the first in which `brain` or an heir of it plays.")
-    brain: str | None = None
+    world: str | None = Field(None, description="Else the first.")
+    brain: str | None = Field(
+        None, description="If this or an heir of it plays in another world but not in that, it is taken."
+    )
     seed: int = Field(0, ge=0, le=2**52)
     take: int = Field(0, description="Another number starts the world again.")
     ticks: int = Field(0, ge=0, description="How far to go on. It goes less far if that takes long.")

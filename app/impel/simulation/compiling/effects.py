@@ -10,7 +10,8 @@ from impel.compiler.names import unknown_name
 from impel.documents.nodes import Path
 from impel.schema import world as schema
 from impel.simulation.compiling.scope import Scope
-from impel.simulation.world import NUMBER, VECTOR, Effects, Emission, Holder, Source, Variable
+from impel.simulation.world import MOTION, NUMBER, VECTOR, Birth, Effects, Emission, Holder, Source, Variable
+from impel.wording import quoted, suggest_or_list
 
 
 def variables_of(quantities: Mapping[str, schema.Quantity]) -> dict[str, Variable]:
@@ -33,27 +34,48 @@ class Changes:
         self._writes: dict[Source, Node] = {}
         self._fields: list[Node] = []
         self._emission: Emission | None = None
+        self._birth: Birth | None = None
+        self._inheritance: list[Node] = []
 
     def write(self, holder: Holder, key: str, variable: Variable, nodes: tuple[Node, ...]) -> None:
         self._writes |= {Source(holder, part): node for part, node in zip(variable.keys(key), nodes, strict=True)}
 
-    def add_effects(self, effects: Mapping[str, str], path: Path) -> "Changes":
-        scope = self._scope
+    def add_effects(
+        self, effects: Mapping[str, str], path: Path, writable: Mapping[str, tuple[Source, Variable]] | None = None
+    ) -> "Changes":
+        scope, known = self._scope, writable or self._scope.writable
         for name, text in effects.items():
             owner, _, axis = name.rpartition(".")
-            if name in scope.writable:
-                source, variable = scope.writable[name]
+            if name in known:
+                source, variable = known[name]
                 self.write(source.holder, source.key, variable, scope.nodes(text, (*path, name), variable))
-            elif owner in scope.writable and scope.writable[owner][1].kind is Kind.VECTOR and axis in ("x", "y", "z"):
-                source = scope.writable[owner][0]
+            elif owner in known and known[owner][1].kind is Kind.VECTOR and axis in ("x", "y", "z"):
+                source = known[owner][0]
                 self.write(source.holder, f"{source.key}.{axis}", NUMBER, scope.nodes(text, (*path, name), NUMBER))
+            elif writable:
+                scope.shared.report_at_name(
+                    (*path, name), f"It has no {quoted(name)} to set.{suggest_or_list(name, known)}"
+                )
             elif name in scope.context.symbols:
                 scope.shared.report_at_name((*path, name), f"An effect changes a quantity, and {name} is not one.")
             else:
                 scope.shared.report_at_name((*path, name), unknown_name(scope.context, name))
         return self
 
+    def _add_birth(self, offspring: schema.Offspring, path: Path) -> None:
+        if self._scope.shared.is_kind(offspring.kind, (*path, "kind")):
+            variables = MOTION | variables_of(self._scope.shared.definition.kinds[offspring.kind].quantities)
+            writable = {name: (Source(Holder.OWN, name), each) for name, each in variables.items()}
+            given = Changes(self._scope).add_effects(
+                {"position": "position", **offspring.set}, (*path, "set"), writable
+            )
+            self._birth = Birth(offspring.kind, tuple(source.key for source in given._writes))
+            self._inheritance = list(given._writes.values())
+            self._scope.shared.offspring.add(offspring.kind)
+
     def add_outcome(self, outcome: schema.Outcome | None, path: Path) -> "Changes":
+        if outcome and outcome.spawn:
+            self._add_birth(outcome.spawn, (*path, "spawn"))
         if outcome and outcome.emit:
             fields = {}
             for name, text in outcome.emit.fields.items():
@@ -67,11 +89,11 @@ class Changes:
         return self.add_effects(outcome.effects if outcome else {}, (*path, "effects"))
 
     def where(self, condition: Node) -> Effects:
-        formula = self._scope.formula([condition, *self._writes.values(), *self._fields])
-        return Effects(formula, tuple(self._writes), self._emission)
+        formula = self._scope.formula([condition, *self._writes.values(), *self._inheritance, *self._fields])
+        return Effects(formula, tuple(self._writes), self._birth, self._emission)
 
     def if_any(self, condition: Node | None = None) -> Effects | None:
-        if not self._writes and not self._emission:
+        if not self._writes and not self._emission and not self._birth:
             return None
         return self.where(self._scope.graph.constant(1.0) if condition is None else condition)
 

@@ -22,7 +22,7 @@ from impel.simulation.world import (
     ThingKind,
     Variable,
 )
-from impel.wording import quoted, suggest_or_list
+from impel.wording import suggest_or_list
 
 BUILT_IN = (*BODY, "speed", "distance", "time", "tick", "target", "other", "output")
 _PARTNER_HINTS = {
@@ -86,11 +86,7 @@ class KindLowering:
         scope.context.name_hints[name] = f'Name a part of it, as in "{name}.position".'
 
     def _known(self, kinds: Sequence[str], path: Path) -> tuple[str, ...]:
-        every = self.shared.definition.kinds
-        for index, kind in enumerate(kinds):
-            if kind not in every:
-                self.shared.report((*path, index), f"There is no kind {quoted(kind)}.{suggest_or_list(kind, every)}")
-        return tuple(kind for kind in kinds if kind in every)
+        return tuple(kind for index, kind in enumerate(kinds) if self.shared.is_kind(kind, (*path, index)))
 
     def _in_common(self, kinds: Sequence[str]) -> dict[str, Variable]:
         """The quantities that all of the kinds have, with one type."""
@@ -124,8 +120,9 @@ class KindLowering:
     def _contact(self, name: str, definition: schema.Contact) -> Contact:
         path = (*self.path, "contacts", name)
         scope = self.scope("other", self._known(definition.with_, (*path, "with")))
-        (condition,) = scope.nodes(definition.if_, (*path, "if"), TRUTH, default=1.0)
-        return Contact(definition, Changes(scope).add_outcome(definition, path).where(condition))
+        with scope.drawing_once():
+            (condition,) = scope.nodes(definition.if_, (*path, "if"), TRUTH, default=1.0)
+            return Contact(definition, Changes(scope).add_outcome(definition, path).where(condition))
 
     def _motion(self) -> Formula | None:
         definition, scope = self.definition, self.own_scope

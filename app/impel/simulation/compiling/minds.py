@@ -1,6 +1,7 @@
 """Joins a kind of agent to its brain: what fills each input, and what each action does."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from impel.compiler.compiled import CompiledBrain, Input, Kind, ScoredAction
 from impel.compiler.expressions import NOUNS
@@ -15,6 +16,8 @@ from impel.simulation.world import NUMBER, TRUTH, VECTOR, Act, Mind, Variable
 from impel.wording import did_you_mean, listed, quoted, suggest_or_list
 
 _USUAL_REACH = 0.5
+# Stricter than for a mistake, since leaving an input to its default is none.
+_LIKELY_SLIP = 0.9
 
 
 def variable_of(declared: Input) -> Variable:
@@ -68,6 +71,10 @@ class MindLowering:
             (f"{group.name}.{each.name}", each, group.name) for group in self._brain.groups for each in group.inputs
         )
 
+    def _unread_names(self) -> list[str]:
+        read = {name for name, _, _ in self._variables()}
+        return [name for name in self._kind.own_scope.context.symbols if name not in read]
+
     def _filling(self, name: str, declared: Input, domain: int) -> tuple[Node, ...]:
         scope, wanted, path = self._kind.own_scope, variable_of(declared), (*self._path, "inputs", name)
         if name in self._definition.inputs:
@@ -85,6 +92,9 @@ class MindLowering:
                     or ' Add a quantity of that name, or an entry under "inputs".'
                 )
                 self._complain(f"reads {name}, which {self._kind.name} does not supply.{cure}")
+            elif near := get_close_matches(name, self._unread_names(), 1, _LIKELY_SLIP):
+                message = f"The brain {self._definition.brain} reads {name}, which takes its default here."
+                self._shared.warn_at_name((*self._path, "brain"), f"{message} Is {quoted(near[0])} meant to be it?")
             scope.choices(wanted)
             nodes = tuple(map(scope.graph.constant, declared.resting(scope.context.enum_codes)))
         if wanted.kind is not Kind.ENUM:
@@ -126,7 +136,7 @@ class MindLowering:
             sense=sense,
             is_aimed_by_brain=aim is not None,
             orders=scope.formula([fails, *self._orders(scope, definition, path, sense is not None)]),
-            during=Changes(scope).add_effects(definition.during, (*path, "during")).if_any(),
+            during=Changes(scope).add_effects(definition.during, (*path, "during")).if_any(scope.graph.fails(fails)),
             finish=outcome,
             can_end=bool(
                 outcome or definition.takes or ((definition.go or definition.within) and not definition.during)
@@ -142,13 +152,14 @@ class MindLowering:
             )
         goal = definition.go or ("target.position" if has_target else None)
         speed = definition.speed or ("speed" if self._definition.speed else None)
-        return [
-            *scope.nodes(goal, (*path, "go"), VECTOR)[:2],
-            *scope.nodes(definition.within, (*path, "within"), NUMBER, _USUAL_REACH),
-            *scope.nodes(speed, (*path, "speed") if definition.speed else (*self._path, "speed"), NUMBER),
-            *scope.nodes(definition.takes, (*path, "takes"), NUMBER),
-            *scope.nodes(definition.steer, (*path, "steer"), VECTOR)[:2],
-        ]
+        with scope.drawing_once():
+            orders = [
+                *scope.nodes(goal, (*path, "go"), VECTOR)[:2],
+                *scope.nodes(definition.within, (*path, "within"), NUMBER, _USUAL_REACH),
+                *scope.nodes(speed, (*path, "speed") if definition.speed else (*self._path, "speed"), NUMBER),
+                *scope.nodes(definition.takes, (*path, "takes"), NUMBER),
+            ]
+        return [*orders, *scope.nodes(definition.steer, (*path, "steer"), VECTOR)[:2]]
 
     def _add_brains_effects(self, action: ScoredAction, scope: Scope, changes: Changes) -> None:
         """Those on variables that a quantity fills as it is. They may read only such variables."""

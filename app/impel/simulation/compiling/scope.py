@@ -21,7 +21,7 @@ from impel.limits import Limits
 from impel.schema.brain import BrainDefinition
 from impel.schema.world import WorldDefinition
 from impel.simulation.world import Emission, Formula, Holder, Source, Variable
-from impel.wording import quoted
+from impel.wording import quoted, suggest_or_list
 
 _REDUCTIONS = (Op.SUM, Op.GREATEST, Op.POSITION_OF_GREATEST, Op.MEMBER_AT)
 _GIVEN = {
@@ -42,6 +42,13 @@ class Shared:
     problems: list[Problem] = field(default_factory=list)
     formulas: list[Formula] = field(default_factory=list)
     emissions: list[tuple[Path, Emission]] = field(default_factory=list)
+    # The kinds that something spawns.
+    offspring: set[str] = field(default_factory=set)
+
+    def is_kind(self, name: str, path: Path) -> bool:
+        if name not in (kinds := self.definition.kinds):
+            self.report(path, f"There is no kind {quoted(name)}.{suggest_or_list(name, kinds)}")
+        return name in kinds
 
     def report(self, path: Path, message: str) -> None:
         self.problems.append(self.document.span(path).problem(message))
@@ -108,6 +115,16 @@ class Scope:
         context.symbols, context.curves = {name: kept[0][ours] for name, ours in names.items()}, {}
         yield
         context.symbols, context.curves = kept
+
+    @contextmanager
+    def drawing_once(self) -> Iterator[None]:
+        """For a while, `random()` keeps its result for the whole of an action or a touch."""
+        self.resolve()
+        self._sources[column := self.graph.add_column(AGENT)] = Source(Holder.SINCE, "")
+        other = self.term_of("other.id") if "other.id" in self.context.symbols else None
+        self.context.draw_moment = self.graph.fold(Op.HASH, [self.graph.load(column), *(other.nodes if other else ())])
+        yield
+        self.context.draw_moment = None
 
     def term_of(self, name: str) -> Term | None:
         self.resolve()

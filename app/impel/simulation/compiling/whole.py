@@ -15,7 +15,7 @@ from impel.simulation.compiling.minds import MindLowering, outputs_of
 from impel.simulation.compiling.scope import Scope, Shared
 from impel.simulation.terrain import FLOOR, WALL, Terrain
 from impel.simulation.world import BODY, NUMBER, TRUTH, CompiledWorld, Holder, Placement, Variable
-from impel.wording import quoted, suggest_or_list
+from impel.wording import quoted
 
 
 def compile_world(
@@ -130,14 +130,13 @@ def _placements(scope: Scope, terrain: Terrain, kinds: Mapping[str, KindLowering
         if at is not None or count is not None:
             orders = scope.formula([always, *scope.nodes(count, (*kind.path, "count"), NUMBER), always])
             yield Placement(name, kind.path, at, orders, is_one_on_each=count is None)
-        elif all(spawner.kind != name for spawner in shared.definition.spawners.values()):
+        elif name not in shared.offspring and all(
+            spawner.kind != name for spawner in shared.definition.spawners.values()
+        ):
             shared.warn_at_name(kind.path, f'No {name} ever appears. Give it "at", "count" or a spawner.')
     for name, spawner in shared.definition.spawners.items():
         path: Path = ("spawners", name)
-        if spawner.kind not in kinds:
-            shared.report(
-                (*path, "kind"), f"There is no kind {quoted(spawner.kind)}.{suggest_or_list(spawner.kind, kinds)}"
-            )
+        if not shared.is_kind(spawner.kind, (*path, "kind")):
             continue
         kind = kinds[spawner.kind]
         _check_place(shared, terrain, spawner.at, (*path, "at"), kind.definition.passes_walls)

@@ -10,10 +10,11 @@ from numba import boolean, float64, int64, types
 
 from impel.engine.kernels.caching import cached, fingerprint_of, on_first_compile
 from impel.engine.kernels.native import OPTIONS
-from impel.simulation.kernels import neighbours, paths, walking, walls
+from impel.simulation.kernels import contacts, neighbours, paths, walking, walls
 
 
 class Kernels(NamedTuple):
+    least_gaps: Callable[..., Any]
     move: Callable[..., Any]
     neighbours: Callable[..., Any]
     regions_of: Callable[..., Any]
@@ -36,6 +37,7 @@ def _compile() -> Kernels:
     grid, rows, column, table = boolean[:, ::1], int64[::1], float64[::1], float64[:, ::1]
     terrain = types.Tuple((grid, rows, table, boolean))
     return Kernels(
+        least_gaps=compiled(contacts.least_gaps, rows, rows, *[column] * 4, table),
         move=compiled(walls.move, grid, rows, *[column] * 8, float64, boolean),
         neighbours=compiled(
             neighbours.neighbours, grid, rows, rows, *[column] * 4, float64, float64, boolean, int64, int64

@@ -12,6 +12,7 @@ from impel.simulation.kernels.walls import FARTHEST, MARGIN, Walls, is_in_sight,
 GOAL_CELL, GOAL_X, GOAL_Y, NEXT_BEND, BEND_COUNT, FIRST_BEND = range(6)
 MOST_BENDS = 12
 ROUTE_WIDTH = FIRST_BEND + 2 * MOST_BENDS
+_DEEPEST_CUT = 0.95 * (CLEARANCE - MARGIN)
 WALKING, ARRIVED, NO_WAY = range(3)
 
 
@@ -42,7 +43,12 @@ def _bend(route: Floats) -> complex:
 
 @making_arrays
 def _next_point(
-    terrain: tuple[Walls, Integers, Floats, bool], notes: Integers, route: Floats, here: complex, goal: complex
+    terrain: tuple[Walls, Integers, Floats, bool],
+    notes: Integers,
+    route: Floats,
+    here: complex,
+    goal: complex,
+    step: float,
 ) -> complex:
     """Where to head for, or NaN if no path leads to the goal."""
     walls, regions, posts, has_diagonals = terrain
@@ -65,7 +71,16 @@ def _next_point(
             break
         route[GOAL_CELL] = 0
     route[GOAL_X], route[GOAL_Y] = goal.real, goal.imag
-    return _bend(route) if route[NEXT_BEND] < route[BEND_COUNT] else goal
+    if route[NEXT_BEND] == route[BEND_COUNT]:
+        return goal
+    bend = _bend(route)
+    if abs(bend - here) >= step or route[NEXT_BEND] + 1 == MOST_BENDS:
+        return bend
+    # The rest of the step is taken round the bend, as far as cutting across stays clear of the corner.
+    route[NEXT_BEND] += 1
+    leg, before = (_bend(route) if route[NEXT_BEND] < route[BEND_COUNT] else goal) - bend, abs(bend - here)
+    beyond = min(step - before, abs(leg), _DEEPEST_CUT * before / max(before - _DEEPEST_CUT, 1e-9))
+    return bend + leg * (beyond / max(abs(leg), 1e-9))
 
 
 @making_arrays
@@ -101,7 +116,9 @@ def walk(
             routes[row, GOAL_CELL] = 0
         velocity = 0j
         if outcomes[place] == WALKING:
-            offset = (spot if passes_walls else _next_point(terrain, notes, routes[row], here, spot)) - here
+            offset = (
+                spot if passes_walls else _next_point(terrain, notes, routes[row], here, spot, speed * tick)
+            ) - here
             if math.isnan(offset.real):
                 outcomes[place] = NO_WAY
             else:
