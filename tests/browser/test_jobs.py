@@ -214,7 +214,7 @@ def test_brains_are_duplicated_renamed_and_deleted(designer, studio):
     expect(designer.page.get_by_label("not committed yet")).to_be_visible()
     designer.brain_menu("gatherer", "Delete")
     designer.click("Delete", designer.dialog)
-    expect(designer.page.get_by_role("heading", level=1)).to_have_text("boss")
+    expect(designer.page.get_by_role("heading", level=1)).to_have_text("bird")
     assert studio.git("status", "--porcelain") == ""
 
 

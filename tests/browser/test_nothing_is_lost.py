@@ -71,7 +71,7 @@ def test_a_read_only_server_behind_a_token_previews_but_cannot_save(private_stud
     studio.open("/")
     expect(studio.page.get_by_text("needs its token")).to_be_visible()
     studio.open()
-    expect(designer.chosen).to_have_text("swipe knight")
+    expect(designer.chosen).to_have_text("flap")
     assert "edits" not in studio.page.url
     designer.open("forager/actions/wait").fill("Weight", "0.3")
     expect(designer.node("/actions/wait")).to_contain_text("0.30")

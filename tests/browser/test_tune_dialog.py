@@ -19,7 +19,7 @@ def test_a_tuning_outlives_the_page_can_be_cancelled_and_is_accepted_as_one_step
     designer.click("Cancel tuning", dialog)
     dialog.get_by_role("checkbox", name="actions.flee").check()
     designer.click("Start", dialog)
-    expect(dialog).to_contain_text("1 → 2 scenarios passed", timeout=60_000)
+    expect(dialog).to_contain_text("1 → 2 passed", timeout=60_000)
     expect(dialog).to_contain_text("Tuned: 1 number")
     designer.click("Accept", dialog)
     designer.save()

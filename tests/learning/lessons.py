@@ -23,8 +23,8 @@ KINDS_WITH_SLOW_NETWORK = ("tree", "rules", pytest.param("network", marks=pytest
 
 
 class Lesson:
-    def __init__(self, kind, text, predicted, use=(), ignore=(), **settings):
-        reading = Reading("data", use, ignore)
+    def __init__(self, kind, text, predicted, use=(), ignore=(), recorded=None, **settings):
+        reading = Reading("data", use, ignore, brain=recorded)
         read = examples_from_recording if text.startswith("{") else examples_from_csv
         self.examples = read(text.encode(), predicted, reading)
         self.notes = reading.notes

@@ -106,9 +106,11 @@ def test_a_recording_is_read_past_bad_lines_and_what_no_brain_could_take():
     for number, entry in enumerate(entries):
         entry["request"]["inputs"] |= {"zone name": number % 2, "mood": ["so so", "ok"][number % 2], "log": {}}
     lines = [*map(json.dumps, entries), json.dumps(entries[0] | {"brain": "other"}), '{"version": 1, "bra']
-    lesson = Lesson("tree", "\n".join(lines), "action")
+    with pytest.raises(ImpelError, match="is of generated and other"):
+        Lesson("tree", "\n".join(lines), "action")
+    lesson = Lesson("tree", "\n".join(lines), "action", recorded="generated")
     assert lesson.learned.text == Lesson("tree", RECORDING, "action").learned.text
-    assert all(any(word in note for note in lesson.notes) for word in ("Line 242", "other", "zone name", "mood", "log"))
+    assert all(any(word in note for note in lesson.notes) for word in ("Line 242", "zone name", "mood", "log"))
 
 
 def test_a_stray_value_in_a_recording_is_a_gap_and_costs_no_column():

@@ -143,3 +143,13 @@ def test_the_moments_of_a_log_are_held_out_in_stretches():
         rows += [{"x": x + n / 1e5, "y": y - n / 1e5, "go": action} for n in range(100)]
     in_order, shuffled = (Lesson("tree", csv_of(each), "go").learned for each in (rows, random.sample(rows, 2000)))
     assert in_order.held_out < 0.8 < 0.99 < shuffled.held_out
+
+
+def test_a_sorted_sheet_is_not_taken_for_a_log_and_signs_stay_in_names():
+    rows = [
+        {"health": health, "band": "<60" if health < 60 else ">=60" if health < 130 else "A+"} for health in range(200)
+    ]
+    rows = [{**row, "health": row["health"] ** 1.01} for row in rows]
+    lesson = Lesson("tree", csv_of(rows), "band")
+    assert lesson.learned.held_out > 0.95
+    assert lesson.brain.actions == ("under_60", "at_least_60", "A_plus")

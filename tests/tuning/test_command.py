@@ -52,17 +52,40 @@ class TestAccepting:
         assert (result["written"], result["revision"]) == (str(other), impel.load(other).revision)
         assert coward.read_bytes() == before
         with pytest.raises(SettingError, match="exists"):
-            tune(coward, *PASSING, "-o", other)
+            tune(coward, *PASSING, "-o", other, "--yes")
 
-    def test_a_file_that_changed_meanwhile_is_left_alone(self, coward, monkeypatch):
+    def test_edits_made_meanwhile_are_kept_and_so_is_the_result(self, coward, monkeypatch):
         def search_while_it_is_edited(*arguments):
-            coward.write_text(coward.read_text() + "# mine\n")
+            coward.write_text(edited)
             return tune_progress.searched(*arguments)
 
         monkeypatch.setattr(tuning, "searched", search_while_it_is_edited)
-        with pytest.raises(ImpelError, match="has changed meanwhile"):
+        edited = (before := coward.read_text()) + "values: {mine: 1}\n"
+        assert "edited meanwhile" in tune(coward, *PASSING, "--yes").stderr
+        tuned = coward.read_text()
+        assert "weight: 1.0 " not in tuned and tuned.endswith("values: {mine: 1}\n")
+
+        coward.write_text(before)
+        edited = before.replace("weight: 1.0", "weight: 3")
+        with pytest.raises(ImpelError, match=r"was left alone, and the tuned brain is in .*coward\.yaml\.tuned"):
             tune(coward, *PASSING, "--yes")
-        assert "weight: 1.0" in coward.read_text()
+        assert (coward.read_text(), coward.with_name("coward.yaml.tuned").read_text()) == (
+            edited,
+            tuned.partition("values:")[0],
+        )
+
+    def test_a_brain_that_is_no_better_and_breaks_a_scenario_is_not_accepted_unseen(self, coward):
+        before = coward.read_text()
+        done = tune(coward, "--adjust", "actions.flee=3:9", "--scenarios", "--generations", 1, "--from-random", "--yes")
+        assert ("no better" in done.stdout, coward.read_text()) == (True, before)
+
+    def test_a_recording_of_several_other_brains_needs_a_choice(self, coward, load, tmp_path):
+        entries = [each for name in ("one", "two") for each in recording_of(load(COWARD, name), moments=5)]
+        (recording := tmp_path / "both.jsonl").write_bytes(json_lines(entries))
+        options = "--adjust", "actions", "--imitate", recording, "--generations", 1
+        with pytest.raises(ImpelError, match=r"The recording is of one and two\. Choose one of them with --recorded"):
+            tune(coward, *options)
+        assert "original  100 % agreement" in tune(coward, *options, "--recorded", "two").stdout
 
     def test_a_worse_brain_is_not_accepted_unseen(self, coward):
         coward.write_text(before := coward.read_text().replace("1.0", "1.9"))

@@ -77,7 +77,7 @@ def test_hopeless_searches_are_refused(write):
 def test_a_teachers_choices_are_learnt_and_the_scenarios_that_this_breaks_are_named(write, load):
     teacher = load(COWARD.replace("weight: 0.5", "weight: 0.2"), "teacher")
     candidates = candidates_of(write(COWARD), "actions.fight")
-    _, result = tuned(candidates, ImitationGoal(candidates.blueprint, recording_of(teacher), 0), generations=8)
+    _, result = tuned(candidates, ImitationGoal(candidates, recording_of(teacher), 0), generations=8)
     assert result["changes"][0]["new"] == pytest.approx(0.2, abs=0.02)
     assert result["original"]["mean"] < 85 < 95 <= result["tuned"]["mean"]
     assert result["trial"] == "40 decisions of 2 agents that it did not train on"
@@ -90,17 +90,32 @@ def test_outputs_are_imitated_and_one_agents_last_moments_are_held_out(write, lo
     for entry in entries[-4:]:
         entry["reply"]["outputs"]["speed"] = entry["request"]["inputs"]["gap"] * 0.5 + 5
     candidates = candidates_of(write(text % (0.5, 5)), "outputs")
-    _, result = tuned(candidates, ImitationGoal(candidates.blueprint, entries, 0))
+    _, result = tuned(candidates, ImitationGoal(candidates, entries, 0))
     assert [each["new"] for each in result["changes"]] == pytest.approx([0.3, 8], rel=0.15)
     assert (result["original"]["mean"], result["verdict"]) == (100, "worse")
     assert result["remarks"] == ["The tuned brain is worse than the original."]
 
 
 def test_a_recording_that_does_not_fit_is_explained(write, load):
-    blueprint = candidates_of(write(COWARD), "actions").blueprint
+    candidates = candidates_of(write(COWARD), "actions")
     with pytest.raises(
         ImpelError, match=r"gives 0. brain refuses 200 recorded requests: inputs.danger: This is missing"
     ):
-        ImitationGoal(blueprint, recording_of(load("inputs: {gap: }\nactions: {flee: }", "other")), 0)
+        ImitationGoal(candidates, recording_of(load("inputs: {gap: }\nactions: {flee: }", "other")), 0)
     with pytest.raises(ImpelError, match="no action or output in common"):
-        ImitationGoal(blueprint, recording_of(load("inputs: {danger: , hunger: }\nactions: {nap: }", "other")), 0)
+        ImitationGoal(candidates, recording_of(load("inputs: {danger: , hunger: }\nactions: {nap: }", "other")), 0)
+
+
+def test_moments_that_the_numbers_cannot_sway_do_not_flatter_a_brain(write, load):
+    text = """
+        inputs: {danger: {range: [0, 100]}}
+        actions: {flee: {weight: %s}, fight: {weight: 0.5}, sleep: {when: danger < 80, priority: 1}}
+    """
+    entries = recording_of(load(text % 1, "teacher"))
+    awake = sum(entry["reply"]["action"] != "sleep" for entry in entries)
+    candidates = candidates_of(write(text % 0), "actions.flee")
+    goal = ImitationGoal(candidates, entries, 0)
+    assert goal.remarks == [f"These numbers bear on {awake} of 200 recorded decisions. Only those count."]
+    assert goal.score(candidates.blueprint, 0).measure == 0
+    with pytest.raises(ImpelError, match="bear on 0 of 200"):
+        ImitationGoal(candidates_of(write(text % 0), "actions.flee=0:0.4"), entries, 0)

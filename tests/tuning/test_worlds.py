@@ -26,7 +26,7 @@ def learnt_bird(content, *options):
     """The command's result, and the world with the brain that it wrote."""
     bird, world = (content / shutil.copy(file, content) for file in (BIRD, FLAPPY))
     goal = "--world", world, "--maximize", "pipes"
-    done = tune(bird, "--adjust", "networks", "--from-random", *goal, *options, "-o", bird, "--yes", "--json")
+    done = tune(bird, "--adjust", "networks", "--from-random", *goal, *options, "-o", bird, "--force", "--json")
     return json.loads(done.stdout), world_in(world)
 
 
@@ -60,6 +60,12 @@ def test_a_metric_can_be_lowered(one_core):
 def test_a_goal_that_the_world_cannot_measure_is_refused(brain, metric, message):
     with pytest.raises(SettingError, match=message):
         MetricGoal(candidates_of(brain, "**").blueprint, world_in(FLAPPY), metric, 1, 1, None, 0)
+
+
+def test_the_parent_of_a_worlds_brain_is_pointed_to_its_heir():
+    station = world_in(CONTENT / "station.world.yaml")
+    with pytest.raises(SettingError, match="Tune traveller, which extends it"):
+        MetricGoal(candidates_of(CONTENT / "commuter.yaml", "**").blueprint, station, "passed", 1, 1, None, 0)
 
 
 def test_the_editor_offers_the_worlds_in_which_a_draft_plays(content):

@@ -65,10 +65,13 @@ def test_a_cluster_with_no_workers_is_not_waited_for_forever(monkeypatch):
         list(workers.map(work.power, 2, range(3)))
 
 
-def test_an_unreachable_scheduler_is_named(monkeypatch):
+@pytest.mark.parametrize("accepts", [False, True])
+def test_an_unreachable_or_silent_scheduler_is_named(monkeypatch, accepts):
     monkeypatch.setattr(clustering, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if accepts:
+            deaf.listen()
         address = f"127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(ImpelError, match=f"No Dask scheduler answers at {address}.$"), Workers(address):
             pass

@@ -189,6 +189,9 @@ def learn(
     output: Annotated[Path, Option("-o", "--output", metavar="BRAIN.yaml", help="The brain to write.")],
     use: Annotated[list[str] | None, Option(metavar="COLUMN", help="Learn from only these. Repeatable.")] = None,
     ignore: Annotated[list[str] | None, Option(metavar="COLUMN", help="Do not learn from it. Repeatable.")] = None,
+    recorded: Annotated[
+        str | None, Option(metavar="BRAIN", help="Whose decisions, if a recording has several.")
+    ] = None,
     depth: Annotated[int | None, Option(min=1, max=20, help="A tree's most questions in a row.  [default: 8]")] = None,
     sets: Annotated[int | None, Option(min=2, max=7, help="The rules' sets for each number.  [default: 5]")] = None,
     hidden: Annotated[
@@ -208,7 +211,9 @@ def learn(
     usual = Settings()
     settings = Settings(depth or usual.depth, sets or usual.sets, tuple(hidden or usual.hidden), seed)
     columns = {"use": use or (), "ignore": ignore or ()}
-    learn_file(kind, file, predict, output, **columns, settings=settings, as_json=as_json, is_forced=force)
+    learn_file(
+        kind, file, predict, output, **columns, recorded=recorded, settings=settings, as_json=as_json, is_forced=force
+    )
 
 
 class _Engine(StrEnum):

@@ -29,6 +29,7 @@ class TuneOptions:
     seconds: Annotated[float | None, Option(help="How long a run lasts at most; else the world says.")] = None
     scenarios: Annotated[bool, Option("--scenarios", help="Pass the brain's scenarios.")] = False
     imitate: Annotated[Path | None, Option(metavar="RECORDING", help="Decide as a debugger's recording did.")] = None
+    recorded: Annotated[str | None, Option(metavar="BRAIN", help="Whose decisions, if a recording has several.")] = None
     population: Annotated[int, Option(min=4, max=10_000, help="The candidates in a generation.")] = 40
     generations: Annotated[int, Option(min=1, help="The most generations.")] = 30
     until: Annotated[float | None, Option(metavar="FITNESS", help="Stop once the best is this good.")] = None
@@ -42,7 +43,8 @@ class TuneOptions:
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="BRAIN.yaml", help="Write the tuned brain here instead.")
     ] = None
-    yes: Annotated[bool, Option("-y", "--yes", help="Accept the diff without being asked, unless it is worse.")] = False
+    yes: Annotated[bool, Option("-y", "--yes", help="Accept it unasked, if it is better and breaks nothing.")] = False
+    force: Annotated[bool, Option("--force", help="Let -o replace a file.")] = False
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
 
 

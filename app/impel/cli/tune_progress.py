@@ -34,8 +34,12 @@ def searched(tuning: Tuning, cluster: str | None, checkpoint: Path, is_afresh: b
 
 
 def _saved(tuning: Tuning, checkpoint: Path) -> Progress | None:
+    if not checkpoint.exists():
+        return None
     try:
-        return resumed(tuning, checkpoint.read_bytes()) if checkpoint.exists() else None
+        if (progress := resumed(tuning, checkpoint.read_bytes())) is None:
+            note(printable(f"This search will replace the result in {checkpoint}, which was not accepted."))
+        return progress
     except UnfitCheckpointError as error:
         raise ImpelError(printable(f"{checkpoint} {error}. Add --restart to replace it.")) from None
 

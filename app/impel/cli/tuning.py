@@ -3,6 +3,7 @@
 import difflib
 import math
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import orjson
@@ -13,14 +14,13 @@ from impel.cli.tune_options import TuneOptions
 from impel.cli.tune_progress import searched
 from impel.editor.files.disk import refuse_read_only, write_together
 from impel.editor.files.texts import bytes_of, text_of
-from impel.editor.tunings.rewriting import rewritten
+from impel.editor.tunings.rewriting import Rewritten, rewritten
 from impel.editor.wire.drafts import Draft
-from impel.errors import ImpelError, SettingError, printable
-from impel.formats.recordings import read_entries
+from impel.errors import ContentError, ImpelError, SettingError, printable
+from impel.formats.recordings import of_one_brain, read_entries
 from impel.limits import Limits
 from impel.loading.folder import is_world_file
-from impel.loading.loader import folder_of, load_blueprint
-from impel.runtime.brain import Blueprint
+from impel.loading.loader import folder_of, load, load_blueprint
 from impel.simulation.loading import load_world
 from impel.simulation.runs import warm_up
 from impel.tuning.candidates import Candidates
@@ -55,9 +55,10 @@ def tune_brain(options: TuneOptions) -> int:
         return 0
     _check(options)
     require_pymoo()
-    target = options.output or file
-    before = data if target == file else _contents(target)
-    candidates, goal = Candidates(blueprint, numbers), _goal(options, blueprint)
+    candidates = Candidates(blueprint, numbers)
+    goal = _goal(options, candidates)
+    for remark in goal.remarks:
+        note(printable(remark))
     tuning = Tuning(
         candidates, goal, options.population, options.generations, options.seed, options.from_random, options.until
     )
@@ -68,29 +69,59 @@ def tune_brain(options: TuneOptions) -> int:
         note("Stopped. The same command goes on from the last whole generation.")
         return _INTERRUPTED
 
-    source = text_of(data)["source"]
-    tuned = rewritten(folder, file, Draft(name=blueprint.name, source=source), result["changes"])
+    def tuned_from(base: bytes) -> Rewritten:
+        return rewritten(folder, file, Draft(name=blueprint.name, source=text_of(base)["source"]), result["changes"])
+
+    tuned = tuned_from(data)
     if tuned.revision != result["revision"]:
         raise ImpelError(printable(f"A brain that {file} extends has changed meanwhile, so nothing was written."))
     result["remarks"] += tuned.remarks
-    diff = _diff(file, source, tuned.source)
+    diff, target = _diff(file, text_of(data)["source"], tuned.source), options.output or file
     if not options.as_json:
         _print(result, diff)
     is_accepted = _is_accepted(options, result)
     if is_accepted:
-        if _contents(target) != before:
-            raise ImpelError(
-                printable(f"{target} has changed meanwhile, so it was left alone. Use -o for another file.")
-            )
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_together({target: bytes_of(tuned.source, data)})
-        note(printable(f"Wrote {target}."))
+        _write(options, data, tuned_from)
     if is_accepted or not diff:
         checkpoint.unlink(missing_ok=True)
     if options.as_json:
         more = {"history": progress.history, "diff": diff, "written": str(target) if is_accepted else None}
         print(orjson.dumps({**result, **more}).decode())
     return 0
+
+
+def _write(options: TuneOptions, data: bytes, tuned_from: Callable[[bytes], Rewritten]) -> None:
+    """`data` is the text that was tuned."""
+    target, base = options.output or options.brain, data
+    try:
+        if options.output:
+            _require_free(options)
+        elif (base := _contents(target) or data) != data:
+            note(
+                printable(
+                    f"{target} was edited meanwhile. Those edits stay, but the scores are of the brain before them."
+                )
+            )
+        text = bytes_of(tuned_from(base).source, base)
+    except ImpelError as error:
+        write_together(
+            {(aside := options.brain.with_name(f"{options.brain.name}.tuned")): bytes_of(tuned_from(data).source, data)}
+        )
+        raise ImpelError(
+            f"{error}\n" + printable(f"{target} was left alone, and the tuned brain is in {aside}.")
+        ) from None
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_together({target: text})
+    note(printable(f"Wrote {target}."))
+    try:
+        load(target)
+    except ContentError as error:
+        note(printable(f"It does not load from there: {error.problems[0].message}"))
+
+
+def _require_free(options: TuneOptions) -> None:
+    if options.output and options.output.exists() and not options.force:
+        raise SettingError(printable(f"{options.output} exists. Choose another, or add --force to replace it."))
 
 
 def _check(options: TuneOptions) -> None:
@@ -107,13 +138,13 @@ def _check(options: TuneOptions) -> None:
     if output := options.output:
         if output.suffix.lower() not in (".yaml", ".yml"):
             raise SettingError(printable(f"A brain's file ends in .yaml, and {output} does not."))
-        if output.exists() and not options.yes:
-            raise SettingError(printable(f"{output} exists. Choose another, or add --yes to replace it."))
+        _require_free(options)
     if options.output or options.yes:
         refuse_read_only(options.output or options.brain)
 
 
-def _goal(options: TuneOptions, blueprint: Blueprint) -> Goal:
+def _goal(options: TuneOptions, candidates: Candidates) -> Goal:
+    blueprint = candidates.blueprint
     if options.world:
         require(options.world)
         world = load_world(folder_of(options.world, blueprint.limits), options.world, is_listed=False)
@@ -124,9 +155,12 @@ def _goal(options: TuneOptions, blueprint: Blueprint) -> Goal:
     if options.imitate:
         require(options.imitate)
         entries, remarks = read_entries(options.imitate.read_bytes())
+        if not entries:
+            message = "holds no recorded decision. Save one under Live in the editor, or with impel simulate --record."
+            raise ImpelError(printable(f"{options.imitate} {message}"))
         for remark in remarks[:_MOST_REMARKS]:
             note(printable(f"{options.imitate}: {remark}"))
-        return ImitationGoal(blueprint, entries, options.seed)
+        return ImitationGoal(candidates, of_one_brain(entries, options.recorded, blueprint.name), options.seed)
     return ScenarioGoal(blueprint, options.seed)
 
 
@@ -168,8 +202,8 @@ def _print(result: TuningResult, diff: str) -> None:
 def _is_accepted(options: TuneOptions, result: TuningResult) -> bool:
     if options.output or not result["changes"]:
         return bool(options.output)
-    if options.yes and result["verdict"] == "worse":
-        note("Nothing was written, since it is worse. Use -o to keep it anyway.")
+    if options.yes and (result["verdict"] != "better" or result["broken_scenarios"]):
+        note("Nothing was written: --yes takes only what is better and breaks no scenario. -o keeps it anyway.")
         return False
     if options.yes:
         return True

@@ -7,9 +7,9 @@ from typing import Any
 import orjson
 
 from impel.compiler.compiled import is_number
-from impel.errors import RequestError
+from impel.errors import ImpelError, RequestError, printable
 from impel.formats.json_requests import read_requests, text_encoding
-from impel.wording import normalised
+from impel.wording import listed, normalised
 
 VERSION = 1
 
@@ -42,6 +42,15 @@ def read_entries(data: bytes) -> tuple[list[dict[str, Any]], list[str]]:
     except UnicodeError:
         remarks.append("The file ends in the middle of a character.")
     return entries, remarks
+
+
+def of_one_brain(entries: list[dict[str, Any]], wanted: str | None, usual: str = "") -> list[dict[str, Any]]:
+    """The wanted brain's, else the usual one's, else the only one's. Raises ImpelError if that leaves a doubt."""
+    brains = list(dict.fromkeys(entry["brain"] for entry in entries))
+    name = normalised(wanted) if wanted else brains[0] if len(brains) == 1 else usual
+    if brains and name not in brains:
+        raise ImpelError(printable(f"The recording is of {listed(brains)}. Choose one of them with --recorded."))
+    return [entry for entry in entries if entry["brain"] == name]
 
 
 def _faults(entry: Mapping[str, Any]) -> Iterator[str]:

@@ -29,8 +29,12 @@ _BOOKKEEPING = re.compile(r"(?i:|#|id|.*[ _.-]id|index|date|nr|seed|unnamed: \d+
 class Reading:
     """What the reading of one file keeps: the names that are taken, and what the user should be told."""
 
-    def __init__(self, file: str, use: Sequence[str] = (), ignore: Sequence[str] = (), seed: int = 0) -> None:
+    def __init__(
+        self, file: str, use: Sequence[str] = (), ignore: Sequence[str] = (), seed: int = 0, brain: str | None = None
+    ) -> None:
         self.file = file
+        # Whose decisions to read, of a recording.
+        self.brain = brain
         self.taken: set[str] = set()
         self._use, self._ignore, self._seed = use, ignore, seed
         self._used: set[str] = set()

@@ -73,8 +73,9 @@ def _mostly_rises(values: list[float | None]) -> bool:
 
 
 def _drifts(features: list[Column]) -> bool:
-    """Whether the numbers move little from row to row, as in a log."""
+    """Whether the numbers move little from row to row, as in a log. One that they are sorted by tells nothing."""
     numbers = [each.values for each in features if each.kind is Kind.NUMBER and len(each.values) >= _ROWS_TO_TELL]
+    numbers = [each for each in numbers if np.diff(each).min() < 0 < np.diff(each).max()]
     likeness = [1 - np.diff(each).var() / (2 * each.var()) for each in numbers]
     return 2 * sum(each > _ALIKE for each in likeness) > len(numbers)
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from impel.compiler.compiled import Kind, is_number, read_vector
-from impel.formats.recordings import agent_name, read_entries
+from impel.formats.recordings import agent_name, of_one_brain, read_entries
 from impel.importers.drafting import legal
 from impel.learning.columns import LARGEST, Reading
 from impel.learning.examples import Column, Examples, Group, Sent
 from impel.learning.features import aims_at, features_of
-from impel.wording import counted, listed, normalised, quoted
+from impel.wording import counted, normalised, quoted
 
 _MOST_REMARKS = 3
 
@@ -54,11 +54,7 @@ def _entries(data: bytes, reading: Reading) -> list[dict[str, Any]]:
         reading.note(remark)
     if len(remarks) > _MOST_REMARKS:
         reading.note(f"In all, {len(remarks):,} lines were left out.")
-    (brain, _), *others = Counter(entry["brain"] for entry in entries).most_common()
-    if others:
-        reading.note(f"The decisions of {listed(quoted(name) for name, _ in others)} are left out, for {brain}'s.")
-    own = [entry for entry in entries if entry["brain"] == brain]
-    return sorted(own, key=lambda entry: agent_name(entry["request"].get("id")))
+    return sorted(of_one_brain(entries, reading.brain), key=lambda entry: agent_name(entry["request"].get("id")))
 
 
 def _answers(reply: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:

@@ -35,7 +35,7 @@ def checkpoint_of(tuning: Tuning, progress: Progress, is_finished: bool = False)
 
 
 def resumed(tuning: Tuning, data: bytes) -> Progress | None:
-    """None if it is of another search that finished, so that no work is lost by starting afresh."""
+    """None if it is of another search that finished, and whose result was therefore shown."""
     try:
         checkpoint = _Checkpoint.model_validate_json(data)
     except ValidationError:

@@ -1,5 +1,6 @@
 """The workers of a Dask cluster."""
 
+import asyncio
 import logging
 import pickle
 import re
@@ -37,15 +38,24 @@ def connected(address: str) -> Iterator["Cluster"]:
     log.setLevel(logging.CRITICAL + 1)
     try:
         try:
+            # The client's own timeout misses a port that accepts and then says nothing, as the dashboard's does.
+            asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             cause = error.__cause__ or error
-            reason = "" if isinstance(cause, OSError) else f" {cause}"
+            reason = "" if isinstance(cause, OSError | asyncio.CancelledError) else f" {cause}"
             raise ImpelError(printable(f"No Dask scheduler answers at {address}.{reason}")) from None
         with client:
             yield Cluster(client, address)
     finally:
         log.setLevel(level)
+
+
+async def _greet(address: str) -> None:
+    from distributed.comm import connect
+
+    comm = await connect(address, timeout=CONNECT_SECONDS)
+    comm.abort()
 
 
 class Cluster:

@@ -2112,6 +2112,12 @@ export interface components {
              * @default 5
              */
             runs?: number;
+            /**
+             * Seconds
+             * @description How long a run lasts at most; else the world says.
+             * @default null
+             */
+            seconds?: number | null;
         };
         /**
          * Mistake

@@ -2,7 +2,7 @@ import { Group, Loader } from "@mantine/core";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import type { TunableNumber, TuneRequest, TuningChoices } from "../api/types";
-import { counted } from "../document/numbers";
+import { clamped, counted } from "../document/numbers";
 import { pathOf, startsWith, valueAt } from "../document/paths";
 import { Hint, Labelled } from "../fields/Form";
 import { ChoiceInput, NumberInput, Segments, Toggle } from "../fields/inputs";
@@ -15,7 +15,13 @@ import { Numbers, type Ticked } from "./Numbers";
 import { Step } from "./Step";
 
 const GOALS = { world: "World", scenarios: "Scenarios", imitate: "Recording" };
-const COUNTS = { population: "Population", generations: "Generations", seed: "Seed" } as const;
+/** Each with its label, and the least and most that the server takes. */
+const COUNTS = {
+  population: ["Population", 4, 10_000],
+  generations: ["Generations", 1, 1e9],
+  seed: ["Seed", 0, 2 ** 32 - 1],
+} as const;
+const whole = (value: number, least: number, most: number): number => clamped(Math.round(value), least, most);
 
 interface Settings {
   ticked: Ticked;
@@ -24,6 +30,7 @@ interface Settings {
   metric: string;
   direction: "maximize" | "minimize";
   runs: number;
+  seconds?: number;
   population: number;
   generations: number;
   seed: number;
@@ -82,7 +89,7 @@ function SetupForm({ name, choices }: { name: string; choices: TuningChoices }) 
   const world = choices.worlds.find((each) => each.name === settings.world) ?? choices.worlds[0];
   const metric = world?.metrics.find((each) => each === settings.metric) ?? world?.metrics[0] ?? "";
   const goals: Record<string, TuneRequest["goal"] | undefined> = {
-    world: world && { kind: direction, world: world.name, metric, runs },
+    world: world && { kind: direction, world: world.name, metric, runs, seconds: settings.seconds },
     scenarios: choices.scenarios ? { kind: "scenarios" } : undefined,
     imitate: choices.recorded_decisions ? { kind: "imitate" } : undefined,
   };
@@ -139,18 +146,27 @@ function SetupForm({ name, choices }: { name: string; choices: TuningChoices }) 
                 />
               </Labelled>
               <Labelled label="Runs" help="The world's seeds that each candidate plays.">
-                <NumberInput label="Runs" value={runs} onChange={(to) => change({ runs: to })} />
+                <NumberInput label="Runs" value={runs} onChange={(to) => change({ runs: whole(to, 1, 1000) })} />
+              </Labelled>
+              <Labelled label="Seconds" help="How long a run lasts at most.">
+                <NumberInput
+                  label="Seconds"
+                  value={settings.seconds}
+                  placeholder="as the world says"
+                  onChange={(to) => change({ seconds: to > 0 ? Math.min(to, 1e9) : undefined })}
+                  onClear={() => change({ seconds: undefined })}
+                />
               </Labelled>
             </>
           )}
           <Hint>{goalHint(name, settings.goal, choices, file?.name)}</Hint>
           <strong>Search</strong>
-          {Object.entries(COUNTS).map(([key, label]) => (
+          {Object.entries(COUNTS).map(([key, [label, least, most]]) => (
             <Labelled key={key} label={label}>
               <NumberInput
                 label={label}
                 value={settings[key as keyof typeof COUNTS]}
-                onChange={(to) => change({ [key]: to })}
+                onChange={(to) => change({ [key]: whole(to, least, most) })}
               />
             </Labelled>
           ))}

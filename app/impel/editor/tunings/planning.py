@@ -7,7 +7,6 @@ from impel.editor.live.recordings import Recording
 from impel.editor.refusals import NotFoundError
 from impel.editor.wire import tuning as wire
 from impel.errors import ContentError
-from impel.runtime.brain import Blueprint
 from impel.simulation.loading import load_world
 from impel.tuning.candidates import Candidates
 from impel.tuning.catalogue import tunables_of
@@ -55,20 +54,21 @@ def planned(folder: DraftFolder, request: wire.TuneRequest, recording: Recording
     require_pymoo()
     blueprint = folder.blueprint(request.name)
     candidates = Candidates(blueprint, selected(tunables_of(blueprint), request.adjust))
-    goal = _goal(folder, blueprint, request, recording)
+    goal = _goal(folder, candidates, request, recording)
     return Tuning(
         candidates, goal, request.population, request.generations, request.seed, request.from_random, request.until
     )
 
 
-def _goal(folder: DraftFolder, blueprint: Blueprint, request: wire.TuneRequest, recording: Recording | None) -> Goal:
+def _goal(folder: DraftFolder, candidates: Candidates, request: wire.TuneRequest, recording: Recording | None) -> Goal:
+    blueprint = candidates.blueprint
     match request.goal:
-        case wire.MetricAim(kind=kind, world=name, metric=metric, runs=runs):
+        case wire.MetricAim(kind=kind, world=name, metric=metric, runs=runs, seconds=seconds):
             if not (files := folder.worlds.get(normalised(name))):
                 raise NotFoundError(f"There is no world {quoted(name)}.{did_you_mean(name, folder.worlds)}")
             sign = 1 if kind == "maximize" else -1
-            return MetricGoal(blueprint, load_world(folder, files[0]), metric, sign, runs, None, request.seed)
+            return MetricGoal(blueprint, load_world(folder, files[0]), metric, sign, runs, seconds, request.seed)
         case wire.ImitationAim():
             lines = thinned(recording.lines()) if recording else []
-            return ImitationGoal(blueprint, [orjson.loads(line.text) for line in lines], request.seed)
+            return ImitationGoal(candidates, [orjson.loads(line.text) for line in lines], request.seed)
     return ScenarioGoal(blueprint, request.seed)

@@ -43,6 +43,7 @@ class MetricAim(Body):
     world: str
     metric: str
     runs: int = Field(5, ge=1, le=1000, description="The world's seeds that each candidate plays.")
+    seconds: float | None = Field(None, gt=0, le=1e9, description="How long a run lasts at most; else the world says.")
 
 
 class ScenariosAim(Body):

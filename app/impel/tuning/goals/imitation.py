@@ -10,13 +10,16 @@ from impel.analysis.replay import Replayer
 from impel.compiler.compiled import is_number
 from impel.engine.program import Result
 from impel.errors import ImpelError, RequestError, printable
-from impel.runtime.brain import Blueprint
+from impel.runtime.brain import Blueprint, Brain
+from impel.runtime.options import Options
+from impel.tuning.candidates import Candidates
 from impel.tuning.goals.goal import Goal, Score, credit, digest, nearness
 from impel.wording import counted, listed, normalised
 
 _Item = TypeVar("_Item")
 
-_MOST_DECISIONS, _FEWEST_DECISIONS = 2500, 10
+_MOST_EXAMINED, _MOST_DECISIONS, _FEWEST_DECISIONS = 20_000, 2500, 10
+_PROBES = 10
 _ONE_HELD_OUT_IN = 5
 
 
@@ -26,9 +29,9 @@ class _Lesson(NamedTuple):
     replies: dict[str, Mapping[str, Any]]
 
 
-def thinned(decisions: Sequence[_Item]) -> list[_Item]:
-    """As many as a candidate is tried on. They are drawn, since every nth could all be one agent's."""
-    kept = random.Random(0).sample(range(len(decisions)), min(len(decisions), _MOST_DECISIONS))
+def thinned(decisions: Sequence[_Item], most: int = _MOST_EXAMINED) -> list[_Item]:
+    """They are drawn, since every nth could all be one agent's."""
+    kept = random.Random(0).sample(range(len(decisions)), min(len(decisions), most))
     return [decisions[index] for index in sorted(kept)]
 
 
@@ -39,9 +42,9 @@ class ImitationGoal(Goal):
     training, held_out = (0,), (1,)
     perfect = 100.0
 
-    def __init__(self, blueprint: Blueprint, entries: Sequence[Mapping[str, Any]], seed: int) -> None:
-        own = [entry for entry in entries if entry["brain"] == blueprint.name] or entries
-        lessons, self.remarks = _playable(blueprint, [_lesson(blueprint, entry) for entry in thinned(own)])
+    def __init__(self, candidates: Candidates, entries: Sequence[Mapping[str, Any]], seed: int) -> None:
+        blueprint = candidates.blueprint
+        lessons, self.remarks = _playable(blueprint, [_lesson(blueprint, entry) for entry in thinned(entries)])
         replies = [reply for lesson in lessons for reply in lesson.replies.values()]
         actions = {each.name for each in blueprint.compiled.actions}
         recorded = {reply["action"] for reply in replies if reply.get("action")}
@@ -51,6 +54,13 @@ class ImitationGoal(Goal):
             raise ImpelError(printable(f"The recording has no action or output in common with {blueprint.name}."))
         if unknown := sorted(recorded - actions):
             self.remarks.append(f"The recording chooses {listed(unknown)}, which {blueprint.name} cannot.")
+        swayed = _swayed(candidates, lessons)
+        if len(swayed) < len(lessons):
+            share = f"These numbers bear on {len(swayed):,} of {counted(len(lessons), 'recorded decision')}"
+            if len(swayed) < _FEWEST_DECISIONS:
+                raise ImpelError(f"{share}, and imitating takes {_FEWEST_DECISIONS}. Adjust others, or record more.")
+            self.remarks.append(f"{share}. Only those count.")
+        lessons = thinned(swayed, _MOST_DECISIONS)
         self._cases, self.trial = _split(lessons, seed)
         self.identity = digest(lessons)
 
@@ -83,7 +93,8 @@ class ImitationGoal(Goal):
 
 
 def _lesson(blueprint: Blueprint, entry: Mapping[str, Any]) -> _Lesson:
-    request, reply = {"seed": 0, **entry["request"]}, entry["reply"]
+    known = {key: value for key, value in entry["request"].items() if key in (*Options._fields, "inputs", "targets")}
+    request, reply = {"seed": 0, **known, "explain": False, "ranked": None}, entry["reply"]
     state = request.get("state")
     if isinstance(state, dict) and state.get("brain") != blueprint.name:
         request["state"] = {**state, "brain": blueprint.name}
@@ -106,6 +117,21 @@ def _playable(blueprint: Blueprint, lessons: list[_Lesson]) -> tuple[list[_Lesso
         message = f"Imitating takes at least {_FEWEST_DECISIONS} decisions, and the recording gives {len(playable)}."
         raise ImpelError(printable(" ".join([message, *remarks])))
     return playable, remarks
+
+
+def _swayed(candidates: Candidates, lessons: list[_Lesson]) -> list[_Lesson]:
+    """Those that some values decide otherwise. Most moments only carry an action on, and any brain would agree."""
+    dice, bounds = random.Random(0), [(each.low, each.high) for each in candidates.numbers]
+    trials = [*zip(*bounds, strict=True), *([dice.uniform(*each) for each in bounds] for _ in range(_PROBES))]
+    lowered = filter(None, (candidates.lowered(candidates.repaired(values)) for values in trials))
+    original, *probes = (Brain(each) for each in (candidates.blueprint, *lowered))
+
+    def answer(brain: Brain, request: Mapping[str, Any]) -> object:
+        decision = brain.decide(**request)
+        return [(_choice(each), each["outputs"]) for each in (decision.layers or {"": decision.to_dict()}).values()]
+
+    answered = ((lesson, answer(original, lesson.request)) for lesson in lessons)
+    return [lesson for lesson, own in answered if any(answer(probe, lesson.request) != own for probe in probes)]
 
 
 def _split(lessons: list[_Lesson], seed: int) -> tuple[tuple[list[_Lesson], list[_Lesson]], str]:

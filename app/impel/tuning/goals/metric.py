@@ -21,7 +21,11 @@ class MetricGoal(Goal):
             raise SettingError(printable(f"The world {world.name} has no metric {quoted(metric)}.{hint}"))
         if blueprint.name not in world.brains:
             message = f"No agent in the world {world.name} has the brain {blueprint.name}."
-            raise SettingError(printable(f"{message} Its brains are {listed(world.brains)}."))
+            heirs = [name for name, brain in world.brains.items() if _inherits(blueprint_of(brain), blueprint)]
+            cure = (
+                f"Tune {listed(heirs, 'or')}, which extends it." if heirs else f"Its brains are {listed(world.brains)}."
+            )
+            raise SettingError(printable(f"{message} {cure}"))
         self._world, self._seconds = world, seconds
         self.label, self.sign = metric, sign
         first = seed * _SEEDS_APART

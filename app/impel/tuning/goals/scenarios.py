@@ -20,7 +20,7 @@ from impel.tuning.goals.goal import Goal, Score, credit, digest, nearness
 class ScenarioGoal(Goal):
     """A case is the seed that invariants make their situations from."""
 
-    label = "scenarios passed"
+    label = "passed"
 
     def __init__(self, blueprint: Blueprint, seed: int) -> None:
         if not (scenarios := blueprint.definition.scenarios):
