@@ -9,6 +9,7 @@ from .peers import ensure_peers
 from .processes import SetupError, say
 
 STATIC_CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+ON_EVERY_CORE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile")
 FRONTEND_CHECKS = [["python", "scripts/npm.py", "run", "--silent", name] for name in ("lint", "types", "test")]
 
 
@@ -25,7 +26,7 @@ def main(arguments: list[str]) -> int:
             ensure()
         except SetupError as error:
             say(f"\n!! {error}\n!! The tests that need this are SKIPPED, or fail if CI is set.")
-    pytest = ["pytest", *(word for word in arguments if word != "--all")]
+    pytest = ["pytest", *ON_EVERY_CORE, *(word for word in arguments if word != "--all")]
     if "--all" in arguments:
         variables["HYPOTHESIS_PROFILE"] = "long"
     else:

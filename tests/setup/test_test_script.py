@@ -29,13 +29,13 @@ def tools(monkeypatch):
 
 def test_slow_tests_are_left_out_by_default(tools):
     assert checks.main(["-k", "healer"]) == 0
-    assert tools.commands[-1] == ["pytest", "-m", "not slow", "-k", "healer"]
+    assert tools.commands[-1] == ["pytest", "-m", "not slow", *checks.ON_EVERY_CORE, "-k", "healer"]
     assert tools.profile is None
 
 
 def test_all_adds_the_slow_tests_and_longer_searches(tools):
     checks.main(["-x", "--all"])
-    assert tools.commands[-1] == ["pytest", "-x"]
+    assert tools.commands[-1] == ["pytest", *checks.ON_EVERY_CORE, "-x"]
     assert tools.profile == "long"
 
 
