@@ -78,3 +78,18 @@ def test_describing_a_value_changes_neither_its_draws_nor_the_revision():
     forms = ["random()", {"value": "random()", "description": "Luck."}]
     short, long = (brain_from({"values": {"r": form}, "outputs": ["r"]}).decide(seed=1) for form in forms)
     assert short == long
+
+
+def test_a_batch_of_new_agents_draws_for_each_member_inside_a_branch_too():
+    brain = brain_from(
+        {
+            "inputs": {"is_calm": {"type": "bool"}},
+            "targets": {"ally": {}},
+            "actions": {"wait": {}, "help": {"for": "ally"}},
+            "decide": {"if": "is_calm", "then": "wait", "else": {"utility": ["help"], "select": "weighted"}},
+        }
+    )
+    batch = brain.decide_batch({"is_calm": [False] * 40}, {"ally": {"counts": [3] * 40}}, seed=1)
+    singles = [brain.decide({"is_calm": False}, {"ally": [{}] * 3}, id=agent, seed=1).target for agent in range(40)]
+    assert batch.target_index.tolist() == singles
+    assert set(singles) == {0, 1, 2}

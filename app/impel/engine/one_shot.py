@@ -53,7 +53,16 @@ def run_once(program: Program, listing: Listing, inputs: Sequence[Column], rows:
     lists, count = np.array(listing.operand_lists, np.uint32), len(listing.code)
     searches = step_routines(program, program.instructions)
     routine = Routine(
-        program, (), listing.code, lists, listing.constants, frozenset(), count, listing.scratch_size, searches
+        program,
+        (),
+        listing.code,
+        lists,
+        listing.constants,
+        frozenset(),
+        frozenset(),
+        count,
+        listing.scratch_size,
+        searches,
     )
     frame = Frame(routine, rows)
     if not frame.bind(1, inputs)():

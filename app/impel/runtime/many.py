@@ -55,7 +55,7 @@ class BatchDecider:
             tick.recall(state)
             if has_news:
                 tick.hear(self._news, events, ended)
-            if not shortcut or not routine.loaded_columns.isdisjoint(compiled.state.member_keys.values()):
+            if not shortcut or not routine.read_columns.isdisjoint(compiled.state.member_keys.values()):
                 tick.look_at_members()
             results = run_batch(routine, batch)
         except (RequestError, ColumnError):
