@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 import typer
 
-from impel.cli.shared import note, require, warm_engine
+from impel.cli.shared import load_world_file, note, require, warm_engine, warm_simulator
 from impel.cli.tune_options import TuneOptions
 from impel.cli.tune_progress import searched
 from impel.editor.files.disk import refuse_read_only, write_together
@@ -21,8 +21,6 @@ from impel.formats.recordings import of_one_brain, read_entries
 from impel.limits import Limits
 from impel.loading.folder import is_world_file
 from impel.loading.loader import folder_of, load, load_blueprint
-from impel.simulation.loading import load_world
-from impel.simulation.runs import warm_up
 from impel.tuning.candidates import Candidates
 from impel.tuning.catalogue import tunables_of
 from impel.tuning.evolution import require_pymoo
@@ -81,7 +79,7 @@ def tune_brain(options: TuneOptions) -> int:
         _print(result, diff)
     is_accepted = _is_accepted(options, result)
     if is_accepted:
-        _write(options, data, tuned_from)
+        _write(options, data, bytes_of(tuned.source, data), tuned_from)
     if is_accepted or not diff:
         checkpoint.unlink(missing_ok=True)
     if options.as_json:
@@ -90,9 +88,9 @@ def tune_brain(options: TuneOptions) -> int:
     return 0
 
 
-def _write(options: TuneOptions, data: bytes, tuned_from: Callable[[bytes], Rewritten]) -> None:
-    """`data` is the text that was tuned."""
-    target, base = options.output or options.brain, data
+def _write(options: TuneOptions, data: bytes, text: bytes, tuned_from: Callable[[bytes], Rewritten]) -> None:
+    """`data` is the file as it was tuned, and `text` is that with the new numbers."""
+    target = options.output or options.brain
     try:
         if options.output:
             _require_free(options)
@@ -102,11 +100,10 @@ def _write(options: TuneOptions, data: bytes, tuned_from: Callable[[bytes], Rewr
                     f"{target} was edited meanwhile. Those edits stay, but the scores are of the brain before them."
                 )
             )
-        text = bytes_of(tuned_from(base).source, base)
+            text = bytes_of(tuned_from(base).source, base)
     except ImpelError as error:
-        write_together(
-            {(aside := options.brain.with_name(f"{options.brain.name}.tuned")): bytes_of(tuned_from(data).source, data)}
-        )
+        aside = options.brain.with_name(f"{options.brain.name}.tuned")
+        write_together({aside: text})
         raise ImpelError(
             f"{error}\n" + printable(f"{target} was left alone, and the tuned brain is in {aside}.")
         ) from None
@@ -146,11 +143,10 @@ def _check(options: TuneOptions) -> None:
 def _goal(options: TuneOptions, candidates: Candidates) -> Goal:
     blueprint = candidates.blueprint
     if options.world:
-        require(options.world)
-        world = load_world(folder_of(options.world, blueprint.limits), options.world, is_listed=False)
+        world = load_world_file(options.world)
         metric, sign = (options.minimize or "", -1) if options.maximize is None else (options.maximize, 1)
         goal = MetricGoal(blueprint, world, metric, sign, options.runs, options.seconds, options.seed)
-        warm_up(lambda: note("Compiling the simulator for this machine, once."))
+        warm_simulator()
         return goal
     if options.imitate:
         require(options.imitate)

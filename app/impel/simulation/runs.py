@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from impel.compiler.state_table import STATUSES
@@ -24,9 +24,9 @@ class Run(NamedTuple):
     warnings: list[str]
 
 
-def warm_up(on_compile: Callable[[], object] | None = None) -> None:
-    machine.warm_up(on_compile)
-    kernels(on_compile)
+def warm_up() -> None:
+    machine.warm_up()
+    kernels()
 
 
 def ticks_of(simulation: Simulation, seconds: float | None = None) -> Iterator[None]:
