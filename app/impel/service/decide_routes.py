@@ -19,7 +19,10 @@ _JSON = (b"content-type", b"application/json")
 
 
 class DecideRoutes:
-    """Middleware that answers its own routes, and passes the rest on."""
+    """Middleware that answers its own routes, and passes the rest on.
+
+    After a decision, it leaves the brain's name and the count of decisions in the scope, as `decided`.
+    """
 
     def __init__(self, app: ASGIApp, library: Library, recorder: Recorder) -> None:
         self._recorder = recorder
@@ -48,6 +51,7 @@ class DecideRoutes:
         except RequestError as error:
             await problem_of(error).response()(scope, receive, send)
         else:
-            headers = [_JSON, (b"content-length", b"%d" % len(reply))]
+            scope["decided"] = brain.name, reply.decisions
+            headers = [_JSON, (b"content-length", b"%d" % len(reply.body))]
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            await send({"type": "http.response.body", "body": reply})
+            await send({"type": "http.response.body", "body": reply.body})

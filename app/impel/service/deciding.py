@@ -1,7 +1,7 @@
 """A request's body to its reply's body."""
 
 from dataclasses import fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -20,6 +20,11 @@ from impel.service.problems import problem_of
 INLINE_BYTES = 16 * 1024
 
 
+class Answer(NamedTuple):
+    body: bytes
+    decisions: int
+
+
 def reply_to(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict[str, Any]:
     try:
         reply = brain.decide(**request).to_dict()
@@ -31,14 +36,15 @@ def reply_to(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict[
     return reply
 
 
-def decide_one(brain: Brain, body: bytes, recorder: Recorder) -> bytes:
-    return orjson.dumps(reply_to(brain, as_request(parse_json(body or b"{}")), recorder))
+def decide_one(brain: Brain, body: bytes, recorder: Recorder) -> Answer:
+    return Answer(orjson.dumps(reply_to(brain, as_request(parse_json(body or b"{}")), recorder)), 1)
 
 
-def decide_many(brain: Brain, body: bytes, recorder: Recorder) -> bytes:
+def decide_many(brain: Brain, body: bytes, recorder: Recorder) -> Answer:
     request = as_request(parse_json(body or b"{}"))
     reply = (_by_agent if "agents" in request else _by_column)(brain, request, recorder)
-    return orjson.dumps(reply, default=list, option=orjson.OPT_SERIALIZE_NUMPY)
+    count = sum("error" not in each for each in reply["decisions"]) if "decisions" in reply else len(reply["score"])
+    return Answer(orjson.dumps(reply, default=list, option=orjson.OPT_SERIALIZE_NUMPY), count)
 
 
 def _by_agent(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict[str, Any]:
