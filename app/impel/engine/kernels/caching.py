@@ -13,6 +13,8 @@ from typing import Any
 import numba
 from numba.core import event
 
+from impel.engine.cache_folder import Locator
+
 
 def fingerprint_of(sources: Iterable[Path]) -> int:
     settings = repr(numba.config.BOUNDSCHECK).encode()
@@ -20,11 +22,16 @@ def fingerprint_of(sources: Iterable[Path]) -> int:
 
 
 def cached(compile_: Callable[..., Any]) -> Any:
+    # The setting is the whole process's, so it is put back for other users of numba.
+    chosen = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = chosen or f"{Locator.__module__}.{Locator.__name__}"
     try:
         return compile_(cache=True)
     except (RuntimeError, OSError):
         # There is no folder that the cache can be written to.
         return compile_()
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = chosen
 
 
 def on_first_compile(notify: Callable[[], object] | None) -> AbstractContextManager[Any]:
