@@ -117,3 +117,12 @@ def test_a_bug_that_one_file_brings_out_stops_nothing(library, write, monkeypatc
     )
     write(weighing(2), "base")
     assert settled(library) == {"base": (1, True), "child": (2, False), "other": (5, False)}
+
+
+def test_listeners_hear_of_each_reload_and_whether_it_loaded(library, write):
+    heard = []
+    library.listeners.append(lambda *news: heard.append(news))
+    write("actions: [", "base")
+    write(weighing(6), "other")
+    settled(library)
+    assert sorted(heard) == [("base", False), ("child", False), ("other", True)]

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -49,6 +49,8 @@ class Library:
         # Replaced whole and never changed, so a request reads it without a lock.
         self.shelf: Mapping[str, Shelved] = {}
         self.root = root
+        # Each is told of a brain that was reloaded, and whether it loaded.
+        self.listeners: list[Callable[[str, bool], None]] = []
         self._refreshing = threading.Lock()
         self._watch = FolderWatch(ServedFolder(root, limits))
         self._files: dict[str, list[Path]] = {}
@@ -91,6 +93,8 @@ class Library:
             old = self.shelf.get(name)
             if old is None or changed & {*files, *old.sources} or (old.problems and before != folder.files):
                 self.shelf = {**self.shelf, name: self._load(folder, name, old)}
+                for listener in self.listeners:
+                    listener(name, not self.shelf[name].problems)
         for name in self.shelf.keys() - folder.files.keys():
             _log.info("%s is gone.", printable(name))
         self.shelf = {name: self.shelf[name] for name in folder.files}

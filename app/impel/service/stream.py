@@ -23,6 +23,7 @@ _read_id = SchemaValidator(fields.ID).validate_python
 
 async def serve_stream(library: Library, recorder: Recorder, scope: Scope, receive: Receive, send: Send) -> None:
     connection = _Connection(library, recorder, scope["right"])
+    count_decisions = scope.get("count_decisions")
     await receive()
     await send({"type": "websocket.accept"})
     while (message := await receive())["type"] == "websocket.receive":
@@ -31,6 +32,8 @@ async def serve_stream(library: Library, recorder: Recorder, scope: Scope, recei
         reply = (
             connection.answer(data) if len(data) <= INLINE_BYTES else await run_in_threadpool(connection.answer, data)
         )
+        while count_decisions and connection.uncounted:
+            count_decisions(*connection.uncounted.popitem())
         try:
             await send({"type": "websocket.send", **({"bytes": reply} if text is None else {"text": reply.decode()})})
         except OSError:
@@ -45,6 +48,8 @@ class _Connection:
         self._recorder = recorder
         self._right = right
         self._states: dict[tuple[str, str], dict[str, Any]] = {}
+        # Decisions by brain.
+        self.uncounted: dict[str, int] = {}
 
     def answer(self, data: str | bytes) -> bytes:
         """Every message gets one answer, of its own shape."""
@@ -88,6 +93,7 @@ class _Connection:
         request.setdefault("state", states.get(key))
         reply = reply_to(brain, request, self._recorder)
         states[key] = reply["state"]
+        self.uncounted[brain.name] = self.uncounted.get(brain.name, 0) + 1
         return reply
 
 
