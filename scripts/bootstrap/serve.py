@@ -1,5 +1,6 @@
 """What scripts/run.py does."""
 
+import os
 from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
@@ -9,7 +10,7 @@ from .learning import ensure_learning
 from .processes import hand_over
 
 # The options of `impel serve` that take no value. A test keeps this in step with the command.
-FLAGS = frozenset({"--help", "--read-only"})
+FLAGS = frozenset({"--help", "--read-only", "--no-read-only", "--access-log", "--no-access-log"})
 
 
 def main(arguments: list[str]) -> NoReturn:
@@ -22,6 +23,8 @@ def main(arguments: list[str]) -> NoReturn:
 
 def with_folder(arguments: list[str], default: Path) -> list[str]:
     """Name the default folder unless the caller named one, which stays relative to where they are."""
+    if os.environ.get("IMPEL_CONTENT"):
+        return arguments
     for previous, word in pairwise(["", *arguments]):
         if previous == "--" or not (word.startswith("-") or _expects_value(previous)):
             return arguments

@@ -36,3 +36,8 @@ def test_the_script_knows_which_options_of_serve_take_no_value():
     options = set(re.findall(r"--[a-z][a-z-]*", ask_for_help().stdout))
     # An option that lacks its value is a usage error, which comes before the help.
     assert {option for option in options if ask_for_help(option).returncode == 0} == FLAGS
+
+
+def test_a_folder_named_by_the_environment_is_left_to_the_command(monkeypatch):
+    monkeypatch.setenv("IMPEL_CONTENT", "brains")
+    assert with_folder(["--port", "8001"], DEFAULT) == ["--port", "8001"]

@@ -37,22 +37,36 @@ def _common(
     pass
 
 
+class _LogFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
 @app.command()
 def serve(
-    folder: _Folder = _CONTENT,
-    host: Annotated[str, Option(help="The address to listen on. Off loopback, requests need a token.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
-    workers: Annotated[int, Option(min=1, help="How many processes answer requests.")] = 1,
-    read_only: Annotated[bool, Option("--read-only", help="Refuse every request that would write.")] = False,
-    allow_origin: Annotated[list[str] | None, Option(help="A web origin whose pages may decide. Repeatable.")] = None,
+    folder: Annotated[Path, Argument(metavar="[DIR]", envvar="IMPEL_CONTENT", help="The content folder.")] = _CONTENT,
+    host: Annotated[
+        str, Option(envvar="IMPEL_HOST", help="The address to listen on. Off loopback, requests need a token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, envvar="IMPEL_PORT", help="The port; 0 picks a free one.")] = 8000,
+    workers: Annotated[int, Option(min=1, envvar="IMPEL_WORKERS", help="How many processes answer requests.")] = 1,
+    read_only: Annotated[bool, Option(envvar="IMPEL_READ_ONLY", help="Refuse every request that would write.")] = False,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(envvar="IMPEL_ALLOW_ORIGIN", help="A web origin whose pages may decide. Repeatable."),
+    ] = None,
+    log_format: Annotated[
+        _LogFormat, Option(envvar="IMPEL_LOG_FORMAT", help="Plain text, or a line of JSON for each entry.")
+    ] = _LogFormat.TEXT,
+    access_log: Annotated[bool, Option(envvar="IMPEL_ACCESS_LOG", help="Log every request.")] = False,
 ) -> None:
     """Serve the editor, and answer decisions over HTTP, reloading brains as they are saved."""
-    from impel.cli.shared import require_folder, warm_engine
-    from impel.service import server
+    from impel.cli.serving import serve_until_stopped
+    from impel.service.server import Settings
 
-    require_folder(folder)
-    warm_engine()
-    server.serve(folder, host, port, workers, read_only, allow_origin or ())
+    origins = tuple(origin for given in allow_origin or () for origin in given.split(",") if origin)
+    logs_json = log_format is _LogFormat.JSON
+    serve_until_stopped(Settings(folder, host, port, workers, read_only, origins, logs_json, access_log))
 
 
 @app.command()

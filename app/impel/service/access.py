@@ -12,6 +12,7 @@ from typing import Self
 
 from impel.errors import SettingError
 from impel.service.problems import HttpProblem
+from impel.wording import quoted
 
 DECIDE_TOKEN, EDIT_TOKEN = "IMPEL_TOKEN", "IMPEL_EDIT_TOKEN"
 
@@ -24,6 +25,10 @@ class Right(IntEnum):
     NONE = 0
     DECIDE = 1
     EDIT = 2
+
+
+def set_tokens(environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: token for name in (EDIT_TOKEN, DECIDE_TOKEN) if (token := environment.get(name, "").strip())}
 
 
 def is_loopback(host: str) -> bool:
@@ -48,17 +53,17 @@ class Access:
 
     @classmethod
     def for_serving(cls, host: str, environment: Mapping[str, str], origins: Iterable[str] = ()) -> Self:
-        names = (EDIT_TOKEN, DECIDE_TOKEN)
-        tokens = {name: token for name in names if (token := environment.get(name, "").strip())}
+        tokens = set_tokens(environment)
         for name, token in tokens.items():
             if not re.fullmatch(r"[!-~]+", token):
                 raise SettingError(f"{name} travels in a header, so it can hold only ASCII, with no spaces.")
         if tokens or not is_loopback(host):
-            tokens = {name: tokens.get(name) or secrets.token_urlsafe(24) for name in names}
+            tokens = {name: tokens.get(name) or secrets.token_urlsafe(24) for name in (EDIT_TOKEN, DECIDE_TOKEN)}
         allowed = tuple(origin.lower().removesuffix("/") for origin in origins)
         for origin in allowed:
             if not _ORIGIN.fullmatch(origin):
-                raise SettingError(f'--allow-origin takes one origin, as in http://localhost:5173, not "{origin}".')
+                setting = "--allow-origin, or IMPEL_ALLOW_ORIGIN,"
+                raise SettingError(f"{setting} takes origins such as http://localhost:5173, not {quoted(origin)}.")
         return cls(tokens, allowed)
 
     def right_of(self, headers: Mapping[bytes, bytes]) -> Right:

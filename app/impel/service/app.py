@@ -1,7 +1,8 @@
 """Puts the service together."""
 
+from asyncio import CancelledError
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
@@ -17,26 +18,34 @@ from impel.service.guard import Guard
 from impel.service.library import Library
 from impel.service.link_routes import link_router
 from impel.service.live_routes import live_router
+from impel.service.metrics import Metrics, metrics_router
+from impel.service.observer import Observer
 from impel.service.pages import pages_router
 from impel.service.problems import HttpProblem, problem_of
 from impel.service.routes import api_router
+from impel.service.tallies import Tallies
 from impel.service.tuning_routes import tuning_router
 
 _ROUTING_DETAILS = {404: "There is no such route. /docs lists them.", 405: "This route takes another method."}
 
 
-def create_app(library: Library, access: Access, is_read_only: bool = False, workers: int = 1) -> FastAPI:
+def create_app(
+    library: Library, access: Access, is_read_only: bool = False, workers: int = 1, tallies: Tallies | None = None
+) -> FastAPI:
     jobs = Jobs()
+    metrics = Metrics(library, tallies or Tallies())
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         warm_up()
-        with library.following_changes(), closing(jobs):
+        # A second Ctrl+C cancels this, and what it holds must still be closed.
+        with library.following_changes(), closing(jobs), suppress(CancelledError):
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.state.limits = library.limits
     app.include_router(api_router(library))
+    app.include_router(metrics_router(metrics))
     app.include_router(drafts_router(library))
     app.include_router(files_router(library, is_read_only))
     app.include_router(git_router(library))
@@ -46,8 +55,9 @@ def create_app(library: Library, access: Access, is_read_only: bool = False, wor
     app.include_router(link_router(library, recorder))
     app.include_router(tuning_router(library, recorder, jobs, workers))
     app.add_middleware(DecideRoutes, library=library, recorder=recorder)
-    # Added last, so it stands outermost.
+    # Each stands outside those added before it.
     app.add_middleware(Guard, access=access, is_read_only=is_read_only)
+    app.add_middleware(Observer, metrics=metrics)
     for kind in (ImpelError, HTTPException, Exception):
         app.add_exception_handler(kind, _as_problem)
     return app

@@ -12,7 +12,7 @@ from impel.service.problems import HttpProblem
 
 _OPEN = re.compile(r"HEAD /healthz|GET (/|/favicon\.svg|/assets/[\w.-]+|/healthz|/docs|/docs/[\w-]+\.(js|css))")
 _DECIDING = re.compile(
-    r"POST /v1/brains/[^/]+/decide(-batch)?/?|GET (/v1/brains(/[^/]+)?|/openapi\.json)|WEBSOCKET /v1/stream"
+    r"POST /v1/brains/[^/]+/decide(-batch)?/?|GET (/v1/brains(/[^/]+)?|/openapi\.json|/metrics)|WEBSOCKET /v1/stream"
 )
 # Under --read-only, these are all that is left besides deciding.
 _READING = re.compile(r"(GET|HEAD) .*|POST /v1/(drafts|analysis)/\w+|(POST|DELETE) /v1/live/.*", re.DOTALL)
@@ -29,7 +29,7 @@ _PREFLIGHT = {
 
 
 class Guard:
-    """Leaves the caller's right in the scope, as `right`."""
+    """Leaves the caller's right in the scope, as `right`, and the status of the reply or refusal, as `status`."""
 
     def __init__(self, app: ASGIApp, access: Access, is_read_only: bool) -> None:
         self._app = app
@@ -60,6 +60,7 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
+                scope["status"] = message["status"]
                 message["headers"] = [*message.get("headers", ()), *added]
             await send(message)
 
@@ -81,6 +82,7 @@ class Guard:
                 headers[b"authorization"] = b"Bearer " + await greeting.token()
             scope["right"] = self._admit(headers, route, needed)
         except HttpProblem as problem:
+            scope["status"] = problem.status
             await (
                 greeting.refuse(problem) if greeting else send({"type": "websocket.close", "code": POLICY_VIOLATION})
             )

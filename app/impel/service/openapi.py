@@ -11,12 +11,17 @@ from pydantic import TypeAdapter
 from impel.runtime.brain import Brain
 from impel.service import bodies, problems
 from impel.service.descriptions import example_request
-from impel.service.operations import ANALYSIS, API, DECIDE, EDITOR, FAILURES, Operation
+from impel.service.operations import ANALYSIS, API, DECIDE, EDITOR, FAILURES, Exposition, Operation
 
 _REFERENCE = "#/components/schemas/{model}"
 _INFO = {"title": "Impel", "version": "1", "description": "Send a brain what an agent knows, and get back what to do."}
 _TOKEN = {"type": "http", "scheme": "bearer", "description": "Not needed on loopback while no token is set."}
-_FILES: dict[type, str] = {bytes: "application/yaml", str: "application/jsonl", bytearray: "application/octet-stream"}
+_FILES: dict[type, str] = {
+    bytes: "application/yaml",
+    str: "application/jsonl",
+    bytearray: "application/octet-stream",
+    Exposition: "text/plain",
+}
 _SUCCESSES = {200: "Success.", 201: "Created.", 204: "Done."}
 _PARAMETERS = {
     "name": "The brain's name.",

@@ -20,6 +20,10 @@ FAILURES = {
 }
 
 
+class Exposition:
+    """Stands for Prometheus's text format."""
+
+
 class Operation(NamedTuple):
     """`bytes` stands for a YAML file as it is on disk, `str` for JSON Lines, and `bytearray` for any file."""
 
@@ -32,6 +36,7 @@ class Operation(NamedTuple):
     successes: tuple[int, ...] = (200,)
     headers: tuple[str, ...] = ()
     is_open: bool = False
+    writes: bool = False
 
 
 _BODY = (413, 422)
@@ -82,6 +87,7 @@ API = (
         successes=(204,),
     ),
     Operation("GET /healthz", "health", "Whether the service is ready", (bodies.Health,), is_open=True),
+    Operation("GET /metrics", "metrics", "Metrics for Prometheus, over all workers", (Exposition,)),
 )
 
 
@@ -120,6 +126,7 @@ EDITOR = (
         (409, 412, 413, 422, 428, 507),
         successes=(201, 204),
         headers=("If-Match", "If-None-Match"),
+        writes=True,
     ),
     Operation(
         "DELETE /v1/brains/{name}/source",
@@ -129,6 +136,7 @@ EDITOR = (
         failures=(404, 409, 412, 422, 428),
         successes=(204,),
         headers=("If-Match",),
+        writes=True,
     ),
     _draft("patch", "Patch a YAML text, keeping its comments and layout", drafts.PatchRequest, drafts.PatchReply),
     _draft("preview", "Edit a draft, and draw it for a what-if", previews.PreviewRequest, previews.Preview),
@@ -147,6 +155,7 @@ EDITOR = (
         (files.SaveReply,),
         (files.SaveRequest,),
         (409, 412, 413, 422, 507),
+        writes=True,
     ),
     Operation(
         "POST /v1/editor/brains",
@@ -156,6 +165,7 @@ EDITOR = (
         (files.CreateRequest,),
         (404, 409, 413, 422, 507),
         successes=(201,),
+        writes=True,
     ),
     Operation(
         "POST /v1/editor/brains/{name}/move",
@@ -164,6 +174,7 @@ EDITOR = (
         (files.MoveReply,),
         (files.MoveRequest,),
         _WRITE,
+        writes=True,
     ),
     Operation(
         "POST /v1/live/watch",
@@ -206,6 +217,7 @@ EDITOR = (
         (bytearray,),
         (*_BODY, 507),
         successes=(201,),
+        writes=True,
     ),
     _tuning(
         "choices", "The numbers and goals that a draft can be tuned on", tuning.ChoicesRequest, tuning.TuningChoices
@@ -238,6 +250,7 @@ EDITOR = (
         (files.Commit,),
         (files.CommitRequest,),
         (409, *_BODY),
+        writes=True,
     ),
     _get("/v1/git/history/{name}", "history", "The commits that changed a brain", files.History, 404, 409, 422),
     _get("/v1/git/history/{name}/{hash}", "version", "A brain as a commit left it", files.Version, 404, 409, 422),

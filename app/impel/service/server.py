@@ -1,67 +1,117 @@
-"""Runs the service under uvicorn."""
+"""Runs the service under uvicorn, from the first line of its log to the last."""
 
 import errno
 import gc
-import json
 import logging
 import os
 import socket
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import uvicorn
-from fastapi import FastAPI
 
 from impel.engine.machine import warm_up
-from impel.errors import SettingError
+from impel.errors import SettingError, printable
 from impel.limits import Limits
-from impel.service.access import DECIDE_TOKEN, Access
+from impel.service import logs
+from impel.service.access import DECIDE_TOKEN, Access, set_tokens
 from impel.service.app import create_app
 from impel.service.library import Library
+from impel.service.supervisor import Lifeline, Supervisor, on_stop_signal
+from impel.service.tallies import SharedTallies, Tallies, shared_folder
 
-# How workers learn what the first process settled, generated tokens included.
-_HANDOVER = "IMPEL_WORKER_SETTINGS"
-# The guard must see forwarding headers as they came, and a log line would cost more than a decision.
+# Requests get this long to finish. A worker is killed a little later, within the ten seconds that Docker gives.
+_SECONDS_TO_FINISH = 5
+_SECONDS_TO_STOP = 9
+# The guard must see forwarding headers as they came, and the logs are Impel's own.
 _UVICORN: dict[str, Any] = {
     "access_log": False,
     "proxy_headers": False,
+    "log_config": None,
     "log_level": "warning",
     "ws_per_message_deflate": False,
-    "timeout_graceful_shutdown": 5,
+    "timeout_graceful_shutdown": _SECONDS_TO_FINISH,
 }
 
 _log = logging.getLogger("impel")
 
 
-def serve(folder: Path, host: str, port: int, workers: int, is_read_only: bool, origins: Sequence[str]) -> None:
-    access = Access.for_serving(host, os.environ, origins)
-    # With room to spare, so that a message which is too large gets an answer, and the connection stays.
-    settings = {**_UVICORN, "ws_max_size": 2 * Limits.from_environment().body_bytes}
-    os.environ[_HANDOVER] = json.dumps([str(folder.resolve()), asdict(access), is_read_only, workers])
-    with _listen(host, port) as listener:
-        port = listener.getsockname()[1]
-        app = worker_app() if workers == 1 else None
-        print(*_welcome(folder, host, port, access), sep="\n", file=sys.stderr, flush=True)
-        if app:
-            uvicorn.Server(uvicorn.Config(app, **settings)).run([listener])
-            return
-    uvicorn.run(f"{__name__}:worker_app", factory=True, host=host, port=port, workers=workers, **settings)
+@dataclass(frozen=True, slots=True)
+class Settings:
+    folder: Path
+    host: str
+    port: int
+    workers: int
+    is_read_only: bool
+    origins: tuple[str, ...]
+    logs_json: bool
+    logs_access: bool
 
 
-def worker_app() -> FastAPI:
-    folder, access, is_read_only, workers = json.loads(os.environ[_HANDOVER])
-    if not _log.handlers:
-        _log.addHandler(logging.StreamHandler())
-        _log.setLevel(logging.INFO)
-    library = Library(Path(folder), Limits.from_environment())
+def start_logging(settings: Settings) -> None:
+    logs.configure(settings.logs_json, settings.logs_access, set_tokens(os.environ).values())
+
+
+def serve(settings: Settings) -> None:
+    """Returns once a signal has stopped it."""
+    access = Access.for_serving(settings.host, os.environ, settings.origins)
+    if settings.logs_json and access.tokens and not set_tokens(os.environ):
+        raise SettingError(f"Set {DECIDE_TOKEN}. Requests from other machines need it, and JSON logs show no token.")
+    limits = Limits.from_environment()
+    warm_up(lambda: _log.info("Compiling the engine for this machine. It takes about a minute, once."))
+    with _listen(settings.host, settings.port) as listener:
+        announce = partial(_announce, settings, listener.getsockname()[1], access)
+        if settings.workers == 1:
+            _answer(settings, access, limits, Tallies(), listener, lambda _: announce())
+        else:
+            with shared_folder() as folder:
+                work = partial(_work, settings, access, limits, folder)
+                Supervisor(work, listener).run(settings.workers, announce, _SECONDS_TO_STOP)
+    _log.info("Stopped.", extra={"event": "stopped"})
+
+
+def _work(
+    settings: Settings, access: Access, limits: Limits, folder: Path, listener: socket.socket, lifeline: Lifeline
+) -> None:
+    start_logging(settings)
+    try:
+        with closing(SharedTallies(folder)) as tallies:
+            _answer(settings, access, limits, tallies, listener, lifeline.ready)
+    except Exception:
+        _log.exception("A worker failed.", extra={"event": "failed"})
+        sys.exit(1)
+
+
+def _answer(
+    settings: Settings,
+    access: Access,
+    limits: Limits,
+    tallies: Tallies,
+    listener: socket.socket,
+    on_ready: Callable[[Callable[[], None]], object],
+) -> None:
+    library = Library(settings.folder.resolve(), limits)
     warm_up()
+    app = create_app(library, access, settings.is_read_only, settings.workers, tallies)
+    # With room to spare, so that a message which is too large gets an answer, and the connection stays.
+    config = uvicorn.Config(app, workers=settings.workers, ws_max_size=2 * limits.body_bytes, **_UVICORN)
+    server = uvicorn.Server(config)
+
+    def stop() -> None:
+        server.should_exit = True
+
+    # uvicorn raises the signal again once it has stopped, which would otherwise end the process with a failure.
+    on_stop_signal(stop)
     # What is loaded by now stays, and searching it for garbage would stall a request for a tenth of a second.
     gc.freeze()
-    return create_app(library, Access(access["tokens"], tuple(access["origins"])), is_read_only, workers)
+    on_ready(stop)
+    server.run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -71,17 +121,26 @@ def _listen(host: str, port: int) -> socket.socket:
         cure = (
             "Another program is using it; choose another --port" if error.errno == errno.EADDRINUSE else error.strerror
         )
-        raise SettingError(f"Cannot listen on {host}, port {port}. {cure}.") from None
+        raise SettingError(printable(f"Cannot listen on {host}, port {port}. {cure}.")) from None
     # Connections inherit this. asyncio would not set it on a socket made here, and replies would wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
-def _welcome(folder: Path, host: str, port: int, access: Access) -> Iterator[str]:
+def _announce(settings: Settings, port: int, access: Access) -> None:
+    host = settings.host
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     link = f"http://{shown}:{port}/"
+    if settings.logs_json:
+        fields = {"url": link, "folder": settings.folder, "workers": settings.workers}
+        _log.info("Serving %s at %s", settings.folder, link, extra={"event": "started", **fields})
+    else:
+        print(*map(printable, _welcome(settings.folder, link, access)), sep="\n", file=sys.stderr, flush=True)
+
+
+def _welcome(folder: Path, link: str, access: Access) -> Iterator[str]:
     # A token that the user set stays out of the logs.
-    generated = {name: token for name, token in access.tokens.items() if not os.environ.get(name, "").strip()}
+    generated = {name: token for name, token in access.tokens.items() if name not in set_tokens(os.environ)}
     fragment = f"#token={quote(next(iter(generated.values())))}" if generated else ""
     yield f"Serving {folder} at {link}{fragment}"
     if len(generated) > 1:
