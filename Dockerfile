@@ -17,9 +17,9 @@ FROM base
 RUN apt-get update && apt-get install -y --no-install-recommends git && rm -rf /var/lib/apt/lists/* \
     && git config --system safe.directory /repository && useradd --uid 1000 --no-create-home impel
 COPY --from=build $VENV $VENV
-# Any user may be the one who runs it, and numba reads no cache that it could not also write.
-RUN "$VENV"/bin/python -c "from impel.simulation.runs import warm_up; warm_up()" && chmod -R a+rwX "$NUMBA_CACHE_DIR"
-ENV PATH=$VENV/bin:$PATH HOME=/tmp
+# Any user may be the one who runs it. On another kind of processor, the engine is compiled again under HOME.
+RUN "$VENV"/bin/python -c "from impel.simulation.runs import warm_up; warm_up()" && chmod -R a+rX "$NUMBA_CACHE_DIR"
+ENV PATH=$VENV/bin:$PATH HOME=/tmp IMPEL_HOST=0.0.0.0
 USER impel
 WORKDIR /repository
 EXPOSE 8000

@@ -15,10 +15,10 @@ def main() -> None:
         os.setuid(owner.st_uid)
     if not content.is_dir():
         sys.exit(f'The mounted repository has no folder "{content}". Set IMPEL_REPOSITORY, or IMPEL_CONTENT.')
-    if not os.access(content, os.W_OK) and "--read-only" not in sys.argv:
+    is_read_only = "--read-only" in sys.argv or os.environ.get("IMPEL_READ_ONLY")
+    if not is_read_only and not os.access(content, os.W_OK):
         print(f"User {os.getuid()} may not write to {content}, so saves will be refused.", file=sys.stderr, flush=True)
-    address = ["--host", "0.0.0.0", "--port", os.environ.get("IMPEL_PORT") or "8000"]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "impel", "serve", str(content), *address, *sys.argv[1:]])
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "impel", "serve", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from . import processes
 from .browser import NO_BROWSER, REQUIRED, ensure_browser
+from .deployment import ensure_deployment_tools
 from .dotnet import ensure_sdk
 from .environment import DEV_TOOLS, ROOT, RUNTIME, Environment
 from .learning import ensure_learning
@@ -21,7 +22,7 @@ def main(arguments: list[str]) -> int:
     if not ensure_browser(environment):
         say(NO_BROWSER)
     variables[REQUIRED] = "1"
-    for ensure in (ensure_peers, ensure_sdk):
+    for ensure in (ensure_peers, ensure_sdk, ensure_deployment_tools):
         try:
             ensure()
         except SetupError as error:

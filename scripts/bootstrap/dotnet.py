@@ -12,16 +12,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from . import processes
+from . import conda
 from .environment import ROOT
 from .lock import locked
-from .processes import SetupError, say
+from .processes import SetupError
 
 NO_DOTNET = "No .NET SDK was found. Install version 8, set DOTNET_ROOT to its folder, or put micromamba on PATH."
 PACKAGE = ROOT / "unity"
 BUILT = ROOT / ".venv" / "csharp"
 _INSTALLED = ROOT / ".venv" / "dotnet"
-_INSTALLERS = ("micromamba", "mamba", "conda")
 _OLDEST = 8
 _OPTIONS = ("-nologo", "-nostdlib", "-optimize", "-deterministic", "-warn:4", "-warnaserror", "-utf8output")
 
@@ -89,11 +88,8 @@ def find_sdk() -> Sdk | None:
 
 
 def ensure_sdk() -> Sdk:
-    if find_sdk() is None and (installer := next(filter(None, map(shutil.which, _INSTALLERS)), None)):
-        say("Installing the .NET SDK from conda-forge...")
-        shutil.rmtree(_INSTALLED, ignore_errors=True)
-        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix", str(_INSTALLED)]
-        processes.run([installer, "create", *options, f"dotnet-sdk={_OLDEST}"], ROOT, is_aside=True)
+    if find_sdk() is None:
+        conda.install("the .NET SDK", _INSTALLED, f"dotnet-sdk={_OLDEST}")
     if (sdk := find_sdk()) is None:
         raise SetupError(NO_DOTNET)
     return sdk

@@ -1,6 +1,5 @@
 """The image and the compose file, as far as they can be tried with no Docker engine."""
 
-import json
 import os
 import re
 import shutil
@@ -17,6 +16,7 @@ import yaml
 from benchmarks.servers import free_port
 from scripts.bootstrap.environment import ROOT
 from tests.browser.repository import Repository
+from tests.deployment.compose import composed
 from tests.processes import environment, eventually
 from tests.setup.checkout import commit_working_tree
 
@@ -27,18 +27,9 @@ SERVICE = yaml.safe_load((ROOT / "docker-compose.yml").read_text("utf-8"))["serv
 OWNER = 54321
 
 
-def compose_command():
-    for command in (["docker", "compose"], ["docker-compose"]):
-        if shutil.which(command[0]) and subprocess.run([*command, "version"], capture_output=True).returncode == 0:
-            return command
-    pytest.skip("Docker Compose is not installed.")
-
-
-def test_compose_accepts_the_file_and_its_settings(tmp_path):
-    settings = environment(IMPEL_PORT="9000", IMPEL_REPOSITORY=str(tmp_path), HOME=str(tmp_path))
-    command = [*compose_command(), "--env-file", os.devnull, "config", "--format", "json"]
-    done = subprocess.run(command, cwd=ROOT, env=settings, capture_output=True, check=True)
-    service = json.loads(done.stdout)["services"]["impel"]
+def test_with_no_token_compose_accepts_the_file_and_starts_only_the_editor(tmp_path):
+    services = composed(IMPEL_PORT="9000", IMPEL_REPOSITORY=str(tmp_path), HOME=str(tmp_path))
+    (service,) = services.values()
     assert [(port["host_ip"], port["published"], port["target"]) for port in service["ports"]] == [
         ("127.0.0.1", "9000", 9000)
     ]
@@ -50,6 +41,7 @@ def test_the_compose_file_and_the_image_agree():
     assert re.findall(r"^WORKDIR (.*)", DOCKERFILE, re.MULTILINE)[-1] == repository
     assert SERVICE["environment"]["GIT_CONFIG_GLOBAL"] == config
     assert re.findall(r"^USER (.*)", DOCKERFILE, re.MULTILINE) == ["impel"]
+    assert re.search(r"^ENV .* IMPEL_HOST=0\.0\.0\.0", DOCKERFILE, re.MULTILINE)
 
 
 @contextmanager
@@ -130,9 +122,14 @@ def test_the_images_steps_give_a_warm_server_that_runs_as_the_repositorys_owner(
 
         repository, settings = with_only_a_global_identity(folder)
         subprocess.run(["chown", "-R", str(owner), repository.root], check=True)
+        (folder / "home").mkdir()
+        os.chown(folder / "home", owner, -1)
         cached = {file: file.stat().st_mtime_ns for file in (folder / "cache").rglob("*.nb?")}
         python = folder / "venv" / "bin" / "python"
-        with started(python, folder / "venv", repository, HOME=scratch, **places, **settings) as (client, log):
+        with started(python, folder / "venv", repository, HOME=str(folder / "home"), **places, **settings) as (
+            client,
+            log,
+        ):
             assert 'src="./assets/' in client.get("/").text
             assert commit_a_new_brain(client) == "Host"
         assert (repository.content / "scout.yaml").stat().st_uid == owner

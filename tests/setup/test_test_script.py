@@ -23,6 +23,7 @@ def tools(monkeypatch):
     monkeypatch.setattr(Environment, "ensure", lambda *_: None)
     monkeypatch.setattr(checks, "ensure_browser", lambda _: True)
     monkeypatch.setattr(checks, "ensure_sdk", lambda: None)
+    monkeypatch.setattr(checks, "ensure_deployment_tools", lambda: None)
     monkeypatch.delenv("HYPOTHESIS_PROFILE", raising=False)
     return tools
 
