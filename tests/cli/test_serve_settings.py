@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from impel.cli import app, serving
 from impel.service.server import Settings
+from tests.processes import impel_command
 
 EVERY_VARIABLE = {
     "IMPEL_CONTENT": "brains",
@@ -61,3 +62,9 @@ def test_an_empty_variable_is_one_that_is_not_set(serve):
 )
 def test_a_bad_value_is_refused_by_its_variables_name(serve, variable, value):
     assert variable in serve(**{variable: value}).splitlines()[-1]
+
+
+def test_the_help_names_the_variables_and_imports_neither_numba_nor_pydantic():
+    done = impel_command("serve", "--help", PYTHONPROFILEIMPORTTIME="1", **EVERY_VARIABLE)
+    assert all(variable in done.stdout for variable in EVERY_VARIABLE)
+    assert [name in done.stderr for name in ("typer", "numba", "pydantic")] == [True, False, False]
