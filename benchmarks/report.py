@@ -21,9 +21,10 @@ class Row(NamedTuple):
     met: bool | None = None
 
 
-def speedup(work: str, reach: float, ours: float, peer: str, theirs: float) -> Row:
+def speedup(work: str, reach: float | None, ours: float, peer: str, theirs: float) -> Row:
     ratio = theirs / ours
-    return Row(work, f"≥ {reach}×", f"{ratio:.1f}×", duration(ours), f"{peer}: {duration(theirs)}", ratio >= reach)
+    row = Row(work, "", f"{ratio:,.{2 if ratio < 2 else 1 if ratio < 100 else 0}f}×", duration(ours), f"{peer}: {duration(theirs)}")
+    return row if reach is None else row._replace(reach=f"≥ {reach}×", met=ratio >= reach)
 
 
 def duration(seconds: float) -> str:

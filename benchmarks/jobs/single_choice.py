@@ -24,4 +24,4 @@ def measure(effort: Effort) -> Iterator[Row]:
         require_equal("action", (each.action for each in decisions), (row["action"] for row in other.answers))
         require_close("score", (each.score for each in decisions), (row["score"] for row in other.answers))
         ours, theirs = best_seconds(WORK, effort, timer(decide_all), other.seconds_each)
-    yield speedup(WORK, 1, ours / len(requests), other.name, theirs / len(requests))
+    yield speedup(WORK, 1.5, ours / len(requests), other.name, theirs / len(requests))

@@ -1,6 +1,7 @@
-"""One fuzzy decision, validation included, beside pyfuzzylite."""
+"""One fuzzy decision, validation included, beside pyfuzzylite and scikit-fuzzy."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -17,11 +18,17 @@ from benchmarks.workloads import (
     random_columns,
 )
 
-WORK = "one `decide`, nine fuzzy rules"
 
 
 def measure(effort: Effort) -> Iterator[Row]:
-    decide = load_fuzzy_healer("weighted_average").decide
+    yield compare(effort, "weighted_average", 200, "fuzzylite_healer", within=1e-9, batch=False)
+    # It puts no sample where two sets cross below their clips, so it misses the exact centroid by a little.
+    yield compare(effort, "centroid", None, "skfuzzy_healer", within=0.005)
+
+
+def compare(effort: Effort, defuzzifier: str, reach: int | None, module: str, within: float, **task: Any) -> Row:
+    work = f"one `decide`, nine fuzzy rules, {defuzzifier.replace('_', ' ')}"
+    decide = load_fuzzy_healer(defuzzifier).decide
     columns = random_columns(FUZZY_RANGES, SINGLE_REQUESTS)
     requests = as_rows(columns)
 
@@ -29,9 +36,9 @@ def measure(effort: Effort) -> Iterator[Row]:
         return [decide(inputs=inputs).outputs for inputs in requests]
 
     lists = {name: column.tolist() for name, column in columns.items()}
-    with peer("fuzzylite_healer", defuzzifier="weighted_average", columns=lists, batch=False) as other:
+    with peer(module, defuzzifier=defuzzifier, columns=lists, **task) as other:
         for name in FUZZY_OUTPUTS:
             expected = np.hstack([row[name] for row in other.answers])
-            require_close(name, (row[name] for row in decide_all()), expected)
-        ours, theirs = best_seconds(WORK, effort, timer(decide_all), other.seconds_each)
-    yield speedup(WORK, 100, ours / len(requests), other.name, theirs / len(requests))
+            require_close(name, (row[name] for row in decide_all()), expected, within)
+        ours, theirs = best_seconds(work, effort, timer(decide_all), other.seconds_each)
+    return speedup(work, reach, ours / len(requests), other.name, theirs / len(requests))

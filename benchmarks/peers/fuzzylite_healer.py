@@ -6,10 +6,9 @@ from typing import Any
 import fuzzylite as fl
 import numpy as np
 
-from .worker import serve
+from .healer_sets import CORNERS
+from .worker import release_of, serve
 
-# Impel's default partition into three sets, in twelfths of the range.
-CORNERS = {"low": (0, 0, 3, 5), "medium": (3, 5, 7, 9), "high": (7, 9, 12, 12)}
 RESOLUTION = 100
 RULES = [
     "if health is low then heal is high",
@@ -38,7 +37,7 @@ def output(name: str, centroid: bool) -> Any:
     return fl.OutputVariable(name, minimum=0, maximum=1, default_value=0, **parts)
 
 
-def prepare(defuzzifier: str, columns: dict[str, list[float]], batch: bool) -> Callable[[], object]:
+def healer(defuzzifier: str) -> Any:
     health = fl.InputVariable("health", minimum=0, maximum=300, terms=trapezoids(300))
     resistance = fl.InputVariable("resistance", minimum=0, maximum=100, terms=trapezoids(100))
     heal, buff, attack = (output(name, defuzzifier == "centroid") for name in ("heal", "buff", "attack"))
@@ -49,7 +48,12 @@ def prepare(defuzzifier: str, columns: dict[str, list[float]], batch: bool) -> C
         activation=fl.General(),
         rules=[fl.Rule.create(text) for text in RULES],
     )
-    engine = fl.Engine(input_variables=[health, resistance], output_variables=[heal, buff, attack], rule_blocks=[rules])
+    return fl.Engine(input_variables=[health, resistance], output_variables=[heal, buff, attack], rule_blocks=[rules])
+
+
+def prepare(defuzzifier: str, columns: dict[str, list[float]], batch: bool) -> tuple[str, Callable[[], object]]:
+    engine = healer(defuzzifier)
+    (health, resistance), (heal, buff, attack) = engine.input_variables, engine.output_variables
 
     def evaluate(health_value: Any, resistance_value: Any) -> dict[str, Any]:
         health.value, resistance.value = health_value, resistance_value
@@ -58,10 +62,10 @@ def prepare(defuzzifier: str, columns: dict[str, list[float]], batch: bool) -> C
 
     if batch:
         arrays = np.array(columns["health"]), np.array(columns["resistance"])
-        return lambda: evaluate(*arrays)
+        return release_of("pyfuzzylite"), lambda: evaluate(*arrays)
     pairs = list(zip(columns["health"], columns["resistance"], strict=True))
-    return lambda: [evaluate(*pair) for pair in pairs]
+    return release_of("pyfuzzylite"), lambda: [evaluate(*pair) for pair in pairs]
 
 
 if __name__ == "__main__":
-    serve("pyfuzzylite", prepare)
+    serve(prepare)

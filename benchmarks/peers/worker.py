@@ -8,9 +8,14 @@ from importlib.metadata import version
 from benchmarks.timing import timer
 
 
-def serve(distribution: str, prepare: Callable[..., Callable[[], object]]) -> None:
-    work = prepare(**json.loads(sys.stdin.readline()))
-    introduction = [f"{distribution} {version(distribution)}", work()]
+def release_of(distribution: str) -> str:
+    return f"{distribution} {version(distribution)}"
+
+
+def serve(prepare: Callable[..., tuple[str, Callable[[], object]]]) -> None:
+    """`prepare` takes the task, and gives the peer's name and its work."""
+    name, work = prepare(**json.loads(sys.stdin.readline()))
+    introduction = [name, work()]
     print(json.dumps(introduction, default=lambda array: array.tolist()), flush=True)
     seconds_each = timer(work)
     for line in sys.stdin:

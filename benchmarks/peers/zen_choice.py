@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import zen
 
-from .worker import serve
+from .worker import release_of, serve
 
 EXPRESSIONS = {
     "heal": "1 - health / 100",
@@ -29,12 +29,12 @@ GRAPH = {
 }
 
 
-def prepare(requests: list[dict[str, float]]) -> Callable[[], object]:
+def prepare(requests: list[dict[str, float]]) -> tuple[str, Callable[[], object]]:
     # A static loader compiles the graph once, which `create_decision` does not. Requests are dicts, as
     # Impel's are: JSON text is read a little faster, but writing it costs more than that saves.
     evaluate = zen.ZenEngine({"loader": {"type": "static", "content": {"choice": GRAPH}}}).evaluate
-    return lambda: [evaluate("choice", request)["result"] for request in requests]
+    return release_of("zen-engine"), lambda: [evaluate("choice", request)["result"] for request in requests]
 
 
 if __name__ == "__main__":
-    serve("zen-engine", prepare)
+    serve(prepare)
