@@ -1,11 +1,13 @@
 """Fuses common runs of instructions into one pass over the rows. Each gives exactly the bits of its parts."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
 from impel.engine.program import SHARED, Instruction, Op, Program, Result
 
 _COMPLEMENT = (0, -1, 1, 0, 1)
+_UNCHANGED = (0, 1, 0)
 _RESPONSES = (Op.RESPONSE, Op.UNIT_RESPONSE, Op.ROOT_RESPONSE, Op.PRODUCT_RESPONSE, Op.STEP_RESPONSE)
 _GIVE_UNIT = (Op.RESCALE, Op.LOGISTIC, Op.LESS, Op.LESS_OR_EQUAL, Op.EQUAL)
 _KEEP_UNIT = (Op.MULTIPLY, Op.SQRT, Op.MINIMUM, Op.MAXIMUM, Op.BROADCAST)
@@ -34,6 +36,7 @@ class _Fusion:
             Op.LINE: self._line,
             Op.MULTIPLY: self._product,
             Op.ADD: self._sum,
+            Op.MINIMUM: self._plateau,
             Op.WHERE: self._choice,
         }
         for position in sorted(self._readers):
@@ -93,17 +96,42 @@ class _Fusion:
                 return response._replace(domain=product.domain, operands=(first, other, *rest))
         return None
 
+    def _plateau(self, minimum: Instruction) -> Instruction | None:
+        rise, fall = (self._absorbable(operand, Op.RESCALE) for operand in minimum.operands)
+        if not rise or not fall or rise.operands != fall.operands:
+            return None
+        corners = (*rise.numbers, *reversed(fall.numbers))
+        is_ordered = corners[0] < corners[1] <= corners[2] < corners[3] and math.isfinite(corners[3] - corners[0])
+        return Instruction(Op.PLATEAU, minimum.domain, rise.operands, corners) if is_ordered else None
+
+    def _scaled(self, position: int) -> tuple[int, float] | None:
+        product = self._absorbable(position, Op.MULTIPLY)
+        factor = product and self._constant(product.operands[1])
+        return (product.operands[0], factor[0]) if product and factor else None
+
     def _sum(self, total: Instruction) -> Instruction | None:
-        for other, term in (total.operands, total.operands[::-1]):
-            product = self._absorbable(term, Op.MULTIPLY)
-            if product and (factor := self._constant(product.operands[1])):
-                return Instruction(Op.ADD_SCALED, total.domain, (product.operands[0], other), factor)
+        a, b = total.operands
+        first, second = self._scaled(a), self._scaled(b)
+        if first and second and self._units >= {first[0], second[0]} and math.isfinite(abs(first[1]) + abs(second[1])):
+            return Instruction(Op.ADD_BOTH_SCALED, total.domain, (first[0], second[0]), (first[1], second[1]))
+        for other, term in ((a, second), (b, first)):
+            if term:
+                return Instruction(Op.ADD_SCALED, total.domain, (term[0], other), term[1:])
+        inner = self._absorbable(a, Op.ADD)
+        if inner and self._units >= {*inner.operands, b}:
+            return Instruction(Op.ADD_THREE, total.domain, (*inner.operands, b))
         return None
 
     def _choice(self, where: Instruction) -> Instruction | None:
         condition, then, otherwise = where.operands
-        less, mark = self._instructions[condition], self._constant(then)
         # Comparing again costs no more than reading the comparison, so it need not be the only reader.
-        if less.op is Op.LESS and mark:
+        less = self._instructions[condition]
+        if less.op is not Op.LESS:
+            return None
+        if mark := self._constant(then):
             return Instruction(Op.MARK_IF_LESS, where.domain, (*less.operands, otherwise), mark)
+        clamp = self._absorbable(then, Op.LINE)
+        quotient = clamp and clamp.numbers[:3] == _UNCHANGED and self._absorbable(clamp.operands[0], Op.DIVIDE)
+        if clamp and quotient and self._constant(less.operands[0]) == (0,) and less.operands[1] == quotient.operands[1]:
+            return Instruction(Op.AVERAGE, where.domain, (*quotient.operands, otherwise), clamp.numbers[3:])
         return None

@@ -92,6 +92,10 @@ class Op(IntEnum):
     STEP_RESPONSE = auto()  # UNIT_RESPONSE of whether a is at least a fourth number
     MARK_IF_LESS = auto()  # (a, b, c; mark): the mark where a < b, else c
     ADD_SCALED = auto()  # (a, b; factor): a * factor + b
+    ADD_BOTH_SCALED = auto()  # (a, b; a's factor, b's factor), of degrees, so that nothing overflows
+    ADD_THREE = auto()  # (a + b) + c, of degrees
+    PLATEAU = auto()  # (a; zero_at, one_at, one_at, zero_at): the lesser of a rise and a later fall
+    AVERAGE = auto()  # (a, b, c; lowest, highest): a / b, clamped, where b > 0, else c
 
 
 class Norm(IntEnum):

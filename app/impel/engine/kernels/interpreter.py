@@ -158,6 +158,26 @@ def _run_lines(
             factor = constants[k]
             for i in range(rows):
                 r[d, i] = finite(finite(r[a, i] * factor) + r[b, i])
+        elif op == Op.ADD_BOTH_SCALED:
+            factor, other_factor = constants[k], constants[k + 1]
+            for i in range(rows):
+                r[d, i] = r[a, i] * factor + r[b, i] * other_factor
+        elif op == Op.ADD_THREE:
+            for i in range(rows):
+                r[d, i] = r[a, i] + r[b, i] + r[c, i]
+        elif op == Op.PLATEAU:
+            left, top, right = constants[k], constants[k + 1], constants[k + 3]
+            rise, fall = top - left, constants[k + 2] - right
+            for i in range(rows):
+                # On each side of the top the other edge gives 1, so one division serves.
+                x = r[a, i]
+                r[d, i] = rescale(x, left if x < top else right, rise if x < top else fall)
+        elif op == Op.AVERAGE:
+            lowest, highest = constants[k], constants[k + 1]
+            for i in range(rows):
+                total, otherwise = r[b, i], r[c, i]
+                average = clamp(finite(r[a, i] / total) + 0.0, lowest, highest)
+                r[d, i] = average if total > 0.0 else otherwise
         elif op == Op.SKIP:
             if not blocks.holds_anywhere(r, rows, lists, a, b):
                 at += int(constants[k])
