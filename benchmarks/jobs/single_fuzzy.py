@@ -19,20 +19,32 @@ from benchmarks.workloads import (
 )
 
 
-
 def measure(effort: Effort) -> Iterator[Row]:
     yield compare(effort, "weighted_average", 200, "fuzzylite_healer", within=1e-9, batch=False)
+    yield compare(effort, "weighted_average", None, "fuzzylite_healer", within=1e-9, batch=False, is_stateful=True)
     # It puts no sample where two sets cross below their clips, so it misses the exact centroid by a little.
     yield compare(effort, "centroid", None, "skfuzzy_healer", within=0.005)
 
 
-def compare(effort: Effort, defuzzifier: str, reach: int | None, module: str, within: float, **task: Any) -> Row:
+def compare(
+    effort: Effort,
+    defuzzifier: str,
+    reach: int | None,
+    module: str,
+    within: float,
+    is_stateful: bool = False,
+    **task: Any,
+) -> Row:
     work = f"one `decide`, nine fuzzy rules, {defuzzifier.replace('_', ' ')}"
+    work = "the same, with `id`, `time` and `state`" if is_stateful else work
     decide = load_fuzzy_healer(defuzzifier).decide
     columns = random_columns(FUZZY_RANGES, SINGLE_REQUESTS)
     requests = as_rows(columns)
+    state = decide(inputs=requests[0]).state
 
     def decide_all() -> list[dict[str, float]]:
+        if is_stateful:
+            return [decide(inputs=inputs, id=7, time=1.5, state=state).outputs for inputs in requests]
         return [decide(inputs=inputs).outputs for inputs in requests]
 
     lists = {name: column.tolist() for name, column in columns.items()}

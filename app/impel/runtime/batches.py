@@ -1,6 +1,7 @@
 """Runs a routine over a batch, and shapes its columns into a decision."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, TypeVar, overload
@@ -15,6 +16,7 @@ from impel.runtime.columns import Array, Batch, Members
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.explanations import explain, rank
 from impel.runtime.options import Options
+from impel.runtime.threads import run_each
 from impel.runtime.trace import Trace
 
 _Item = TypeVar("_Item")
@@ -23,7 +25,7 @@ _Item = TypeVar("_Item")
 _SLAB = 32768
 
 
-def run_batch(routine: Routine, batch: Batch) -> list[Array]:
+def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     """A column for each of the routine's results."""
     agents, members = batch.agents, batch.settled_members()
     inputs = {**dict(enumerate(group.counts for group in members)), **batch.columns}
@@ -36,16 +38,24 @@ def run_batch(routine: Routine, batch: Batch) -> list[Array]:
         for result, (first, end) in zip(routine.results, pairwise(starts), strict=True)
     ]
     is_ready = all(column.dtype == np.float64 and column.flags.c_contiguous for column in inputs.values())
-    size = agents if is_ready else _SLAB
-    slabs = dict.fromkeys(lengths, slice(0, 0))
-    while slabs[AGENT].stop < agents:
-        slabs[AGENT] = slice(slabs[AGENT].stop, min(slabs[AGENT].stop + size, agents))
-        for domain, group in enumerate(members, FIRST_GROUP):
-            slabs[domain] = slice(slabs[domain].stop, slabs[domain].stop + int(group.counts[slabs[AGENT]].sum()))
-        parts = [_slab(inputs[column], slabs[domain]) for column, domain in enumerate(routine.program.columns)]
-        targets = [column[slabs[result.domain]] for column, result in zip(results, routine.results, strict=True)]
-        run(routine, slabs[AGENT].stop - slabs[AGENT].start, parts, targets)
+    size = max(1, math.ceil(agents / threads))
+
+    def run_slab(slab: dict[int, slice]) -> None:
+        parts = [_slab(inputs[column], slab[domain]) for column, domain in enumerate(routine.program.columns)]
+        targets = [column[slab[result.domain]] for column, result in zip(results, routine.results, strict=True)]
+        run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets)
+
+    run_each(run_slab, list(_slabs(agents, members, size if is_ready else min(size, _SLAB))), threads)
     return results
+
+
+def _slabs(agents: int, members: Sequence[Members], size: int) -> Iterator[dict[int, slice]]:
+    """The rows of each domain, for `size` agents at a time."""
+    ends = [0] * len(members)
+    for first in range(0, agents, size):
+        own, starts = slice(first, min(first + size, agents)), ends
+        ends = [start + int(group.counts[own].sum()) for start, group in zip(starts, members, strict=True)]
+        yield dict(enumerate([own, *map(slice, starts, ends)], AGENT))
 
 
 def input_columns(program: Program, batch: Batch) -> list[Column]:

@@ -7,6 +7,7 @@ from impel.compiler.compiled import CompiledBrain
 from impel.documents.nodes import Document
 from impel.limits import Limits
 from impel.runtime.decisions import BatchDecision, Decision
+from impel.runtime.inputs_alone import inputs_alone
 from impel.runtime.many import BatchDecider
 from impel.runtime.routines import DECIDE, Routines
 from impel.runtime.single import SingleDecider
@@ -33,7 +34,7 @@ def state_format(blueprint: Blueprint) -> StateFormat:
 class Brain:
     """Made by `impel.load`. It is immutable, and safe to share between threads."""
 
-    __slots__ = ("_actions", "_blueprint", "_decide", "_decide_batch")
+    __slots__ = ("_actions", "_blueprint", "_decide", "_decide_batch", "_shortcut")
 
     def __init__(self, blueprint: Blueprint) -> None:
         self._blueprint = blueprint
@@ -42,7 +43,8 @@ class Brain:
         routines = Routines(compiled)
         routines[DECIDE]  # assembled now, so that the first decision does not wait for it
         parts = routines, state_format(blueprint), News(compiled)
-        self._decide = SingleDecider(compiled, *parts, blueprint.revision).decide
+        single = SingleDecider(compiled, *parts, blueprint.revision)
+        self._decide, self._shortcut = single.decide, inputs_alone(compiled, routines, single)
         self._decide_batch = BatchDecider(compiled, *parts, blueprint.revision).decide
 
     def __repr__(self) -> str:
@@ -84,6 +86,8 @@ class Brain:
     ) -> Decision:
         """Decide for one agent. Raises RequestError, which lists every field at fault."""
         if explain is False and id is time is events is ended is state is seed is ranked is None:  # type: ignore[comparison-overlap]
+            if (shortcut := self._shortcut) and targets is None and inputs is not None and not unknown:
+                return shortcut(inputs)
             return self._decide(inputs, targets, None, unknown)
         return self._decide(inputs, targets, (id, time, events, ended, state, seed, explain, ranked), unknown)
 
@@ -101,15 +105,17 @@ class Brain:
         seed: int | None = None,
         explain: bool = False,
         ranked: int | None = None,
+        threads: int = 1,
         **unknown: object,
     ) -> BatchDecision:
         """Decide for many agents, given as columns. Each gets what `decide` would give it, bit for bit.
 
         A group is its members' columns, all agents' end to end, with `counts`. An agent's `id` defaults to
         its position. `time` is one number or a column, and `events` and `ended` have a list or None for each agent.
-        `state` is the last batch's, or a list of single agents' states.
+        `state` is the last batch's, or a list of single agents' states. `threads` changes the speed only.
         """
-        return self._decide_batch(inputs, targets, (id, time, events, ended, state, seed, explain, ranked), unknown)
+        given = id, time, events, ended, state, seed, explain, ranked
+        return self._decide_batch(inputs, targets, given, threads, unknown)
 
 
 def blueprint_of(brain: Brain) -> Blueprint:

@@ -7,10 +7,11 @@ from typing import Any
 
 from impel.compiler.compiled import CompiledBrain
 from impel.engine.machine import ColumnError
-from impel.errors import RequestError
+from impel.errors import RequestError, refusal
 from impel.runtime.batches import add_details, layer_columns, run_batch
 from impel.runtime.columns import Batch
 from impel.runtime.decisions import BatchDecision, BatchLayer
+from impel.runtime.fields import whole_number
 from impel.runtime.options import fresh_seed, read_options, unknown_key_errors
 from impel.runtime.replies import give_up_warnings
 from impel.runtime.routines import DECIDE, Routines, detail_for
@@ -18,8 +19,10 @@ from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.first_tick import FirstTick, keeps_only_its_choice
 from impel.runtime.state.news import News
 from impel.runtime.state.stored import StateFormat
+from impel.runtime.threads import MOST_THREADS
 
 _LAYER_FIELDS = [field.name for field in fields(BatchLayer)]
+_read_threads = whole_number(1, MOST_THREADS, f"a whole number from 1 to {MOST_THREADS}")
 
 
 class BatchDecider:
@@ -36,13 +39,19 @@ class BatchDecider:
     def _first_tick(self) -> FirstTick | None:
         return FirstTick(self._compiled) if keeps_only_its_choice(self._compiled) else None
 
-    def decide(self, inputs: Any, targets: Any, given: tuple[Any, ...], unknown: Mapping[str, Any]) -> BatchDecision:
+    def decide(
+        self, inputs: Any, targets: Any, given: tuple[Any, ...], threads: Any, unknown: Mapping[str, Any]
+    ) -> BatchDecision:
         """`given` holds the other keys in the order of `Options`."""
         compiled, limits = self._compiled, self._form.limits
         ids, time, events, ended, state, *rest = given
         if unknown:
             raise RequestError(unknown_key_errors(unknown))
         options = read_options((None, None, None, None, None, *rest), limits)
+        try:
+            threads = _read_threads(threads)
+        except ValueError as error:
+            raise refusal("threads", str(error)) from None
         detail = detail_for(options)
         shortcut = self._first_tick if state is None and detail == DECIDE else None
         routine = shortcut.routine if shortcut else self._routines[detail]
@@ -57,7 +66,7 @@ class BatchDecider:
                 tick.hear(self._news, events, ended)
             if not shortcut or not routine.read_columns.isdisjoint(compiled.state.member_keys.values()):
                 tick.look_at_members()
-            results = run_batch(routine, batch)
+            results = run_batch(routine, batch, threads)
         except (RequestError, ColumnError):
             # Checked again in full, which raises with the place of every fault.
             Batch(compiled, limits, inputs, targets, ids)

@@ -1,5 +1,6 @@
 """Decides for one agent. A call takes a few microseconds, nearly all of it here, so this is written for speed."""
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -38,9 +39,9 @@ class SingleDecider:
         self._compiled = compiled
         self._routines = routines
         self._limits = limits = form.limits
-        self._keeper = AgentKeeper(compiled, form, news)
-        self._revision = revision
-        self._read_inputs = InputsReader(compiled).read
+        self.keeper = AgentKeeper(compiled, form, news)
+        self.revision = revision
+        self.inputs = InputsReader(compiled)
         self._group_readers = [MembersReader(group, compiled, limits) for group in compiled.groups]
         self._group_names = tuple(group.name for group in compiled.groups)
         self._knows_groups = frozenset(self._group_names).issuperset
@@ -50,17 +51,17 @@ class SingleDecider:
         layer = compiled.layers[0]
         is_plain = all(output.kind is Kind.NUMBER and output.actions is None for output in compiled.outputs)
         is_plain = is_plain and not layer.name and not layer.plan
-        self._plain_outputs = tuple(output.name for output in compiled.outputs) if is_plain else None
+        self.plain_outputs = tuple(output.name for output in compiled.outputs) if is_plain else None
         # A call takes a workbench and puts it back. Both are atomic, so threads never share one.
-        self._idle: tuple[list[Workbench], ...] = ([], [], [])
+        self._idle: tuple[deque[Workbench], ...] = (deque(), deque(), deque())
 
     def decide(self, inputs: Any, targets: Any, given: tuple[Any, ...] | None, unknown: Mapping[str, Any]) -> Decision:
         """`given` holds the other keys in the order of `Options`, or is None if all were left out."""
         warnings: list[str] = []
         try:
-            row = self._read_inputs(_NOTHING if inputs is None else inputs, warnings)
+            row = self.inputs.read(_NOTHING if inputs is None else inputs, warnings)
             groups = self._read_groups(targets, warnings) if self._group_readers or targets is not None else ()
-            keeper, detail, seed = self._keeper, DECIDE, None
+            keeper, detail, seed = self.keeper, DECIDE, None
             options = NO_OPTIONS
             if given is not None or (tick := keeper.plain_tick) is None:
                 if given is not None:
@@ -86,17 +87,17 @@ class SingleDecider:
         head = bench.decide(row.values(), tick.cells, groups)
         state = keeper.after(tick, groups, head, bench)
 
-        if (names := self._plain_outputs) is None:
+        if (names := self.plain_outputs) is None:
             decision = self._layered(head, [ids for _, ids in groups], state, warnings, seed)
         else:
             action, member, score, started = head[:FIRST_OUTPUT]
             outputs = dict(zip(names, head[FIRST_OUTPUT:])) if names else {}  # noqa: B905
             if action < 0:
-                decision = Decision(None, None, None, False, outputs, state, self._revision, warnings, seed)
+                decision = Decision(None, None, None, False, outputs, state, self.revision, warnings, seed)
             else:
                 name = self._action_names[action]
                 target = groups[self._action_groups[action]][1][member] if member >= 0 else None
-                decision = Decision(name, target, score, started >= 0.5, outputs, state, self._revision, warnings, seed)
+                decision = Decision(name, target, score, started >= 0.5, outputs, state, self.revision, warnings, seed)
         if detail != DECIDE:
             self._describe(decision, options, bench.trace([ids for _, ids in groups]))
         idle.append(bench)
@@ -110,7 +111,7 @@ class SingleDecider:
         if compiled.give_ups:
             warnings += give_up_warnings(compiled, self._limits, head)
         first = layers[compiled.layers[0].name]
-        decision = Decision(**first, state=state, revision=self._revision, warnings=warnings, seed=seed)
+        decision = Decision(**first, state=state, revision=self.revision, warnings=warnings, seed=seed)
         if compiled.layers[0].name:
             decision.layers = layers
         return decision
@@ -137,12 +138,12 @@ class SingleDecider:
             except RequestError as error:
                 errors.extend(error.errors)
 
-        attempt(self._read_inputs, _NOTHING if inputs is None else inputs, warnings)
+        attempt(self.inputs.read, _NOTHING if inputs is None else inputs, warnings)
         groups = attempt(known_groups, _NOTHING if targets is None else targets, self._group_names, warnings) or {}
         for reader in self._group_readers:
             attempt(reader.read, groups.get(reader.name, []), warnings)
         if options := attempt(read_options, given or NO_OPTIONS, self._limits):
-            for check in self._keeper.checks(options, warnings):
+            for check in self.keeper.checks(options, warnings):
                 attempt(check)
         return errors
 

@@ -1,9 +1,9 @@
 """Reusable buffers for deciding for one agent, so that a call allocates almost nothing."""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from impel.engine.machine import Column, Frame
 from impel.engine.program import AGENT, FIRST_GROUP, Result
 from impel.runtime.rows import Id, Row
 from impel.runtime.trace import Trace
+
+# Calls that take the inputs, run the routine, and give the head.
+Steps: TypeAlias = tuple[Callable[..., None], Callable[[], int], Callable[[], tuple[Any, ...]]]
 
 
 class Workbench:
@@ -64,6 +67,12 @@ class Workbench:
         if not self.run():
             raise RuntimeError("The engine was given more members than it has room for.")
         return self._unpack()
+
+    def steps(self, cells: Sequence[float]) -> Steps:
+        """The parts of `decide`, for a caller with no groups whose `cells` never change."""
+        count = len(self._inputs) - len(cells)
+        self._pack(self._inputs, 0, *[0.0] * count, *cells)
+        return partial(struct.Struct(f"{count}d").pack_into, self._inputs, 0), self.run, self._unpack
 
     def column(self, result: Result) -> Column:
         return self._results[result]

@@ -112,7 +112,8 @@ class AgentKeeper:
             for member in groups[ledger.domain - FIRST_GROUP][0]:
                 member[ledger.value_column], member[ledger.moment_column] = entries.get(member["id"], unknown)
 
-    def after(self, tick: Tick, groups: Groups, head: Sequence[float], bench: Workbench) -> dict[str, Any]:
+    def after(self, tick: Tick, groups: Groups, head: Sequence[float], bench: Workbench | None) -> dict[str, Any]:
+        """`bench` holds the results for members, if there are any."""
         time, _, ledgers = tick
         if not ledgers:
             state = self._form.write(time, self._next_slots(head))
@@ -122,7 +123,7 @@ class AgentKeeper:
         for ledger, entries in zip(self._layout.ledgers, ledgers, strict=True):
             if ledger.addition is not None and head[ledger.addition] >= 0:
                 entries[head[ledger.addition]] = (head[ledger.addition + 1], time)
-            elif ledger.refresh is not None and entries:
+            elif ledger.refresh is not None and entries and bench:
                 members = groups[ledger.domain - FIRST_GROUP][0]
                 values = bench.column(self._results[ledger.refresh])[: len(members)].tolist()
                 entries |= {m["id"]: (v, time) for m, v in zip(members, values, strict=True) if m["id"] in entries}
