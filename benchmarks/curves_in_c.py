@@ -13,7 +13,15 @@ from benchmarks.workloads import Columns
 
 # Fast-math lets gcc call glibc's vector exp, log and sine. Its start file would make this whole process flush
 # subnormal numbers to zero.
-_OPTIONS = ("-O3", "-march=native", "-fopenmp-simd", "-ffast-math", "-nostartfiles", f"-I{Path(__file__).parent}", "-lm")
+_OPTIONS = (
+    "-O3",
+    "-march=native",
+    "-fopenmp-simd",
+    "-ffast-math",
+    "-nostartfiles",
+    f"-I{Path(__file__).parent}",
+    "-lm",
+)
 _WIDTHS = [[f"-mprefer-vector-width={bits}"] for bits in (256, 512)] if platform.machine() == "x86_64" else [[]]
 # Which is quickest depends on the processor.
 VARIANTS = [width + series for width in _WIDTHS for series in ([], ["-DINLINE_SERIES"])]

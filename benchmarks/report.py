@@ -23,7 +23,13 @@ class Row(NamedTuple):
 
 def speedup(work: str, reach: float | None, ours: float, peer: str, theirs: float) -> Row:
     ratio = theirs / ours
-    row = Row(work, "", f"{ratio:,.{2 if ratio < 2 else 1 if ratio < 100 else 0}f}×", duration(ours), f"{peer}: {duration(theirs)}")
+    row = Row(
+        work,
+        "",
+        f"{ratio:,.{2 if ratio < 2 else 1 if ratio < 100 else 0}f}×",
+        duration(ours),
+        f"{peer}: {duration(theirs)}",
+    )
     return row if reach is None else row._replace(reach=f"≥ {reach}×", met=ratio >= reach)
 
 

@@ -20,6 +20,7 @@ JOBS = (
     "batch_fuzzy",
     "batch_curves",
     "service",
+    "start",
     "branches",
     "stateful_batch",
     "planning",

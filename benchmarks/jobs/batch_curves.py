@@ -40,6 +40,8 @@ def measure(effort: Effort) -> Iterator[Row]:
     yield speedup("the same, with `threads=2`", 1.7, ours, "one thread", theirs)
 
     with tempfile.TemporaryDirectory() as folder:
-        ours, theirs = beside(*(curves_in_c.built(actions, columns, Path(folder), each) for each in curves_in_c.VARIANTS))
+        ours, theirs = beside(
+            *(curves_in_c.built(actions, columns, Path(folder), each) for each in curves_in_c.VARIANTS)
+        )
     other = f"vectorised C: {duration(theirs)}"
     yield Row("the same, on one thread", "≤ 3×", f"{ours / theirs:.1f}×", duration(ours), other, ours <= 3 * theirs)

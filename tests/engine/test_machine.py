@@ -52,9 +52,9 @@ def test_registers_are_reused():
     assert assemble(program, program.routines["decide"]).register_count < 20
 
 
-def test_a_second_process_compiles_nothing():
-    script = "from impel.engine.machine import warm_up; warm_up(print); print('warm')"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "warm\n"
+def test_a_second_process_compiles_nothing_and_does_not_even_ready_the_compiler():
+    script = "import sys, impel.engine.machine as m; m.warm_up(print); print('numba.np.linalg' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
 @pytest.mark.slow

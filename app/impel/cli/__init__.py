@@ -1,5 +1,7 @@
 """The `impel` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,6 +14,9 @@ app.command("tune")(tune)
 
 
 def main() -> None:
+    # Imports make little garbage, and searching them for it, as they load and at exit, is a fifth of a short command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write a pipe in its legacy code page, and fail on names in other scripts.

@@ -1,6 +1,7 @@
 """Compiles the interpreter once, as a C function that is cached on disk."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,11 @@ import numba
 
 from impel.engine import tables as t
 from impel.engine.kernels import blocks
+from impel.engine.kernels.c_function import c_function
 from impel.engine.kernels.caching import cached, fingerprint_of, on_first_compile
 from impel.engine.kernels.groups import FIRST_ROW, ROW_COUNT
 from impel.engine.kernels.interpreter import FAILED, run_from
-from impel.engine.kernels.native import OPTIONS, Integers, making_arrays, widened
+from impel.engine.kernels.native import Integers, making_arrays, widened
 from impel.engine.kernels.search import search_block
 from impel.engine.program import AGENT
 
@@ -53,4 +55,4 @@ def _compile() -> Any:
         sizes = numba.carray(address, 3, numba.int64)
         return interpret(numba.carray(address, (sizes[t.FRAME_ROWS], 3), numba.int64)) if fingerprint else 0
 
-    return cached(lambda **options: numba.cfunc(numba.int32(numba.types.voidptr), **OPTIONS, **options)(enter))
+    return cached(partial(c_function, enter, numba.int32(numba.types.voidptr)))
