@@ -13,7 +13,7 @@ from benchmarks.timing import Effort, best_seconds, timer
 from benchmarks.workloads import HEALER
 from scripts.bootstrap.environment import ROOT, Environment
 
-REQUEST = b'{"targets": {"ally": [{"id": "tank", "health": 36, "resistance": 50}]}}'
+REQUEST = b'{"targets": {"ally": [{"id": "tank", "health": 36}]}}'
 REACH = 2.5
 
 

@@ -16,7 +16,7 @@ from impel.errors import ImpelError, RequestError, refusal
 from impel.exporting.asset import asset_of
 from impel.runtime.brain import Brain, blueprint_of, state_format
 from impel.runtime.fields import with_normalised_keys
-from impel.runtime.options import REQUEST_KEYS, Options, read_options
+from impel.runtime.options import REQUEST_KEYS, Options, options_reader
 from impel.runtime.routines import Routines
 from impel.runtime.single import SingleDecider
 from impel.runtime.state.clock import missing_time
@@ -46,7 +46,7 @@ class CSharpRuntime:
         unknown = {key: value for key, value in request.items() if key not in REQUEST_KEYS}
         if errors := self._checker.check(inputs, targets, tuple(given), unknown, warnings):
             raise RequestError(errors)
-        options = read_options(tuple(given), blueprint.limits)
+        options = options_reader(blueprint.limits)(tuple(given))
         if blueprint.compiled.state.is_timed and options.state and options.time is None:
             raise missing_time()
         if options.explain or options.ranked is not None:

@@ -12,7 +12,7 @@ from impel.runtime.batches import add_details, layer_columns, run_batch
 from impel.runtime.columns import Batch
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.fields import whole_number
-from impel.runtime.options import fresh_seed, read_options, unknown_key_errors
+from impel.runtime.options import fresh_seed, options_reader, unknown_key_errors
 from impel.runtime.replies import give_up_warnings
 from impel.runtime.routines import DECIDE, Routines, detail_for
 from impel.runtime.state.batch import BatchTick
@@ -47,7 +47,7 @@ class BatchDecider:
         ids, time, events, ended, state, *rest = given
         if unknown:
             raise RequestError(unknown_key_errors(unknown))
-        options = read_options((None, None, None, None, None, *rest), limits)
+        options = options_reader(limits)((None, None, None, None, None, *rest))
         try:
             threads = _read_threads(threads)
         except ValueError as error:

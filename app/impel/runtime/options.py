@@ -1,7 +1,7 @@
 """The keys of a request other than its inputs and targets."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -33,14 +33,20 @@ class Options(NamedTuple):
 NO_OPTIONS = Options(None, None, None, None, None, None, None, None)
 
 
-def read_options(values: tuple[Any, ...], limits: Limits) -> Options:
-    """`values` are in the order of `Options`."""
-    try:
-        return Options._make(_validator(limits).validate_python(values))
-    except ValidationError as failure:
-        errors = fields.field_errors(failure)
-    # The validator knows the keys by position: "[2][0].type" is "events[0].type".
-    raise RequestError(FieldError(Options._fields[int(e.path[1])] + e.path[3:], e.message) for e in errors)
+@cache
+def options_reader(limits: Limits) -> Callable[[tuple[Any, ...]], Options]:
+    """It takes values in the order of `Options`."""
+    validate, make = _validator(limits).validate_python, Options._make
+
+    def read(values: tuple[Any, ...]) -> Options:
+        try:
+            return make(validate(values))
+        except ValidationError as failure:
+            errors = fields.field_errors(failure)
+        # The validator knows the keys by position: "[2][0].type" is "events[0].type".
+        raise RequestError(FieldError(Options._fields[int(e.path[1])] + e.path[3:], e.message) for e in errors)
+
+    return read
 
 
 def unknown_key_errors(keys: Collection[str], known: tuple[str, ...] = REQUEST_KEYS) -> list[FieldError]:
@@ -81,7 +87,6 @@ def _news_validator(key: str, limits: Limits) -> SchemaValidator:
     return SchemaValidator(_news_schema(key, limits))
 
 
-@cache
 def _validator(limits: Limits) -> SchemaValidator:
     parts = [
         fields.ID,

@@ -9,7 +9,7 @@ from impel.engine.program import AGENT, FIRST_GROUP
 from impel.errors import FieldError, RequestError
 from impel.runtime import explanations
 from impel.runtime.decisions import Decision
-from impel.runtime.options import NO_OPTIONS, Options, fresh_seed, read_options, unknown_key_errors
+from impel.runtime.options import NO_OPTIONS, Options, fresh_seed, options_reader, unknown_key_errors
 from impel.runtime.replies import give_up_warnings, layer_reply
 from impel.runtime.routines import DECIDE, Routines, detail_for
 from impel.runtime.rows import Id, InputsReader, MembersReader, Row, known_groups
@@ -41,6 +41,7 @@ class SingleDecider:
         self._limits = limits = form.limits
         self.keeper = AgentKeeper(compiled, form, news)
         self.revision = revision
+        self._read_options = options_reader(limits)
         self.inputs = InputsReader(compiled)
         self._group_readers = [MembersReader(group, compiled, limits) for group in compiled.groups]
         self._group_names = tuple(group.name for group in compiled.groups)
@@ -65,7 +66,7 @@ class SingleDecider:
             options = NO_OPTIONS
             if given is not None or (tick := keeper.plain_tick) is None:
                 if given is not None:
-                    detail = detail_for(options := read_options(given, self._limits))
+                    detail = detail_for(options := self._read_options(given))
                 if self._is_random:
                     seed = fresh_seed() if options.seed is None else options.seed
                 tick = keeper.before(options, seed, row, warnings)
@@ -142,7 +143,7 @@ class SingleDecider:
         groups = attempt(known_groups, _NOTHING if targets is None else targets, self._group_names, warnings) or {}
         for reader in self._group_readers:
             attempt(reader.read, groups.get(reader.name, []), warnings)
-        if options := attempt(read_options, given or NO_OPTIONS, self._limits):
+        if options := attempt(self._read_options, given or NO_OPTIONS):
             for check in self.keeper.checks(options, warnings):
                 attempt(check)
         return errors

@@ -14,7 +14,7 @@ from impel.errors import RequestError
 from impel.runtime import fields
 from impel.runtime.brain import Blueprint, state_format
 from impel.runtime.columns import Array, Batch
-from impel.runtime.options import read_news, read_options
+from impel.runtime.options import options_reader, read_news
 from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.batch_state import read_states, taken
 from impel.runtime.state.news import News
@@ -52,7 +52,7 @@ def mended(blueprint: Blueprint, given: Mapping[str, Any] | None) -> WhatIf:
     }
     try:
         id_, time, seed = (given.get(key) for key in _CHANCE_KEYS)
-        options = read_options((id_, time, None, None, None, seed, None, None), blueprint.limits)._asdict()
+        options = options_reader(blueprint.limits)((id_, time, None, None, None, seed, None, None))._asdict()
         request |= {key: options[key] for key in _CHANCE_KEYS if options[key] is not None}
     except RequestError as error:
         remarks.append(str(error))

@@ -59,7 +59,8 @@ class StateFormat:
         is_usual = type(state) is dict and type(version := state.get("version")) is int and version == VERSION
         if not is_usual and not self._has_header(state, path):
             return self.new()
-        time, slots, ledgers = self.new()
+        time, slots = None, self._starts.copy()
+        ledgers: list[Entries] = [{} for _ in self._ledgers] if self._ledgers else []
         readers, entry_count, has_dropped = self._readers, 0, False
         for key, value in state.items():
             try:
