@@ -6,6 +6,7 @@ import pytest
 from impel.limits import Limits
 from impel.service import library as library_module
 from impel.service.library import Library
+from impel.service.watching import POLLS_TO_GO
 
 
 def weighing(weight):
@@ -21,9 +22,9 @@ def library(write, content):
 
 
 def settled(library):
-    """Each brain's score, and whether it has problems, once the changes so far have been seen twice."""
-    library.refresh()
-    library.refresh()
+    """Each brain's score, and whether it has problems, once the changes so far have been seen for long enough."""
+    for _ in range(POLLS_TO_GO):
+        library.refresh()
     return {
         name: (each.brain and each.brain.decide().score, bool(each.problems)) for name, each in library.shelf.items()
     }

@@ -40,18 +40,21 @@ def enclosing_content(path: Path) -> Path | None:
     return None
 
 
-def brain_files(root: Path) -> Iterator[Path]:
-    return (file for file in _content_files(root) if not is_world_file(file))
+def brain_files(root: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
+    return (file for file in searched_files(root, _is_content, on_error) if not is_world_file(file))
 
 
 def world_files(root: Path) -> Iterator[Path]:
-    return filter(is_world_file, _content_files(root))
+    return filter(is_world_file, searched_files(root, _is_content))
 
 
-def _content_files(root: Path) -> Iterator[Path]:
-    for folder, below, names in os.walk(root):
+def searched_files(
+    root: Path, is_wanted: Callable[[str], object], on_error: Callable[[OSError], None] | None = None
+) -> Iterator[Path]:
+    """Those with a wanted name. A folder that cannot be listed is passed over, unless `on_error` raises."""
+    for folder, below, names in os.walk(root, onerror=on_error):
         below[:] = sorted(filter(_is_searched, below))
-        for name in sorted(filter(_is_content, names)):
+        for name in sorted(filter(is_wanted, names)):
             if Path(folder, name).is_file():
                 yield Path(folder, name)
 

@@ -101,13 +101,14 @@ def _problems_of(folder: ContentFolder, file: Path) -> list[Problem]:
 @contextmanager
 def _collector_paused(file_bytes: int) -> Iterator[None]:
     """A large brain is millions of small objects that all stay, and searching them takes a third of the load."""
-    was_enabled = gc.isenabled()
-    if file_bytes > _LARGE_FILE_BYTES:
+    # Only a thread that will start it again may stop it, or two loads at once could leave it off for good.
+    is_paused = file_bytes > _LARGE_FILE_BYTES and gc.isenabled()
+    if is_paused:
         gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
+        if is_paused:
             gc.enable()
 
 

@@ -3,18 +3,18 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from impel.errors import ContentError, Problem, printable
+from impel.editor.files.disk import recover
+from impel.editor.files.store import take_saved
+from impel.errors import ContentError, ImpelError, Problem, printable
 from impel.limits import Limits
 from impel.loading.folder import ServedFolder, by_name
 from impel.loading.loader import load_named
 from impel.runtime.brain import Brain
-from impel.service.watching import Content, FolderWatch
-
-_POLL_SECONDS = 0.2
+from impel.service.watching import POLL_SECONDS, Content, FolderWatch
 
 _log = logging.getLogger("impel")
 
@@ -44,7 +44,12 @@ class _SettledFolder(ServedFolder):
 
 
 class Library:
-    def __init__(self, root: Path, limits: Limits) -> None:
+    def __init__(self, root: Path, limits: Limits, is_read_only: bool = False) -> None:
+        if not is_read_only:
+            try:
+                recover(root)
+            except ImpelError as error:
+                _log.warning("%s", error)
         self.limits = limits
         # Replaced whole and never changed, so a request reads it without a lock.
         self.shelf: Mapping[str, Shelved] = {}
@@ -62,9 +67,11 @@ class Library:
                 self._reload(changed)
 
     def catch_up(self) -> None:
-        """After a save, so that the next decision follows it. A change counts once two looks agree on it."""
-        self.refresh()
-        self.refresh()
+        """After a save, so that the next decision follows it."""
+        # The save stands even if the folder cannot be read just now, and a later poll will find it.
+        with self._refreshing, suppress(OSError):
+            if (names := take_saved(self.root)) and (changed := self._watch.take(names)):
+                self._reload(changed)
 
     @contextmanager
     def following_changes(self) -> Iterator[None]:
@@ -76,11 +83,17 @@ class Library:
             stop.set()
 
     def _follow(self, stop: threading.Event) -> None:
-        while not stop.wait(_POLL_SECONDS):
+        was_failing = False
+        while not stop.wait(POLL_SECONDS):
             try:
                 self.refresh()
-            except OSError as error:
-                _log.warning("The content folder could not be read: %s", error)
+            except (OSError, MemoryError) as error:
+                if not was_failing:
+                    cause = error.strerror if isinstance(error, OSError) else "Out of memory"
+                    _log.warning("The content folder cannot be read, so its brains serve as they were: %s.", cause)
+                was_failing = True
+            else:
+                was_failing = False
 
     def _reload(self, changed: set[Path]) -> None:
         folder = _SettledFolder(self.root, self.limits, self._watch.settled)

@@ -9,11 +9,12 @@ import stat
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from impel.editor.files.journal import JOURNAL, STAGED_PREFIX, finish_renames, litter, note_renames
 from impel.editor.refusals import ConflictError, DiskFullError
 
 _SECONDS_TO_WAIT = 30
@@ -29,11 +30,33 @@ def folder_id(root: Path) -> str:
 def locked(root: Path) -> Iterator[None]:
     """Across workers. The lock lies outside the folder, where neither git nor Unity will find it."""
     owner = os.getuid() if hasattr(os, "getuid") else ""
-    try:
-        with FileLock(Path(tempfile.gettempdir(), f"impel-{owner}-{folder_id(root)}.lock"), _SECONDS_TO_WAIT):
-            yield
-    except Timeout:
-        raise ConflictError("Another save or commit is still running. Try again when it has ended.") from None
+    with ExitStack() as stack:
+        try:
+            lock = Path(tempfile.gettempdir(), f"impel-{owner}-{folder_id(root)}.lock")
+            stack.enter_context(FileLock(lock, _SECONDS_TO_WAIT))
+        except Timeout:
+            raise ConflictError("Another save or commit is still running. Try again when it has ended.") from None
+        except OSError as error:
+            raise _failure("The lock in the system's temporary folder could not be made", error) from None
+        try:
+            finish_renames(root)
+        except OSError as error:
+            raise _failure("A save that was cut short could not be finished", error) from None
+        yield
+
+
+def recover(root: Path) -> None:
+    """Finishes a save whose process was killed, and clears away what it left."""
+    if any(litter(root)):
+        with locked(root):
+            for file in [*litter(root)]:
+                with suppress(OSError):
+                    file.unlink()
+
+
+def _failure(what: str, error: OSError) -> ConflictError | DiskFullError:
+    kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT) else ConflictError
+    return kind(f"{what}, so nothing was changed: {error.strerror}.")
 
 
 def is_writable(file: Path) -> bool:
@@ -45,12 +68,20 @@ def is_writable(file: Path) -> bool:
 
 
 def refuse_read_only(file: Path) -> None:
+    if file.parent.is_dir() and not os.access(file.parent, os.W_OK):
+        raise ConflictError(f"The folder of {file.name} is read-only, so nothing was changed.")
     if file.exists() and not is_writable(file):
         raise ConflictError(f"{file.name} is marked read-only. Check it out, or make it writable, and try again.")
 
 
-def write_together(contents: Mapping[Path, bytes], moves: Mapping[Path, Path] | None = None) -> None:
-    """All is on the disk before any file is replaced, and a failure after that puts the others back."""
+def write_together(
+    contents: Mapping[Path, bytes], moves: Mapping[Path, Path] | None = None, locked_root: Path | None = None
+) -> None:
+    """All is on the disk before any file is replaced, and a failure after that puts the others back.
+
+    In a content folder whose lock is held, even a process that is killed halfway leaves enough for `recover`.
+    """
+    prefix = STAGED_PREFIX if locked_root else ".impel-"
     # A link keeps pointing at its file.
     targets = {file.resolve(): data for file, data in contents.items()}
     staged: dict[Path, Path] = {}
@@ -59,27 +90,31 @@ def write_together(contents: Mapping[Path, bytes], moves: Mapping[Path, Path] | 
         for file in [*targets, *(moves or ())]:
             refuse_read_only(file)
         for file, data in targets.items():
-            staged[file] = _staged(file, data)
+            staged[file] = _staged(file, data, prefix)
+        renames = [*((temporary, file) for file, temporary in staged.items()), *(moves or {}).items()]
+        if locked_root and len(renames) > 1:
+            note_renames(locked_root, renames)
+            _sync(locked_root)
         for file, temporary in staged.items():
             before = file.read_bytes() if file.exists() else None
             _replace(temporary, file)
             replaced[file] = before
         for file, destination in (moves or {}).items():
             _replace(file, destination)
+        for folder in {file.parent for file in [*targets, *(moves or ())]}:
+            _sync(folder)
     except OSError as error:
         for restored, before in replaced.items():
-            restored.unlink() if before is None else _replace(_staged(restored, before), restored)
-        kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT) else ConflictError
-        raise kind(f"{file.name} could not be written, so nothing was changed: {error.strerror}.") from None
+            restored.unlink() if before is None else _replace(_staged(restored, before, prefix), restored)
+        raise _failure(f"{file.name} could not be written", error) from None
     finally:
-        for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
-    for folder in {file.parent for file in [*targets, *(moves or ())]}:
-        _sync(folder)
+        for temporary in [*([locked_root / JOURNAL] if locked_root else ()), *staged.values()]:
+            with suppress(OSError):
+                temporary.unlink()
 
 
-def _staged(file: Path, data: bytes) -> Path:
-    temporary = file.with_name(f".impel-{secrets.token_hex(6)}.tmp")
+def _staged(file: Path, data: bytes, prefix: str) -> Path:
+    temporary = file.with_name(f"{prefix}{secrets.token_hex(6)}.tmp")
     try:
         with temporary.open("xb") as stream:
             stream.write(data)

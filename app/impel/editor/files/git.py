@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from impel.editor.files.disk import locked
@@ -175,6 +176,18 @@ class Git:
             said = re.sub(r"\x1b\[[\d;]*m", "", _text(done.stderr + done.stdout)).strip()
             raise ConflictError(f"git refused: {said[-4000:] or 'a hook failed without a word.'}")
         return done.stdout
+
+
+def is_at_work(root: Path) -> bool:
+    """Whether git holds the lock of the repository that the folder is in, as it does throughout a checkout."""
+    for folder in (root.absolute(), *root.absolute().parents):
+        with suppress(OSError):
+            if (place := folder / ".git").is_file():
+                # A worktree's, or a submodule's.
+                place = folder / os.fsdecode(place.read_bytes()).removeprefix("gitdir:").strip()
+            if place.is_dir():
+                return (place / "index.lock").exists()
+    return False
 
 
 def _text(data: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import count
@@ -20,7 +21,7 @@ from impel.editor.wire.files import CreateRequest, SaveRequest
 from impel.errors import ContentError, Problem, RequestError, refusal
 from impel.limits import Limits
 from impel.loading.examples import EXAMPLES, SCHEMA_COMMENT, example_text
-from impel.loading.folder import ServedFolder
+from impel.loading.folder import ServedFolder, brain_name
 from impel.loading.loader import load_named
 from impel.schema.brain import FORMAT_VERSION
 from impel.schema.json_schema import SCHEMA_FILE
@@ -29,6 +30,9 @@ from impel.wording import did_you_mean, listed, normalised, quoted
 # Safe as a file's name on every system, in a URL and on a command line.
 _NAME = re.compile(r"\w[\w -]{0,78}\w|\w")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+_saved: dict[Path, set[str]] = {}
+_noting = threading.Lock()
 
 
 class Save(NamedTuple):
@@ -46,6 +50,14 @@ class Store:
     def folder(self) -> ServedFolder:
         """The folder as it is now."""
         return ServedFolder(self.root, self.limits)
+
+    def _write(self, contents: Mapping[Path, bytes], moves: Mapping[Path, Path] | None = None) -> None:
+        write_together(contents, moves, self.root)
+        self._note_saved([*contents, *(moves or {}), *(moves or {}).values()])
+
+    def _note_saved(self, files: list[Path]) -> None:
+        with _noting:
+            _saved.setdefault(self.root, set()).update(map(brain_name, files))
 
     def read(self, name: str) -> bytes:
         folder = self.folder()
@@ -70,7 +82,7 @@ class Store:
             }
             files = {name: _new_file(folder, name) if old[name] is None else folder.only_file(name) for name in saves}
             _check_loads(folder, new)
-            write_together({files[name]: data for name, data in new.items() if data != old[name]})
+            self._write({files[name]: data for name, data in new.items() if data != old[name]})
         return {name: etag_of(data) for name, data in new.items()}
 
     def create(self, request: CreateRequest) -> str:
@@ -80,13 +92,13 @@ class Store:
             file = _new_file(folder, name)
             if request.copy_of is not None:
                 original = _existing(folder, request.copy_of)
-                write_together({original.with_name(name + original.suffix): folder.read(original)})
+                self._write({original.with_name(name + original.suffix): folder.read(original)})
                 return name
             texts = {file: f"impel: {FORMAT_VERSION}\n"}
             if request.example is not None:
                 texts = self._example_with_ancestors(folder, request.example, file)
             header = self._schema_comment()
-            write_together({each: (header + text).encode() for each, text in texts.items()})
+            self._write({each: (header + text).encode() for each, text in texts.items()})
         return name
 
     def add(self, wanted: str, text: str) -> str:
@@ -98,7 +110,7 @@ class Store:
                 with suppress(ConflictError, RequestError):
                     file = _new_file(folder, name)
                     break
-            write_together({file: (self._schema_comment() + text).encode()})
+            self._write({file: (self._schema_comment() + text).encode()})
         return name
 
     def _example_with_ancestors(self, folder: ServedFolder, example: str, file: Path) -> dict[Path, str]:
@@ -130,7 +142,7 @@ class Store:
             _new_file(folder, to, replacing=name)
             heirs = [heir for heir in folder.files if name in folder.parent_names(heir)]
             contents = {folder.file(heir): self._extending(folder.read(folder.file(heir)), name, to) for heir in heirs}
-            write_together(contents, {file: file.with_name(to + file.suffix)})
+            self._write(contents, {file: file.with_name(to + file.suffix)})
         return heirs
 
     def _extending(self, data: bytes, old: str, new: str) -> bytes:
@@ -154,6 +166,13 @@ class Store:
                 file.unlink()
             except OSError as error:
                 raise ConflictError(f"{file.name} could not be deleted: {error.strerror}.") from None
+            self._note_saved([file])
+
+
+def take_saved(root: Path) -> set[str]:
+    """The brains that this process has written or removed since this was last asked."""
+    with _noting:
+        return _saved.pop(root, set())
 
 
 def _existing(folder: ServedFolder, name: str) -> Path:
