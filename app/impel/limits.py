@@ -1,4 +1,4 @@
-"""The size limits, each of which an environment variable can raise."""
+"""The limits, each of which an environment variable can raise."""
 
 import os
 from dataclasses import dataclass, fields
@@ -15,6 +15,8 @@ class Limits:
     nesting: int = 64
     nodes: int = 1_000_000
     body_bytes: int = 32 * _MIB
+    pending_bytes: int = 64 * _MIB
+    wait_seconds: int = 10
     agents: int = 100_000
     members: int = 10_000
     batch_members: int = 16_000_000

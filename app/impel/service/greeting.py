@@ -8,6 +8,7 @@ from starlette.types import Message, Receive, Send
 
 from impel.errors import RequestError
 from impel.formats.json_requests import parse_json
+from impel.service.pending import SMALL_BYTES
 from impel.service.problems import HttpProblem
 
 POLICY_VIOLATION = 1008
@@ -27,7 +28,9 @@ class Greeting:
         await self._send({"type": "websocket.accept"})
         with suppress(TimeoutError, RequestError):
             self._heard.append(first := await asyncio.wait_for(self._receive(), _SECONDS_TO_WAIT))
-            parsed = parse_json(first.get("text") or first.get("bytes") or b"")
+            data = first.get("text") or first.get("bytes") or b""
+            # Anyone can send this message, so it may cost little.
+            parsed = parse_json(data) if len(data) <= SMALL_BYTES else None
             if isinstance(parsed, dict) and isinstance(token := parsed.get("token"), str):
                 return token.encode()
         raise HttpProblem(401, 'Send a token, in a first message such as {"token": "TOKEN"}.')

@@ -36,6 +36,8 @@ _UVICORN: dict[str, Any] = {
     "log_config": None,
     "log_level": "warning",
     "ws_per_message_deflate": False,
+    "http": "impel.service.connections:HttpConnection",
+    "ws": "impel.service.connections:StreamConnection",
     "timeout_graceful_shutdown": _SECONDS_TO_FINISH,
 }
 

@@ -14,6 +14,7 @@ from impel.runtime import fields
 from impel.service.access import Right
 from impel.service.deciding import INLINE_BYTES, reply_to
 from impel.service.library import Library
+from impel.service.pending import Claim
 from impel.service.problems import HttpProblem, problem_of
 from impel.service.routes import find_brain
 from impel.wording import normalised
@@ -29,16 +30,18 @@ async def serve_stream(library: Library, recorder: Recorder, scope: Scope, recei
     while (message := await receive())["type"] == "websocket.receive":
         text = message.get("text")
         data = message["bytes"] if text is None else text
-        reply = (
-            connection.answer(data) if len(data) <= INLINE_BYTES else await run_in_threadpool(connection.answer, data)
-        )
+        reply = connection.answer(data) if len(data) <= INLINE_BYTES else await connection.answer_aside(data)
         while count_decisions and connection.uncounted:
             count_decisions(*connection.uncounted.popitem())
+        answer = {"type": "websocket.send", **({"bytes": reply} if text is None else {"text": reply.decode()})}
+        # Neither a game that is slow to read nor one that then idles should keep a large message in memory.
+        del message, text, data, reply
         try:
-            await send({"type": "websocket.send", **({"bytes": reply} if text is None else {"text": reply.decode()})})
+            await send(answer)
         except OSError:
             # The game has gone.
             return
+        del answer
 
 
 class _Connection:
@@ -50,6 +53,16 @@ class _Connection:
         self._states: dict[tuple[str, str], dict[str, Any]] = {}
         # Decisions by brain.
         self.uncounted: dict[str, int] = {}
+
+    async def answer_aside(self, data: str | bytes) -> bytes:
+        claim = Claim(self._limits)
+        try:
+            claim.grow_to(len(data))
+            return await run_in_threadpool(self.answer, data)
+        except HttpProblem as problem:
+            return orjson.dumps({"error": problem.body})
+        finally:
+            claim.release()
 
     def answer(self, data: str | bytes) -> bytes:
         """Every message gets one answer, of its own shape."""
