@@ -1,16 +1,22 @@
 """Every error that Impel raises on purpose, and how each reads."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 _EXCERPT_WIDTH = 140
+# Controls, line separators, what reorders a line, lone surrogates, and two codes that neither XML nor YAML allows.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class ImpelError(Exception):
     """The root of Impel's errors."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(printable, super().__str__().split("\n")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +80,7 @@ class FieldError:
     message: str
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.message}" if self.path else self.message
+        return printable(f"{self.path}: {self.message}" if self.path else self.message)
 
 
 class RequestError(ImpelError):
@@ -98,7 +104,7 @@ def refusal(path: str, message: str) -> RequestError:
 
 def printable(text: str) -> str:
     """Blank out control characters, so that quoted text cannot steer a terminal or forge a line."""
-    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") else c for c in text)
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def _terminal_width(text: str) -> int:

@@ -51,7 +51,7 @@ def counted(count: int, noun: str) -> str:
 
 def quoted(text: str) -> str:
     short = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
-    return f'"{encodable(short)}"'
+    return f'"{encodable(short)}"'.replace("\n", " ")
 
 
 def encodable(text: str) -> str:

@@ -133,7 +133,7 @@ def test_against_git_it_finds_heirs_new_brains_and_lost_ones(tmp_path):
 
 def test_names_stay_text_in_markdown(load):
     brains = load(SCOUT), load(SCOUT.replace("20", "30"), "@all `[x](y)`")
-    assert next(wording.as_markdown(diff(*brains))) == "### &#64;all &#96;&#91;x&#93;(y)&#96;"
+    assert next(wording.as_markdown(diff(*brains))) == "### &#64;&#8203;all &#96;&#91;x&#93;(y)&#96;"
 
 
 @given(BRAINS, BRAINS)

@@ -4,6 +4,7 @@ from starlette.testclient import TestClient
 
 from impel.service.editor_pages import editor_pages_router
 from impel.service.problems import HttpProblem
+from tests.mutations import places
 
 FILES = ["index.html", "favicon.svg", "secret.js", "assets/index-B_1x-z.js", "assets/index-C2.css", "assets/notes.txt"]
 
@@ -62,3 +63,10 @@ def test_the_service_lets_the_page_run_only_its_own_scripts_and_never_in_a_frame
     assert sources.get("script-src", sources["default-src"]) == "'self'"
     assert sources["frame-ancestors"] == "'none'"
     assert set(" ".join(sources.values()).split()) == {"'self'", "'none'", "'unsafe-inline'", "data:"}
+
+
+def test_a_brains_text_is_in_nothing_that_the_reference_reads_as_markdown(write, client_for):
+    write("description: '[marked](x)'\ninputs: {x: {description: '[marked](x)'}}", "[marked](x) {name}")
+    document = client_for().get("/openapi.json").json()
+    assert "/v1/brains/%5Bmarked%5D%28x%29%20%7Bname%7D/decide" in document["paths"]
+    assert {key for holder, key in places(document) if str(holder[key]).startswith("[marked]")} <= {"example"}

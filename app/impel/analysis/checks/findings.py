@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from impel.documents.nodes import Document, Path
 from impel.documents.source import Source, Span
-from impel.errors import Problem
+from impel.errors import Problem, printable
 from impel.wording import quoted, suggest_or_list
 
 Code: TypeAlias = Literal[
@@ -72,7 +72,6 @@ def with_silence(source: Source, line: int, code: str, reason: str) -> str:
     """The text, with a silence above that line."""
     start, text = source.index(line, 1), source.lines[line - 1]
     ending = "\r\n" if "\r\n" in source.text else "\n"
-    comment = (
-        f"{text[: len(text) - len(text.lstrip(' '))]}# silence {code}: {' '.join(reason.replace('#', ' ').split())}"
-    )
+    words = printable(f"{code}: {reason}").replace("#", " ").split()
+    comment = f"{text[: len(text) - len(text.lstrip(' '))]}# silence {' '.join(words)}"
     return source.text[:start] + comment + ending + source.text[start:]

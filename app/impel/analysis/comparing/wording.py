@@ -53,7 +53,9 @@ def as_markdown(diff: Diff) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|#&~@$!]", lambda match: f"&#{ord(match[0])};", printable(text))
+    # A forge finds mentions, issues and links in the text that escapes yield, so only a zero-width space stops it.
+    parted = re.sub(r"[@#](?=\w)|:(?=//)|(?i:www)(?=\.)", "\\g<0>\u200b", printable(text))
+    return re.sub(r"[\\`*_\[\]<>|#&~@$!\u200b]", lambda match: f"&#{ord(match[0])};", parted)
 
 
 def _move(transition: Transition) -> str:
