@@ -65,6 +65,15 @@ def test_no_kernel_reads_out_of_bounds(tmp_path):
         "NUMBA_CACHE_DIR": str(tmp_path),
         "HYPOTHESIS_PROFILE": "quick",
     }
-    command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow"]
-    command += ["tests/runtime", "tests/utility", "tests/fuzzy", "tests/in_time", "tests/simulation"]
-    assert subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode == 0
+
+    def tested(*paths, **settings):
+        command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", *paths]
+        return subprocess.run(command, cwd=ROOT, env=environment | settings, stdout=subprocess.PIPE, text=True)
+
+    strays = tested("tests/engine/stray_reads.py", "--tb=no", "-rf", COLUMNS="300").stdout
+    assert "passed" not in strays and strays.count("IndexError") == strays.count("FAILED") > 0, strays
+    for done in (
+        tested("tests/runtime", "tests/utility", "tests/fuzzy", "tests/in_time", "tests/simulation"),
+        tested("tests/runtime/test_any_request.py", HYPOTHESIS_PROFILE="long"),
+    ):
+        assert done.returncode == 0, done.stdout

@@ -7,13 +7,23 @@ from pathlib import Path
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import impel
 from impel.compiler.compiled import Kind
+from impel.language.parser import canonical, parse_expression, parse_rule
+from impel.language.syntax import KEYWORDS
+from impel.language.tokens import LanguageError
+from impel.limits import Limits
+from impel.loading.folder import ContentFolder
 from impel.runtime.brain import blueprint_of
+from impel.simulation.loading import world_from
+from impel.simulation.runs import run_world
+from tests import mutations
+from tests.compatibility.samples import FOLDER
 from tests.documents.marked import VARIABLES
+from tests.mutations import places
 
 CONTENT = Path(__file__).parents[2] / "content"
 EVERY_KEY = """
@@ -50,24 +60,14 @@ TEXTS = [EVERY_KEY] + [
     (CONTENT / f"{name}.yaml").read_text(encoding="utf-8")
     for name in ("commuter", "forager", "healer", "weapon_choice")
 ]
+WHOLE_FORMAT = [(FOLDER / f"{name}.yaml").read_text("utf-8") for name in ("ranger", "shapes", "operators", "functions")]
 TREES = [json.dumps(yaml.safe_load(text)) for text in TEXTS]
 WORDS = sorted({word for text in TEXTS for word in re.findall(r"[a-z_][\w.]*", text)} | {"extends", "base", "[key]"})
-SYMBOLS = [
-    *"{}[](),:-!?&*|>#%@'\"\t\n\r \\.=+/^\xa0\x85\ufeff“é体",
-    ": ",
-    "- ",
-    "\n  ",
-    "<<: ",
-    "&a ",
-    "*a",
-    "---\n",
-    "~",
-]
 NUMBERS = [0, 1, -1, 2, 0.5, 1e-320, 1e100, -1e100, 1e308, 10**40, math.inf, math.nan]
 JARGON = re.compile(r"Input should|pydantic|Unreadable|valid (string|number|list|dict)|instance of|\bNone\b|<\w+>")
 
 words = st.sampled_from(WORDS)
-snippets = words | st.sampled_from(SYMBOLS) | st.sampled_from(NUMBERS).map(str)
+snippets = words | st.sampled_from(mutations.SYMBOLS) | st.sampled_from(NUMBERS).map(str)
 values = st.recursive(
     st.none() | st.booleans() | st.sampled_from(NUMBERS) | words | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(words, inner, max_size=3),
@@ -92,20 +92,6 @@ expressions = st.recursive(
     ),
     max_leaves=6,
 )
-
-
-def places(tree):
-    steps = tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ()
-    return [place for step in steps for place in [(tree, step), *places(tree[step])]]
-
-
-@st.composite
-def retyped(draw):
-    text = draw(st.sampled_from(TEXTS))
-    for _ in range(draw(st.integers(1, 3))):
-        start = draw(st.randoms(use_true_random=True)).randrange(len(text))
-        text = text[:start] + draw(snippets | st.just("")) + text[start + draw(st.integers(0, 8)) :]
-    return text
 
 
 @st.composite
@@ -134,6 +120,20 @@ def sample(variables):
     return {each.name: each.choices[0] if each.choices else samples[each.kind] for each in variables}
 
 
+def assert_is_plain(error):
+    assert error.problems
+    assert str(error).encode()
+    for problem in error.problems:
+        assert 1 <= problem.column <= len(problem.source_line) + 1
+        assert not JARGON.search(problem.message)
+
+
+def with_slips(text, random):
+    for _ in range(random.choice([1, 1, 2, 3])):
+        text = mutations.retyped(text, random)
+    return text
+
+
 @pytest.fixture
 def check(content):
     def check(data):
@@ -142,15 +142,11 @@ def check(content):
         try:
             brain = impel.load(file)
         except impel.ContentError as error:
-            assert error.problems
-            assert str(error).encode()
-            for problem in error.problems:
-                assert 1 <= problem.column <= len(problem.source_line) + 1
-                assert not JARGON.search(problem.message)
+            assert_is_plain(error)
             return
         compiled = blueprint_of(brain).compiled
         for count in (0, 2):
-            targets = {group.name: [sample(group.inputs)] * count for group in compiled.groups}
+            targets = {each.name: [{"id": n, **sample(each.inputs)} for n in range(count)] for each in compiled.groups}
             decision = brain.decide(sample(compiled.inputs), targets, explain=True, ranked=3)
             json.dumps(decision.to_dict(), allow_nan=False)
 
@@ -168,9 +164,33 @@ def test_any_text_loads_or_is_refused(check, data):
     check(data)
 
 
-@given(text=retyped())
-def test_an_example_with_any_typing_slip_loads_or_is_refused(check, text):
-    check(text)
+@given(random=st.randoms(use_true_random=True))
+def test_an_example_with_any_typing_slip_loads_or_is_refused(check, random):
+    check(with_slips(random.choice([*TEXTS, *WHOLE_FORMAT]), random))
+
+
+@given(random=st.randoms(use_true_random=True))
+@settings(max_examples=settings().max_examples // 3)
+def test_a_world_with_any_typing_slip_plays_or_is_refused(random):
+    text = with_slips((FOLDER / "yard.world.yaml").read_text("utf-8"), random)
+    try:
+        world = world_from(ContentFolder(FOLDER, Limits(agents=200)), FOLDER / "slip.world.yaml", text.encode())
+        run = run_world(world, 0, 6 * world.compiled.definition.tick)
+    except impel.ContentError as error:
+        assert_is_plain(error)
+    else:
+        assert json.dumps(run.metrics, allow_nan=False)
+
+
+@given(text=st.text() | st.lists(snippets | st.sampled_from(sorted(KEYWORDS)) | expressions).map(" ".join))
+def test_any_text_parses_or_is_refused_at_a_place_in_it(text):
+    for parse, source in ((parse_expression, text), (parse_rule, text), (parse_rule, f"if x then {text}")):
+        try:
+            parse(source, Limits())
+        except LanguageError as error:
+            assert 0 <= error.start <= error.end <= len(source) + 1
+        else:
+            assert canonical(source)
 
 
 @given(tree=restructured(), is_flow=st.booleans())
