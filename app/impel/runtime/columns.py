@@ -1,8 +1,10 @@
 """Validates a batch's columns, and lines them up as the Program's."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,11 +18,14 @@ from impel.engine.program import AGENT, FIRST_GROUP
 from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
 from impel.runtime import fields
+from impel.runtime.plain_lists import looked_up, packed, plain_integers, plain_texts
 from impel.runtime.rows import Id, known_groups, missing_id_message
 from impel.wording import counted
 
 Array: TypeAlias = NDArray[Any]
 
+# Up to this many members, comparing each with its neighbours is quicker than sorting them.
+_FEW_MEMBERS = 8
 _COUNT = fields.checked(fields.whole_number(0, WHOLE_LIMIT, "a count of members: a whole number from 0"))
 
 
@@ -67,7 +72,7 @@ class Batch:
         self._errors: list[FieldError] = []
         self._lengths: dict[int, tuple[int, str]] = {}
         self._read_variables("inputs", {} if inputs is None else inputs, compiled.inputs, AGENT, ())
-        self._ids = None if ids is None else self._guarded(lambda: self._read_ids("id", ids, AGENT))
+        self._ids = None if ids is None else self._guarded(lambda: self._read_ids("id", ids, AGENT)[0])
         names = tuple(group.name for group in compiled.groups)
         groups = self._guarded(lambda: known_groups({} if targets is None else targets, names, self.warnings)) or {}
         self.members = [self._read_group(group, groups.get(group.name)) for group in compiled.groups]
@@ -142,27 +147,43 @@ class Batch:
             raise refusal(path, 'In a batch, a group is its columns and "counts": how many members each agent has.')
         path, counts = f"{path}.counts", _as_sequence(given["counts"])
         self.check_length(path, counts, AGENT)
+        if (
+            isinstance(counts, list)
+            and (plain := plain_integers(counts)) is not None
+            and plain.max(initial=0) <= WHOLE_LIMIT
+        ):
+            counts = plain
         if not (_is_array_of("iu", counts) and counts.ndim == 1 and counts.min(initial=0) >= 0):
-            counts = np.array(_validated(path, schema.list_schema(_COUNT), counts), np.int64)
+            counts = np.array(_validated_list(path, _COUNT, counts), np.int64)
         if counts.max(initial=0) > self._limits.members:
             message = f"There are {counts.max():,} members, which is over {self._limits.exceeded('members', 'members')}"
             raise refusal(f"{path}[{counts.argmax()}]", message)
         return Members(counts.astype(np.int64, copy=False))
 
-    def _read_ids(self, path: str, ids: Any, domain: int) -> Array:
+    def _read_ids(self, path: str, ids: Any, domain: int) -> tuple[Array, bool]:
+        """Also whether they are known to be of one type, so that no 7 stands beside a "7"."""
         ids = _as_sequence(ids)
         self.check_length(path, ids, domain)
         if _is_array_of("iu", ids) and ids.ndim == 1:
-            return np.asarray(ids)
-        return np.array(_validated(path, schema.list_schema(fields.ID), ids), object)
+            return np.asarray(ids), True
+        if isinstance(ids, list) and ids:
+            plain = plain_texts(ids) if isinstance(ids[0], str) else plain_integers(ids)
+            if plain is not None:
+                return plain, True
+        return np.array(_validated_list(path, fields.ID, ids), object), False
 
     def _read_member_ids(self, path: str, given: Any, members: Members, domain: int) -> Array:
-        ids = self._read_ids(path, given, domain)
+        ids, is_of_one_type = self._read_ids(path, given, domain)
+        owners, most = np.repeat(np.arange(len(members.counts)), members.counts), int(members.counts.max(initial=0))
+        if is_of_one_type and most <= _FEW_MEMBERS:
+            pairs = ((ids[gap:] == ids[:-gap]) & (owners[gap:] == owners[:-gap]) for gap in range(1, most))
+            if not any(each.any() for each in pairs):
+                return ids
         codes = ids
         if ids.dtype == object:
             seen: dict[str, int] = {}
-            codes = np.array([seen.setdefault(text, len(seen)) for text in map(str, ids)], np.int64)
-        owners = np.repeat(np.arange(len(members.counts)), members.counts)
+            texts = ids.tolist() if is_of_one_type else map(str, ids)
+            codes = np.fromiter(map(seen.setdefault, texts, count()), np.int64, len(ids))
         order = np.lexsort((codes, owners))
         repeats = order[1:][(codes[order][1:] == codes[order][:-1]) & (owners[1:] == owners[:-1])]
         if len(repeats):
@@ -181,9 +202,14 @@ class Batch:
         element = fields.value_schema(variable, self._compiled.enum_names)
         if not is_column:
             return np.array(_validated(path, element, value), np.float64)
+        if kind is Kind.ENUM and isinstance(value, list):
+            names = enumerate(self._compiled.enum_names)
+            codes = {name: float(code) for code, name in names if name in variable.choices}
+            if (array := looked_up(value, codes)) is not None:
+                return array
         # Whatever is not plainly right goes value by value, which also finds and words each mistake.
-        array = np.array(_validated(path, schema.list_schema(element), value), np.float64)
-        return array.reshape(-1, 3) if kind is Kind.VECTOR else array
+        values = _validated_list(path, element, value)
+        return np.array(values, np.float64).reshape(-1, 3) if kind is Kind.VECTOR else packed(values)
 
     def _numeric(self, path: str, array: Array, variable: Input) -> Array | None:
         kind = variable.kind
@@ -241,7 +267,23 @@ def _validated(path: str, expected: CoreSchema, value: Any) -> Any:
         raise RequestError(fields.field_errors(failure, path)) from None
 
 
+def _validated_list(path: str, item: CoreSchema, values: Any) -> Any:
+    values = values.tolist() if isinstance(values, np.ndarray) else values
+    with suppress(ValidationError):
+        return SchemaValidator(schema.list_schema(item, fail_fast=True)).validate_python(values)
+    # Only the first mistakes are told, and collecting a million would take seconds.
+    length = fields.MOST_ERRORS
+    while length < len(values):
+        try:
+            _validated(path, schema.list_schema(item), values[:length])
+        except RequestError as error:
+            if len(error.errors) == fields.MOST_ERRORS:
+                raise
+        length *= 4
+    return _validated(path, schema.list_schema(item), values)
+
+
 def keys_of(ids: Array) -> Array:
     if ids.dtype != object and ids.min(initial=0) >= 0 and int(ids.max(initial=0)) < WHOLE_LIMIT:
         return ids
-    return np.array([key_of(each) for each in ids.tolist()], np.float64)
+    return packed(list(map(key_of, ids.tolist())))

@@ -5,12 +5,12 @@ from typing import Any, overload
 
 import numpy as np
 
-from impel.compiler.state_table import Slot
 from impel.engine.program import NOTHING
 from impel.errors import refusal
 from impel.runtime.columns import Array
 from impel.runtime.state.ledgers import LedgerTable
-from impel.runtime.state.stored import VERSION, StateFormat, key_text, read_key, written
+from impel.runtime.state.plain_columns import key_texts, listed, plain_columns, plain_keys
+from impel.runtime.state.stored import VERSION, StateFormat, read_key, written
 from impel.wording import counted
 
 _SHARED_KEYS = ("version", "brain", "agents", "keys")
@@ -60,12 +60,12 @@ class BatchState(Sequence[dict[str, Any]]):
         layout = self._form.layout
         state: dict[str, Any] = {"version": VERSION, "brain": self._form.brain, "agents": self._agents}
         if self._keys is not None:
-            state["keys"] = list(map(key_text, self._keys.tolist()))
+            state["keys"] = key_texts(self._keys)
         if layout.is_timed:
             state["time"] = np.broadcast_to(self._times, self._agents).tolist()
         for slot, column in zip(layout.slots, self._slots, strict=True):
             if (column > slot.absent).any():
-                state[slot.key] = _listed(slot, column)
+                state[slot.key] = listed(slot, column)
         for ledger, table in zip(layout.ledgers, self._ledgers, strict=True):
             if len(table.places):
                 entries = {owner: written(table.entries_of(owner)) for owner in np.unique(table.owners).tolist()}
@@ -121,7 +121,13 @@ def _converted(form: StateFormat, given: Any, warnings: list[str]) -> BatchState
     if isinstance(given, BatchState):
         keys = given._keys
     elif isinstance(given, Mapping):
-        given, keys = _by_agent(given, form.limits.agents)
+        agents, lists, keys = _columns_of(given, form.limits.agents)
+        version, brain = given.get("version"), given.get("brain")
+        is_own = type(version) is int and version == VERSION and brain == form.brain
+        if is_own and (plain := plain_columns(form, lists, agents)):
+            return BatchState(form, agents, *plain, [LedgerTable.of({}) for _ in form.layout.ledgers], keys)
+        rows = zip(*lists.values(), strict=True) if lists else [()] * agents
+        given = [dict(zip(("version", "brain", *lists), (version, brain, *row), strict=True)) for row in rows]
     elif not isinstance(given, list | tuple):
         raise refusal("state", "This should be the last batch's state, or a list with a state or null for each agent.")
     notes: list[str] = []
@@ -133,23 +139,20 @@ def _converted(form: StateFormat, given: Any, warnings: list[str]) -> BatchState
     return BatchState(form, len(read), times, list(slots), ledgers, keys)
 
 
-def _by_agent(state: Mapping[str, Any], most_agents: int) -> tuple[list[dict[str, Any]], Array | None]:
+def _columns_of(state: Mapping[str, Any], most_agents: int) -> tuple[int, dict[str, list[Any]], Array | None]:
+    """The count of agents, the lists of their states, and their keys."""
     agents = state.get("agents")
     lists = {key: value for key, value in state.items() if key == "keys" or key not in _SHARED_KEYS}
     is_whole = isinstance(agents, int | float) and 0 <= agents <= most_agents and agents == int(agents)
     if not is_whole or not all(isinstance(column, list) and len(column) == agents for column in lists.values()):
         raise refusal("state", "This is not a batch's state that Impel returned. Send back the last one, or null.")
+    return int(state["agents"]), lists, _read_keys(lists.pop("keys")) if "keys" in lists else None
+
+
+def _read_keys(texts: list[Any]) -> Array:
+    if (keys := plain_keys(texts)) is not None:
+        return keys
     try:
-        keys = np.array(list(map(read_key, lists.pop("keys"))), np.float64) if "keys" in lists else None
+        return np.array(list(map(read_key, texts)), np.float64)
     except ValueError as error:
         raise refusal("state.keys", str(error)) from None
-    names, header = ("version", "brain", *lists), (state.get("version"), state.get("brain"))
-    rows = zip(*lists.values(), strict=True) if lists else [()] * int(state["agents"])
-    return [dict(zip(names, (*header, *row), strict=True)) for row in rows], keys
-
-
-def _listed(slot: Slot, column: Array) -> list[Any]:
-    if slot.form == "name":
-        return list(np.array([*slot.names, None], object)[np.maximum(column, -1).astype(np.intp)].tolist())
-    write = key_text if slot.form == "member" else float
-    return [write(value) if value > slot.absent else None for value in column.tolist()]

@@ -1,0 +1,57 @@
+"""Lists that are plainly right, as arrays, with no Python run for each item.
+
+Each reader gives None for any other list, whose mistakes are then found and worded value by value.
+"""
+
+import struct
+from collections.abc import Mapping, Sequence
+from operator import countOf
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def packed(floats: Sequence[float]) -> NDArray[np.float64]:
+    """Twice as quick as NumPy's own conversion."""
+    return np.frombuffer(struct.Struct(f"{len(floats)}d").pack(*floats))
+
+
+def plain_integers(values: Sequence[Any]) -> NDArray[np.int64] | None:
+    if countOf(map(type, values), int) < len(values):
+        return None
+    try:
+        return np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), np.int64)
+    except struct.error:
+        return None
+
+
+def plain_texts(values: Sequence[Any]) -> NDArray[np.object_] | None:
+    try:
+        "".join(values).encode()
+    except (TypeError, UnicodeError):
+        return None
+    return np.fromiter(values, object, len(values))
+
+
+def plain_numbers(values: Sequence[Any], gap: float, largest: float) -> NDArray[np.float64] | None:
+    """`gap` stands for None."""
+    if not {float, int, type(None)}.issuperset(map(type, values)):
+        return None
+    try:
+        array = np.array(values, np.float64)
+    except OverflowError:
+        return None
+    gaps = ~(np.abs(array) <= largest)
+    if gaps.any():
+        if np.count_nonzero(gaps) != countOf(values, None):
+            return None
+        array[gaps] = gap
+    return array
+
+
+def looked_up(values: Sequence[Any], numbers: Mapping[Any, float]) -> NDArray[np.float64] | None:
+    try:
+        return packed(list(map(numbers.__getitem__, values)))
+    except (KeyError, TypeError):
+        return None

@@ -1,0 +1,69 @@
+"""A batch's state as JSON, a column at a time. stored.py says what is valid, and words what is not."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import orjson
+
+from impel.compiler.chance import WHOLE_LIMIT
+from impel.compiler.state_table import Slot
+from impel.engine.program import NOTHING
+from impel.runtime.columns import Array
+from impel.runtime.plain_lists import looked_up, plain_numbers
+from impel.runtime.state.stored import LATEST_TIME, StateFormat
+
+
+def key_texts(keys: Array) -> list[str]:
+    digits = orjson.dumps(np.ascontiguousarray(keys, np.int64), option=orjson.OPT_SERIALIZE_NUMPY)
+    return digits[1:-1].decode().split(",") if len(keys) else []
+
+
+def listed(slot: Slot, column: Array) -> list[Any]:
+    if slot.form == "name":
+        names: list[Any] = np.array([*slot.names, None], object)[np.maximum(column, -1).astype(np.intp)].tolist()
+        return names
+    values = key_texts(column) if slot.form == "member" else column.astype(np.float64).tolist()
+    return _with_gaps(values, column <= slot.absent)
+
+
+def plain_keys(texts: list[Any], gap: float | None = None) -> Array | None:
+    """None unless they are written just as Impel writes them. With a `gap`, that stands for None."""
+    try:
+        keys = np.array(orjson.loads(orjson.dumps(texts).replace(b'"', b"")), np.float64)
+    except (TypeError, ValueError):
+        return None
+    gaps = ~((keys >= 0) & (keys < WHOLE_LIMIT))
+    keys[gaps] = 0
+    if keys.ndim != 1 or _with_gaps(key_texts(keys), gaps) != texts:
+        return None
+    if gap is None:
+        return None if gaps.any() else keys
+    keys[gaps] = gap
+    return keys
+
+
+def plain_columns(form: StateFormat, lists: Mapping[str, list[Any]], agents: int) -> tuple[Array, list[Array]] | None:
+    """The times and the slots. None if there is anything else, or anything unusual."""
+    if not lists.keys() <= {"time", *(slot.key for slot in form.layout.slots)}:
+        return None
+    times = plain_numbers(lists["time"], NOTHING, LATEST_TIME) if "time" in lists else np.full(agents, NOTHING)
+    slots = []
+    for slot in form.layout.slots:
+        column = _slot_column(slot, lists[slot.key]) if slot.key in lists else np.full(agents, slot.start, np.float64)
+        if column is None:
+            return None
+        slots.append(column)
+    return None if times is None else (times, slots)
+
+
+def _slot_column(slot: Slot, values: list[Any]) -> Array | None:
+    if slot.form == "name":
+        return looked_up(values, {None: slot.start} | {name: float(place) for place, name in enumerate(slot.names)})
+    return plain_keys(values, slot.start) if slot.form == "member" else plain_numbers(values, slot.start, LATEST_TIME)
+
+
+def _with_gaps(values: list[Any], gaps: Array) -> list[Any]:
+    for agent in np.flatnonzero(gaps).tolist():
+        values[agent] = None
+    return values
