@@ -1,18 +1,22 @@
 """The routes that decide. They speak ASGI directly, since FastAPI's routing costs more than a decision."""
 
 import re
+from collections.abc import Callable
 
-from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
 from impel.errors import RequestError
-from impel.service.deciding import INLINE_BYTES, decide_many, decide_one
+from impel.runtime.brain import Brain
+from impel.service import lanes
+from impel.service.costs import INLINE_SECONDS, PARSED_BYTES, THREAD_SECONDS, batch_seconds, searches
+from impel.service.deciding import INLINE_BYTES, Answer, decide_apart, decide_many, decide_one, read_request
 from impel.service.library import Library
 from impel.service.problems import HttpProblem, problem_of
 from impel.service.reading import read_body
 from impel.service.routes import find_brain
 from impel.service.stream import serve_stream
+from impel.workers.annex import Kept
 
 _ROUTE = re.compile(r"/v1/brains/([^/]+)/decide(-batch)?/?")
 _JSON = (b"content-type", b"application/json")
@@ -41,11 +45,14 @@ class DecideRoutes:
                 raise HttpProblem(405, "This route takes the method POST.", headers={"Allow": "POST"})
             brain = find_brain(self._library, route[1], scope["right"])
             body = await read_body(scope, receive, self._library.limits)
-            # A batch's size says little of its cost.
-            if route[2] or len(body) > INLINE_BYTES:
-                reply = await run_in_threadpool(decide_many if route[2] else decide_one, brain, body, self._recorder)
+            if len(body) > PARSED_BYTES:
+                reply = await self._apart(decide_many if route[2] else decide_one, brain, body)
+            elif route[2]:
+                reply = await self._batch(brain, body)
+            elif (request := read_request(body)).get("explain") or len(body) > INLINE_BYTES or searches(brain):
+                reply = await lanes.run_in(lanes.LONG_DECISIONS, decide_one, brain, request, self._recorder)
             else:
-                reply = decide_one(brain, body, self._recorder)
+                reply = decide_one(brain, request, self._recorder)
         except HttpProblem as problem:
             await problem.response()(scope, receive, send)
         except RequestError as error:
@@ -55,3 +62,23 @@ class DecideRoutes:
             headers = [_JSON, (b"content-length", b"%d" % len(reply.body))]
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send({"type": "http.response.body", "body": reply.body})
+
+    async def _batch(self, brain: Brain, body: bytes) -> Answer:
+        request = read_request(body)
+        seconds = batch_seconds(brain, request, len(body))
+        if seconds > THREAD_SECONDS:
+            return await self._apart(decide_many, brain, body)
+        if seconds > INLINE_SECONDS or self._recorder.leases or searches(brain):
+            lane = lanes.SEARCHING_BATCHES if searches(brain) else lanes.BATCHES
+            return await lanes.run_in(lane, decide_many, brain, request, self._recorder)
+        return decide_many(brain, request, self._recorder)
+
+    async def _apart(self, decide: Callable[..., Answer], brain: Brain, body: bytes) -> Answer:
+        recording = self._recorder.watched(brain)
+        arguments = decide, Kept(brain.name, brain), body, recording.followed if recording else None
+        outcome, excerpt = await lanes.run_in(lanes.LARGE_BODIES, decide_apart, *arguments)
+        if recording:
+            await lanes.run_in(lanes.BATCHES, recording.extend, excerpt)
+        if isinstance(outcome, HttpProblem):
+            raise outcome
+        return outcome

@@ -1,20 +1,23 @@
 """A request's body to its reply's body."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
-from impel.compiler.compiled import is_number
 from impel.editor.live.recorder import Recorder
+from impel.editor.live.recordings import Excerpt
 from impel.errors import RequestError, refusal
 from impel.formats.json_requests import as_request, parse_json
 from impel.limits import Limits
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.decisions import BatchLayer, with_extras
 from impel.runtime.options import REQUEST_KEYS, unknown_key_errors
-from impel.service.problems import problem_of
+from impel.service.costs import member_count
+from impel.service.lanes import outcome_of
+from impel.service.problems import HttpProblem, problem_of
 
 # One agent this small is answered sooner than it could be handed to a thread.
 INLINE_BYTES = 16 * 1024
@@ -36,12 +39,28 @@ def reply_to(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict[
     return reply
 
 
-def decide_one(brain: Brain, body: bytes, recorder: Recorder) -> Answer:
-    return Answer(orjson.dumps(reply_to(brain, as_request(parse_json(body or b"{}")), recorder)), 1)
+def read_request(body: bytes) -> dict[str, Any]:
+    return as_request(parse_json(body or b"{}"))
 
 
-def decide_many(brain: Brain, body: bytes, recorder: Recorder) -> Answer:
-    request = as_request(parse_json(body or b"{}"))
+def decide_one(brain: Brain, request: dict[str, Any], recorder: Recorder) -> Answer:
+    return Answer(orjson.dumps(reply_to(brain, request, recorder)), 1)
+
+
+def decide_apart(
+    decide: Callable[[Brain, dict[str, Any], Recorder], Answer],
+    brain: Brain,
+    body: bytes,
+    followed: dict[str, str] | None,
+) -> tuple[Answer | HttpProblem, Excerpt]:
+    """In another process than the debugger's. `followed` is its recording's, or None if nobody watches."""
+    recorder = Recorder(blueprint_of(brain).limits)
+    recording = recorder.watch(brain.name, is_recording=followed is not None)
+    recording.followed = followed or {}
+    return outcome_of(lambda: decide(brain, read_request(body), recorder)), recording.take()
+
+
+def decide_many(brain: Brain, request: dict[str, Any], recorder: Recorder) -> Answer:
     reply = (_by_agent if "agents" in request else _by_column)(brain, request, recorder)
     count = sum("error" not in each for each in reply["decisions"]) if "decisions" in reply else len(reply["score"])
     return Answer(orjson.dumps(reply, default=list, option=orjson.OPT_SERIALIZE_NUMPY), count)
@@ -67,7 +86,7 @@ def _by_agent(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict
 def _by_column(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict[str, Any]:
     if unknown := [key for key in request if key not in REQUEST_KEYS]:
         raise RequestError(unknown_key_errors(unknown, ("agents", *REQUEST_KEYS)))
-    _check_size(request, blueprint_of(brain).limits)
+    _check_size(request, member_count(brain, request), blueprint_of(brain).limits)
     try:
         batch = brain.decide_batch(**request)
     except RequestError as error:
@@ -87,12 +106,8 @@ def _layer_columns(layer: BatchLayer) -> dict[str, Any]:
     return {name: column for name, column in columns.items() if column is not None}
 
 
-def _check_size(request: dict[str, Any], limits: Limits) -> None:
+def _check_size(request: dict[str, Any], members: int, limits: Limits) -> None:
     """A count of a few bytes can stand for thousands of members, so the body's limit does not bound the work."""
-    targets = request.get("targets")
-    groups = [group for group in (targets.values() if isinstance(targets, dict) else ()) if isinstance(group, dict)]
-    counts = [count for group in groups if isinstance(group.get("counts"), list) for count in group["counts"]]
-    members = int(sum(count for count in counts if is_number(count) and 0 < count <= limits.members))
     if members > limits.batch_members:
         raise refusal("targets", f"There are {members:,} in all, over {limits.exceeded('batch_members', 'members')}")
     if members > limits.explained_members and (request.get("explain") or request.get("ranked") is not None):

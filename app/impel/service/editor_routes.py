@@ -1,12 +1,11 @@
 """The routes that the editor uses. Their work runs off the event loop, which a game's decisions share."""
 
 from collections.abc import Awaitable, Callable
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
-from starlette.concurrency import run_in_threadpool
 
 from impel.editor import analyses
 from impel.editor.drafts.patches import patch
@@ -22,12 +21,15 @@ from impel.editor.vocabulary import vocabulary
 from impel.editor.wire import analysis, drafts, files, previews
 from impel.errors import refusal
 from impel.importers.importing import imported
+from impel.limits import Limits
 from impel.loading.folder import ServedFolder
+from impel.service import lanes
 from impel.service.library import Library
 from impel.service.problems import HttpProblem
 from impel.service.reading import body_of, parse_body
 from impel.service.routes import json_response
 from impel.wording import normalised
+from impel.workers.annex import Annex
 
 _DRAFTS: dict[str, tuple[type[BaseModel], Callable[..., Any]]] = {
     "patch": (drafts.PatchRequest, patch),
@@ -50,23 +52,26 @@ _ANALYSES: dict[str, tuple[type[BaseModel], Callable[..., Any]]] = {
 _Body = Annotated[bytes, Depends(body_of)]
 
 
-def drafts_router(library: Library) -> APIRouter:
-    def endpoint(model: type[BaseModel], work: Callable[..., Any]) -> Callable[[Request], Awaitable[Response]]:
-        def answer(body: bytes) -> Response:
-            try:
-                return json_response(work(ServedFolder(library.root, library.limits), parse_body(model, body)))
-            except RecursionError:
-                raise refusal("", "This is nested too deeply.") from None
+def _answer(model: type[BaseModel], work: Callable[..., Any], root: Path, limits: Limits, body: bytes) -> Response:
+    try:
+        return json_response(work(ServedFolder(root, limits), parse_body(model, body)))
+    except RecursionError:
+        raise refusal("", "This is nested too deeply.") from None
 
+
+def drafts_router(library: Library) -> APIRouter:
+    def endpoint(
+        lane: Annex, model: type[BaseModel], work: Callable[..., Any]
+    ) -> Callable[[Request], Awaitable[Response]]:
         async def respond(request: Request) -> Response:
-            return await run_in_threadpool(answer, await body_of(request))
+            return await lanes.run_in(lane, _answer, model, work, library.root, library.limits, await body_of(request))
 
         return respond
 
     router = APIRouter()
-    for section, routes in (("drafts", _DRAFTS), ("analysis", _ANALYSES)):
+    for section, lane, routes in (("drafts", lanes.DRAFTS, _DRAFTS), ("analysis", lanes.ANALYSES, _ANALYSES)):
         for name, (model, work) in routes.items():
-            router.add_route(f"/v1/{section}/{name}", endpoint(model, work), methods=["POST"])
+            router.add_route(f"/v1/{section}/{name}", endpoint(lane, model, work), methods=["POST"])
 
     @router.get("/v1/editor/vocabulary")
     def read_vocabulary() -> Response:

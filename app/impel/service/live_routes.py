@@ -1,5 +1,7 @@
 """The routes of the live debugger and the playground."""
 
+from functools import lru_cache
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
@@ -9,10 +11,12 @@ from impel.editor.live.recorder import Recorder
 from impel.editor.live.recordings import read_recording
 from impel.editor.live.watching import watch
 from impel.editor.pictures.sketches import sketch_of
-from impel.editor.playground.playing import Playground
+from impel.editor.playground.playing import Playground, Recorded
 from impel.editor.wire.live import OpenedRecording, WatchRequest
 from impel.editor.wire.playground import PlayRequest
+from impel.limits import Limits
 from impel.loading.folder import ServedFolder
+from impel.service import lanes
 from impel.service.library import Library
 from impel.service.problems import HttpProblem
 from impel.service.reading import body_of, parse_body
@@ -22,15 +26,27 @@ from impel.wording import normalised
 _Body = Annotated[bytes, Depends(body_of)]
 
 
+@lru_cache(maxsize=1)
+def _playground_of(_root: Path, _limits: Limits) -> Playground:
+    """In the playground's process, which outlives an app."""
+    return Playground()
+
+
+def _play(root: Path, limits: Limits, body: bytes) -> tuple[Response, Recorded | None]:
+    reply, recorded = _playground_of(root, limits).play(ServedFolder(root, limits), parse_body(PlayRequest, body))
+    return json_response(reply), recorded
+
+
 def live_router(library: Library, recorder: Recorder, workers: int) -> APIRouter:
-    def require_one_worker() -> None:
+    async def require_one_worker() -> None:
         if workers > 1:
             message = f"The live debugger needs one worker, as does the playground, and this server has {workers},"
             raise HttpProblem(409, f"{message} which each see only some of the requests. Start it without --workers.")
 
-    router, playground = APIRouter(dependencies=[Depends(require_one_worker)]), Playground(recorder)
+    router = APIRouter(dependencies=[Depends(require_one_worker)])
 
     @router.post("/v1/live/watch")
+    @lanes.runs_in(lanes.LIVE)
     def watch_decisions(body: _Body) -> Response:
         request = parse_body(WatchRequest, body)
         canvas = sketch_of(DraftFolder.of(ServedFolder(library.root, library.limits), request), request.name).canvas
@@ -41,15 +57,20 @@ def live_router(library: Library, recorder: Recorder, workers: int) -> APIRouter
         return json_response(watch(recorder.find(request.recording), canvas, request))
 
     @router.post("/v1/live/play")
-    def play(body: _Body) -> Response:
-        return json_response(playground.play(ServedFolder(library.root, library.limits), parse_body(PlayRequest, body)))
+    async def play(body: _Body) -> Response:
+        response, recorded = await lanes.run_in(lanes.PLAYGROUND, _play, library.root, library.limits, body)
+        if recorded:
+            await lanes.run_in(lanes.LIVE, recorder.extend, *recorded)
+        return response
 
     @router.get("/v1/live/recordings/{name}")
+    @lanes.runs_in(lanes.LIVE)
     def save_recording(name: str) -> Response:
         text = b"".join(line.text for line in recorder.find(normalised(name)).lines())
         return Response(text, headers={"Cache-Control": "no-store"}, media_type="application/jsonl")
 
     @router.post("/v1/live/recordings/{name}")
+    @lanes.runs_in(lanes.LIVE)
     def open_recording(name: str, body: _Body) -> Response:
         recording, remarks = read_recording(body, normalised(name))
         return json_response(OpenedRecording(id=recorder.shelve(recording), remarks=remarks))

@@ -22,6 +22,7 @@ from impel.limits import Limits
 from impel.service import logs
 from impel.service.access import DECIDE_TOKEN, Access, set_tokens
 from impel.service.app import create_app
+from impel.service.lanes import favour_the_event_loop
 from impel.service.library import Library
 from impel.service.supervisor import Lifeline, Supervisor, on_stop_signal
 from impel.service.tallies import SharedTallies, Tallies, shared_folder
@@ -112,6 +113,7 @@ def _answer(
     on_stop_signal(stop)
     # What is loaded by now stays, and searching it for garbage would stall a request for a tenth of a second.
     gc.freeze()
+    favour_the_event_loop()
     on_ready(stop)
     server.run([listener])
 

@@ -14,6 +14,7 @@ from impel.editor.tunings.rewriting import rewritten
 from impel.editor.wire.drafts import Draft
 from impel.editor.wire.tuning import ChoicesRequest, JobReply, TunedText, TuneRequest
 from impel.loading.folder import ServedFolder
+from impel.service import lanes
 from impel.service.library import Library
 from impel.service.problems import HttpProblem
 from impel.service.reading import body_of, parse_body
@@ -24,7 +25,7 @@ _Body = Annotated[bytes, Depends(body_of)]
 
 
 def tuning_router(library: Library, recorder: Recorder, jobs: Jobs, workers: int) -> APIRouter:
-    def require_one_worker() -> None:
+    async def require_one_worker() -> None:
         if workers > 1:
             message = f"Tuning in the editor needs one worker, and this server has {workers}."
             raise HttpProblem(409, f'{message} Start it without --workers, or use "impel tune".')
@@ -41,16 +42,19 @@ def tuning_router(library: Library, recorder: Recorder, jobs: Jobs, workers: int
     router = APIRouter(dependencies=[Depends(require_one_worker)])
 
     @router.post("/v1/tuning/choices")
+    @lanes.runs_in(lanes.TUNING)
     def list_choices(body: _Body) -> Response:
         request = parse_body(ChoicesRequest, body)
         return json_response(choices(folder_of(request), request.name, recording_of(request)))
 
     @router.post("/v1/tuning/start")
+    @lanes.runs_in(lanes.TUNING)
     def start(body: _Body) -> Response:
         request = parse_body(TuneRequest, body)
         return json_response(jobs.start(planned(folder_of(request), request, recording_of(request))).state)
 
     @router.post("/v1/tuning/apply")
+    @lanes.runs_in(lanes.TUNING)
     def apply(body: _Body) -> Response:
         draft = parse_body(Draft, body)
         if (result := jobs.find(normalised(draft.name)).state["result"]) is None:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from impel.editor.live.recordings import Recording
+from impel.editor.live.recordings import Excerpt, Recording
 from impel.editor.refusals import NotFoundError
 from impel.errors import RequestError, refusal
 from impel.formats.column_requests import single_requests
@@ -20,6 +20,11 @@ _LEASE_SECONDS = 90
 _MOST_RECORDINGS = 4
 # Of a batch of columns, besides those that are followed. Each is decided again, alone.
 MOST_OF_A_BATCH = 100
+
+
+def fresh_key() -> str:
+    """The id of an opened file, or of a recording of the playground's, which no brain's name can be."""
+    return f":{secrets.token_hex(8)}"
 
 
 class Recorder:
@@ -44,10 +49,14 @@ class Recorder:
         with self._lock:
             self._recordings.pop(brain, None)
 
-    def shelve(self, recording: Recording, key: str | None = None) -> str:
-        """The id of an opened file, or of the playground's, which no brain's name can be."""
-        self._keep(key := key or f":{secrets.token_hex(8)}", recording)
+    def shelve(self, recording: Recording) -> str:
+        self._keep(key := fresh_key(), recording)
         return key
+
+    def extend(self, key: str, brain: str, excerpt: Excerpt) -> None:
+        recording = self._recordings.get(key) or Recording(brain, self._limits.recording_bytes)
+        self._keep(key, recording)
+        recording.extend(excerpt)
 
     def find(self, key: str) -> Recording:
         if (recording := self._recordings.get(key)) is None:

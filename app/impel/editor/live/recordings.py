@@ -23,6 +23,15 @@ class Line(NamedTuple):
     text: bytes
 
 
+class Excerpt(NamedTuple):
+    """What one recording hands to another."""
+
+    lines: list[Line]
+    is_sampled: bool
+    refusals: int
+    last_refusal: str
+
+
 class _Shelf:
     """Drops its oldest lines to stay within `room`."""
 
@@ -66,6 +75,22 @@ class Recording:
         with self._lock:
             self._count += 1
             self._shelve(Line(self._count, agent, reply.get("action"), text))
+
+    def take(self) -> Excerpt:
+        """Its lines are gone afterwards."""
+        with self._lock:
+            lines = list(merge(self._crowd.emptied(), self._own.emptied()))
+        return Excerpt(lines, self.is_sampled, self.refusals, self.last_refusal)
+
+    def extend(self, excerpt: Excerpt) -> None:
+        self.is_sampled |= excerpt.is_sampled
+        self.refusals += excerpt.refusals
+        self.last_refusal = excerpt.last_refusal or self.last_refusal
+        for line in excerpt.lines:
+            # Line by line, since the event loop takes this lock too.
+            with self._lock:
+                self._count += 1
+                self._shelve(line._replace(number=self._count))
 
     def _shelve(self, line: Line) -> None:
         (self._own if line.agent in self.followed.values() else self._crowd).add(line)

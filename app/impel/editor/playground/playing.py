@@ -5,11 +5,12 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from impel.documents.nodes import Mapping, Scalar, child
 from impel.editor.drafts.folder import DraftFolder
-from impel.editor.live.recorder import Recorder
-from impel.editor.live.recordings import Recording
+from impel.editor.live.recorder import fresh_key
+from impel.editor.live.recordings import Excerpt, Recording
 from impel.editor.playground.following import FollowedWorld
 from impel.editor.playground.frames import scene_of, selection_of, things_of
 from impel.editor.wire.playground import Frame, PlayReply, PlayRequest
@@ -24,14 +25,21 @@ _MOST_PROBLEMS = 5
 _LONGEST_ADVANCE = 0.1
 
 
+class Recorded(NamedTuple):
+    """What the selected agent has decided since the last frame, for the recording that the frame names."""
+
+    key: str
+    brain: str
+    excerpt: Excerpt
+
+
 class Playground:
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
+    def __init__(self) -> None:
         # The one that was used last comes last.
         self._plays: dict[str, _Play] = {}
         self._lock = threading.Lock()
 
-    def play(self, base: ContentFolder, request: PlayRequest) -> PlayReply:
+    def play(self, base: ContentFolder, request: PlayRequest) -> tuple[PlayReply, Recorded | None]:
         drafts = {normalised(name): text.encode("utf-8", "replace") for name, text in request.drafts.items()}
         folder = DraftFolder(base, drafts)
         worlds, known = list(map(encodable, folder.worlds)), self._plays.get(request.viewer)
@@ -39,17 +47,18 @@ class Playground:
         # One whose file has just gone is kept, since it may be in the middle of a save or a checkout.
         is_there = name in folder.worlds or (known is not None and known.followed.name == name)
         if not is_there and not worlds:
-            return PlayReply(worlds=[], world=None, problems=[], warnings=[], frame=None)
+            return PlayReply(worlds=[], world=None, problems=[], warnings=[], frame=None), None
         if not is_there or (suited and name not in suited):
             name = [*suited, *folder.worlds][0]
         with self._lock:
             play = self._plays.pop(request.viewer, None)
-            play = play if play and play.followed.name == name else _Play(name, self._recorder)
+            play = play if play and play.followed.name == name else _Play(name)
             self._plays = dict([*list(self._plays.items())[1 - _MOST_VIEWERS :], (request.viewer, play)])
         with play.lock:
-            frame = play.advance(folder, request)
+            frame, recorded = play.advance(folder, request), play.take_recorded()
             problems, warnings = _worded(play.followed.problems or play.failures), play.warnings()
-        return PlayReply(worlds=worlds, world=encodable(name), problems=problems, warnings=warnings, frame=frame)
+        reply = PlayReply(worlds=worlds, world=encodable(name), problems=problems, warnings=warnings, frame=frame)
+        return reply, recorded
 
 
 def _worlds_of(folder: DraftFolder, brain: str) -> Iterator[str]:
@@ -67,18 +76,22 @@ def _worded(problems: Iterable[Problem]) -> list[str]:
 
 
 class _Play:
-    def __init__(self, name: str, recorder: Recorder) -> None:
+    def __init__(self, name: str) -> None:
         self.followed = FollowedWorld(name)
         self.lock = threading.Lock()
         # What stopped the run.
         self.failures: list[Problem] = []
-        self._recorder = recorder
         self._simulation: Simulation | None = None
         self._start: tuple[str, int, int] | None = None
         self._run = self._token = ""
         self._selected: int | None = None
         self._recording: Recording | None = None
-        self._shelf: str | None = None
+        self._key = ""
+
+    def take_recorded(self) -> Recorded | None:
+        if self._recording is None:
+            return None
+        return Recorded(self._key, self._recording.brain, self._recording.take())
 
     def warnings(self) -> list[str]:
         if self._simulation is None:
@@ -99,8 +112,6 @@ class _Play:
             self.failures = error.problems
         if (simulation := self._simulation) is None:
             return None
-        if self._recording:
-            self._shelf = self._recorder.shelve(self._recording, self._shelf)
         return Frame(
             run=self._run,
             token=self._token,
@@ -110,7 +121,7 @@ class _Play:
             things=things_of(simulation),
             metrics=simulation.tallies.metrics,
             selection=selection_of(simulation, request.selected),
-            recording=self._shelf if self._recording else None,
+            recording=self._key if self._recording else None,
         )
 
     def _catch_up(self, request: PlayRequest) -> None:
@@ -136,8 +147,6 @@ class _Play:
         for name, thought in self._simulation.thoughts.items():
             for request, reply in thought.decisions_of([self._selected]):
                 if self._recording is None:
-                    self._recording, self._shelf = (
-                        Recording(name, self._simulation.stage.world.limits.recording_bytes),
-                        None,
-                    )
+                    self._recording = Recording(name, self._simulation.stage.world.limits.recording_bytes)
+                    self._key = fresh_key()
                 self._recording.add(time.time(), request, reply)
