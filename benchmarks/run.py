@@ -21,6 +21,7 @@ JOBS = (
     "batch_curves",
     "service",
     "start",
+    "stalls",
     "branches",
     "stateful_batch",
     "planning",

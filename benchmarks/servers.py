@@ -46,12 +46,16 @@ def serving(command: Command, port: int, cwd: Path) -> Iterator[None]:
 
 
 def post(port: int, path: str, body: object) -> Any:
-    with closing(HTTPConnection(HOST, port, timeout=60)) as connection:
-        connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json"})
+    return json.loads(exchange(port, "POST", path, json.dumps(body).encode()))
+
+
+def exchange(port: int, method: str, path: str, body: bytes | None = None) -> bytes:
+    with closing(HTTPConnection(HOST, port, timeout=SECONDS_TO_START)) as connection:
+        connection.request(method, path, body, {"Content-Type": "application/json"})
         response = connection.getresponse()
-        if response.status != HTTPStatus.OK:
-            raise RuntimeError(f"POST {path} gave {response.status}: {response.read().decode()}")
-        return json.load(response)
+        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise RuntimeError(f"{method} {path} gave {response.status}: {response.read().decode()}")
+        return response.read()
 
 
 def _is_ready(port: int) -> bool:

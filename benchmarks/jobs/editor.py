@@ -44,7 +44,7 @@ RECORD_FRAMES = """() => {
 }"""
 
 
-def large_brain() -> str:
+def large_brain(actions: int = ACTIONS) -> str:
     chance = random.Random(0)
     lines = [
         "impel: 1",
@@ -52,7 +52,7 @@ def large_brain() -> str:
         *(f"  input_{n}: {{range: [0, 100], default: {chance.randint(20, 80)}}}" for n in range(INPUTS)),
     ]
     lines.append("actions:")
-    for action in range(ACTIONS):
+    for action in range(actions):
         lines += [f"  action_{action}:", "    consider:"]
         for input_ in chance.sample(range(INPUTS), CONSIDERATIONS):
             formula, exponent = chance.choice(["polynomial", "logistic", "normal"]), chance.randint(5, 30) / 10

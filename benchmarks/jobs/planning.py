@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from benchmarks.answers import require_equal
 from benchmarks.python_planner import GOAL, START, STEPS, as_document, plan
@@ -22,14 +23,17 @@ def measure(effort: Effort) -> Iterator[Row]:
     ours, theirs = best_seconds(WORK, effort, timer(decide), timer(in_python))
     yield speedup(WORK, 10, ours, "A* in Python", theirs)
 
+    give_up = load_document(hopeless_brain()).decide
+    has_stopped = give_up().action is None and any("limit of 100,000 states" in each for each in give_up().warnings)
+    (seconds,) = best_seconds(HOPELESS, effort, timer(give_up))
+    yield Row(HOPELESS, "stops at the limit", "100,000 states", duration(seconds), "", has_stopped)
+
+
+def hopeless_brain() -> dict[str, Any]:
     counters = [f"counter_{number}" for number in range(len(STEPS))]
-    document = {
+    return {
         "impel": 1,
         "inputs": {name: {"default": 0} for name in counters},
         "actions": {f"raise_{name}": {"effects": {name: f"{name} + 1"}} for name in counters},
         "decide": {"plan": "all", "goals": [{"reach": f"{' + '.join(counters)} < 0"}]},
     }
-    give_up = load_document(document).decide
-    has_stopped = give_up().action is None and any("limit of 100,000 states" in each for each in give_up().warnings)
-    (seconds,) = best_seconds(HOPELESS, effort, timer(give_up))
-    yield Row(HOPELESS, "stops at the limit", "100,000 states", duration(seconds), "", has_stopped)

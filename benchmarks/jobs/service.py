@@ -1,4 +1,4 @@
-"""Decisions over HTTP under wrk, beside an empty FastAPI route on the same server settings."""
+"""Decisions over HTTP under wrk: one at a time beside an empty FastAPI route, and as columns beside one at a time."""
 
 import json
 import re
@@ -9,30 +9,39 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import impel
-from benchmarks.answers import require_equal
+from benchmarks.answers import DisagreementError, require_equal
 from benchmarks.report import Row
-from benchmarks.servers import HOST, free_port, post, serving
+from benchmarks.servers import HOST, exchange, free_port, serving
 from benchmarks.timing import Effort, progress
-from benchmarks.workloads import HEALER
+from benchmarks.workloads import BRAINS, FUZZY_RANGES, HEALER, as_rows, random_columns
+from impel.formats.column_requests import single_requests
 from scripts.bootstrap.environment import ROOT
 from scripts.bootstrap.processes import SetupError
 
 WORK = "`POST …/healer/decide` under wrk"
-REACH = 0.7
+REACH = 0.85
+AGENTS = 1000
+BATCH_REACH = 100
 CONNECTIONS = 16
 DECIDE = "/v1/brains/healer/decide"
 TARGETS = {
     "ally": [{"id": "rogue", "health": 280}, {"id": "tank", "health": 36}, {"id": "mage", "health": 150}],
     "enemy": [{"id": "golem", "fire_resistance": 90}, {"id": "treant", "fire_resistance": 45}],
 }
-WRK_SCRIPT = f"""
+# It counts the replies that differ from the one that was checked.
+WRK_SCRIPT = """
 wrk.method = "POST"
 wrk.headers["Content-Type"] = "application/json"
-wrk.body = [==[{json.dumps({"targets": TARGETS})}]==]
+wrk.body = [==[%b]==]
+local expected, threads = [==[%b]==], {}
+wrong = 0
+function setup(thread) table.insert(threads, thread) end
+function response(status, headers, body) if body ~= expected then wrong = wrong + 1 end end
+function done() print("Wrong replies: " .. threads[1]:get("wrong")) end
 """
-IMPEL = [sys.executable, "-m", "impel", "serve", str(HEALER.parent)]
 EMPTY = [
     sys.executable,
     "-m",
@@ -43,39 +52,108 @@ EMPTY = [
 ]
 
 
+class Load(NamedTuple):
+    port: int
+    path: str
+    body: bytes
+    reply: bytes
+
+
 def measure(effort: Effort) -> Iterator[Row]:
     if shutil.which("wrk") is None:
         raise SetupError("wrk is not installed. Try `apt install wrk` or `brew install wrk`.")
-    our_port = free_port()
-    with serving([*IMPEL, *listening_on(our_port)], our_port, ROOT):
-        reply = post(our_port, DECIDE, {"targets": TARGETS})
-        require_equal("reply", [reply], [impel.load(HEALER).decide(targets=TARGETS).to_dict()])
-        empty_port = free_port()
-        with serving([*EMPTY, *listening_on(empty_port)], empty_port, ROOT):
-            routes = [(our_port, DECIDE), (empty_port, "/empty")]
-            rounds = [
-                [requests_per_second(port, path, effort.http_seconds) for port, path in routes]
-                for _ in progress(WORK, effort.http_rounds)
-            ]
-    ours, empty = (statistics.median(side) for side in zip(*rounds, strict=True))
-    share = ours / empty
+    with tempfile.TemporaryDirectory() as folder:
+        for file in (HEALER, BRAINS / "fuzzy_healer.yaml"):
+            shutil.copy(file, folder)
+        port = free_port()
+        with serving([sys.executable, "-m", "impel", "serve", folder, *listening_on(port)], port, ROOT):
+            yield beside_an_empty_route(port, effort)
+            yield from as_columns(port, effort)
+
+
+def beside_an_empty_route(our_port: int, effort: Effort) -> Row:
+    single, port = single_load(our_port, HEALER, {"targets": TARGETS}), free_port()
+    with serving([*EMPTY, *listening_on(port)], port, ROOT):
+        ours, empty = median_rates(WORK, effort, single, Load(port, "/empty", single.body, b"{}"))
     other = f"an empty FastAPI route: {empty:,.0f} a second"
-    yield Row(WORK, f"≥ {REACH:.0%}", f"{share:.0%}", f"{ours:,.0f} a second", other, share >= REACH)
+    return Row(WORK, f"≥ {REACH:.0%}", f"{ours / empty:.0%}", f"{ours:,.0f} a second", other, ours / empty >= REACH)
+
+
+def as_columns(port: int, effort: Effort) -> Iterator[Row]:
+    """Each agent's request is like the single one, with numbers of its own."""
+    groups = {}
+    for group, variable, highest in (("ally", "health", 300), ("enemy", "fire_resistance", 100)):
+        ids = [member["id"] for member in TARGETS[group]]
+        values = random_columns({variable: highest}, AGENTS * len(ids))[variable].tolist()
+        groups[group] = {"counts": [len(ids)] * AGENTS, "id": ids * AGENTS, variable: values}
+    unnamed = {group: without_ids(columns) for group, columns in groups.items()}
+    unnamed_single = {group: list(map(without_ids, members)) for group, members in TARGETS.items()}
+    inputs = random_columns(FUZZY_RANGES, AGENTS)
+    plain = {name: column.tolist() for name, column in inputs.items()}
+    for label, file, request, columns in (
+        ("the healer", HEALER, {"targets": TARGETS}, {"targets": groups}),
+        ("the healer, members without ids", HEALER, {"targets": unnamed_single}, {"targets": unnamed}),
+        ("plain inputs", BRAINS / "fuzzy_healer.yaml", {"inputs": as_rows(inputs)[0]}, {"inputs": plain}),
+    ):
+        work = f"{AGENTS:,} agents as columns over HTTP: {label}"
+        batches, singles = median_rates(work, effort, batch_load(port, file, columns), single_load(port, file, request))
+        ratio, other = AGENTS * batches / singles, f"single requests: {singles:,.0f} a second"
+        ours = f"{AGENTS * batches:,.0f} decisions a second"
+        yield Row(work, f"≥ {BATCH_REACH}×", f"{ratio:.0f}×", ours, other, ratio >= BATCH_REACH)
+
+
+def without_ids(named: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in named.items() if name != "id"}
+
+
+def load_of(port: int, path: str, request: dict[str, Any]) -> Load:
+    body = json.dumps(request, separators=(",", ":")).encode()
+    return Load(port, path, body, exchange(port, "POST", path, body))
+
+
+def single_load(port: int, file: Path, request: dict[str, Any]) -> Load:
+    load = load_of(port, f"/v1/brains/{file.stem}/decide", request)
+    require_equal("reply", [json.loads(load.reply)], [impel.load(file).decide(**request).to_dict()])
+    return load
+
+
+def batch_load(port: int, file: Path, request: dict[str, Any]) -> Load:
+    load, brain = load_of(port, f"/v1/brains/{file.stem}/decide-batch", request), impel.load(file)
+    reply, singles = (
+        json.loads(load.reply),
+        single_requests(brain, request, brain.decide_batch(**request), range(AGENTS)),
+    )
+    for agent, decision in enumerate(brain.decide(**single) for single in singles):
+        action = [*reply["actions"], None][reply["action_index"][agent]]
+        outputs = {name: column[agent] for name, column in reply["outputs"].items()}
+        ours = action, reply["score"][agent], outputs, reply["state"].get("target", [None] * AGENTS)[agent]
+        theirs = decision.action, decision.score or 0, decision.outputs, decision.state.get("target")
+        require_equal(f"agent {agent}", ours, theirs)
+    return load
+
+
+def median_rates(label: str, effort: Effort, *loads: Load) -> list[float]:
+    rounds = [
+        [requests_per_second(load, effort.http_seconds) for load in loads] for _ in progress(label, effort.http_rounds)
+    ]
+    return [statistics.median(side) for side in zip(*rounds, strict=True)]
 
 
 def listening_on(port: int) -> list[str]:
     return ["--host", HOST, "--port", str(port), "--workers", "1"]
 
 
-def requests_per_second(port: int, path: str, seconds: int) -> float:
+def requests_per_second(load: Load, seconds: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "post.lua")
-        script.write_text(WRK_SCRIPT, encoding="utf-8")
-        load = ["--threads", "1", "--connections", str(CONNECTIONS), "--duration", f"{seconds}s"]
-        command = ["wrk", *load, "--script", str(script), f"http://{HOST}:{port}{path}"]
+        script.write_bytes(WRK_SCRIPT.encode() % (load.body, load.reply))
+        options = ["--threads", "1", "--connections", str(CONNECTIONS), "--duration", f"{seconds}s"]
+        command = ["wrk", *options, "--script", str(script), f"http://{HOST}:{load.port}{load.path}"]
         output = subprocess.check_output(command, text=True, timeout=seconds + 30)
     rate = re.search(r"Requests/sec:\s*([\d.]+)", output)
     # A refusal is quicker than a decision, and must not count as one.
     if rate is None or "Non-2xx" in output or "Socket errors" in output:
         raise RuntimeError(f"Some requests failed:\n{output}")
+    if "Wrong replies: 0\n" not in output:
+        raise DisagreementError(f"Under load, {load.path} gave other replies:\n{output}")
     return float(rate[1])
