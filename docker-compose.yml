@@ -78,7 +78,8 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     read_only: true
-    tmpfs: [/tmp]
+    # Large bodies wait here, in memory, so it is bounded.
+    tmpfs: ["/tmp:size=1g"]
     ports:
       - ${IMPEL_PROXY_ADDRESS:-127.0.0.1:8080}:8080
     volumes:
