@@ -87,6 +87,7 @@ def test_uvicorns_own_messages_and_requests_are_json_too(server):
     assert ("uvicorn.error", "warning") in {(each["logger"], each["level"]) for each in server.entries()}
 
 
+@pytest.mark.slow
 def test_a_killed_worker_is_replaced_and_its_counts_stay_but_its_streams_go(server):
     eventually(lambda: server.metrics()["impel_streams",] == 0)
     with ExitStack() as streams:

@@ -10,6 +10,7 @@ from impel.service.app import create_app
 from impel.service.library import Library
 from impel.service.tallies import SharedTallies
 from tests.metrics import samples_of
+from tests.processes import eventually
 
 DECIDE = "/v1/brains/{name}/decide"
 TOKENS = Access({"IMPEL_TOKEN": "player", "IMPEL_EDIT_TOKEN": "designer"})
@@ -78,7 +79,7 @@ def test_brains_are_counted_by_state_whatever_their_names(write, content):
     library = Library(content, Limits())
     client = TestClient(create_app(library, Access({})), base_url="http://127.0.0.1")
     write("wen: 1", "spoiled")
-    library.catch_up()
+    eventually(lambda: library.refresh() or library.shelf["spoiled"].problems)
     assert series(client, "impel_brains") == {("serving",): 1, ("stale",): 1, ("broken",): 1}
     assert series(client, "impel_reloads_total") == {("loaded",): 0, ("broken",): 1}
     revisions = {(name, library.shelf[name].brain.revision) for name in (odd, "spoiled")}
