@@ -1,12 +1,17 @@
+import gc
 import os
 import shutil
+import weakref
 
 import pytest
 
+from impel.editor.files.store import Store
 from impel.limits import Limits
+from impel.runtime.brain import blueprint_of
 from impel.service import library as library_module
 from impel.service.library import Library
 from impel.service.watching import POLLS_TO_GO
+from tests.processes import eventually
 
 
 def weighing(weight):
@@ -127,3 +132,42 @@ def test_listeners_hear_of_each_reload_and_whether_it_loaded(library, write):
     write(weighing(6), "other")
     settled(library)
     assert sorted(heard) == [("base", False), ("child", False), ("other", True)]
+
+
+def test_a_save_hurries_its_own_brain_and_no_other(library, write, content):
+    write(weighing(2), "base")
+    (content / "child.yaml").unlink()
+    Store(content, Limits()).delete("other", lambda _: True)
+    library.catch_up()
+    assert {name: each.brain.decide().score for name, each in library.shelf.items()} == {"base": 1, "child": 1}
+
+
+def test_a_file_that_is_still_growing_is_not_served(library, write):
+    file = write(weighing(2), "other")
+    for _ in range(10):
+        file.write_text(file.read_text() + "# more\n")
+        library.refresh()
+    assert library.shelf["other"].brain.decide().score == 5
+
+
+@pytest.mark.parametrize("is_worktree", [False, True])
+def test_a_missing_brain_stays_while_git_is_at_work(library, content, is_worktree):
+    (git := content.parent / ("elsewhere" if is_worktree else ".git")).mkdir()
+    if is_worktree:
+        (content.parent / ".git").write_text("gitdir: elsewhere\n")
+    (git / "index.lock").touch()
+    (content / "other.yaml").unlink()
+    assert "other" in settled(library)
+    (git / "index.lock").unlink()
+    assert "other" not in settled(library)
+
+
+def test_a_brain_that_was_replaced_is_freed_without_waiting_for_pythons_own_search(library, write):
+    old = weakref.ref(blueprint_of(library.shelf["other"].brain).definition)
+    gc.disable()
+    try:
+        with library.following_changes():
+            write(weighing(6), "other")
+            eventually(lambda: old() is None)
+    finally:
+        gc.enable()

@@ -1,7 +1,9 @@
 """The brains being served, kept in step with their files."""
 
+import gc
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +17,9 @@ from impel.loading.folder import ServedFolder, by_name
 from impel.loading.loader import load_named
 from impel.runtime.brain import Brain
 from impel.service.watching import POLL_SECONDS, Content, FolderWatch
+
+# A search for garbage stops every request, so it gets at most this share of the time.
+_COLLECTING_SHARE = 0.02
 
 _log = logging.getLogger("impel")
 
@@ -83,8 +88,11 @@ class Library:
             stop.set()
 
     def _follow(self, stop: threading.Event) -> None:
-        was_failing = False
+        was_failing, collected, collect_after = False, self.shelf, 0.0
         while not stop.wait(POLL_SECONDS):
+            if self.shelf is not collected and time.monotonic() >= collect_after:
+                collected = self.shelf
+                collect_after = _collect_old_brains()
             try:
                 self.refresh()
             except (OSError, MemoryError) as error:
@@ -131,3 +139,10 @@ class Library:
             outcome = f"revision {last_good.revision} keeps serving" if last_good else "it cannot decide yet"
             _log.warning("%s\n%s has mistakes, so %s.", ContentError(problems), printable(name), outcome)
         return Shelved(last_good, problems, frozenset(folder.files_read))
+
+
+def _collect_old_brains() -> float:
+    """Returns when it may be done again. A brain is full of cycles, and Python alone would let hundreds pile up."""
+    start = time.thread_time()
+    gc.collect()
+    return time.monotonic() + (time.thread_time() - start) / _COLLECTING_SHARE
