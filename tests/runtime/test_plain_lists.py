@@ -1,5 +1,8 @@
 """Whole columns are read at once where they are plainly right, which must accept and refuse as the careful way does."""
 
+from decimal import Decimal
+
+import numpy as np
 import pytest
 
 import impel
@@ -59,11 +62,11 @@ def test_a_garbled_key_of_an_agent_is_refused(key):
     assert [error.path for error in outcome(GUARD, **TICKS[GUARD], time=1, state=state)] == ["state.keys"]
 
 
-@pytest.mark.parametrize("column", ["counts", "id"])
+@pytest.mark.parametrize("column", ["counts", "id", "health"])
 def test_a_list_is_read_as_a_tuple_is(column):
-    plain = {"counts": [2, 1], "id": [1, 2, 1], "health": [9, 5, 7]}
-    for ally in (plain, plain | {"id": ["1", "2", "1"]}):
-        for value in [*ODD, 2, "2", 2.0, 2**63, "\ud800"]:
+    plain = {"counts": [2, 1] * 9, "id": [1, 2, 1] * 9, "health": [9, 5, 7] * 9}
+    for ally in (plain, plain | {"id": ["1", "2", "1"] * 9}, plain | {"id": list(map(str, range(27)))}):
+        for value in [*ODD, False, 2, "2", 2.0, 2**63, "\ud800", np.True_, np.int8(2), np.float32(2), Decimal(2)]:
             values = [value, *ally[column][1:]]
             outcomes = [outcome(HEALER, targets={"ally": ally | {column: kind(values)}}) for kind in (list, tuple)]
             assert outcomes[0] == outcomes[1], value

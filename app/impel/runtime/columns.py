@@ -18,7 +18,7 @@ from impel.engine.program import AGENT, FIRST_GROUP
 from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
 from impel.runtime import fields
-from impel.runtime.plain_lists import looked_up, packed, plain_integers, plain_texts
+from impel.runtime.plain_lists import looked_up, packed, plain_floats, plain_integers, plain_texts
 from impel.runtime.rows import Id, known_groups, missing_id_message
 from impel.wording import counted
 
@@ -202,6 +202,8 @@ class Batch:
         element = fields.value_schema(variable, self._compiled.enum_names)
         if not is_column:
             return np.array(_validated(path, element, value), np.float64)
+        if kind is Kind.NUMBER and isinstance(value, list) and (array := plain_floats(value)) is not None:
+            return array
         if kind is Kind.ENUM and isinstance(value, list):
             names = enumerate(self._compiled.enum_names)
             codes = {name: float(code) for code, name in names if name in variable.choices}

@@ -17,13 +17,24 @@ def packed(floats: Sequence[float]) -> NDArray[np.float64]:
     return np.frombuffer(struct.Struct(f"{len(floats)}d").pack(*floats))
 
 
-def plain_integers(values: Sequence[Any]) -> NDArray[np.int64] | None:
-    if countOf(map(type, values), int) < len(values):
-        return None
+def plain_integers(values: list[Any]) -> NDArray[np.int64] | None:
+    return _unless_odd(values, "q")
+
+
+def plain_floats(values: list[Any]) -> NDArray[np.float64] | None:
+    array = _unless_odd(values, "d")
+    return array if array is not None and np.isfinite(array).all() else None
+
+
+def _unless_odd(values: list[Any], code: str) -> NDArray[Any] | None:
     try:
-        return np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), np.int64)
-    except struct.error:
+        array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
+    except (struct.error, TypeError, ValueError, OverflowError):
         return None
+    # True and False have passed as 1 and 0.
+    suspects = np.flatnonzero((array == 0) | (array == 1))
+    seen = map(values.__getitem__, suspects.tolist()) if 3 * len(suspects) < len(values) else values
+    return array if {int, float}.issuperset(map(type, seen)) else None
 
 
 def plain_texts(values: Sequence[Any]) -> NDArray[np.object_] | None:
