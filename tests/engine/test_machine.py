@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -70,8 +71,9 @@ def test_no_kernel_reads_out_of_bounds(tmp_path):
         command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", *paths]
         return subprocess.run(command, cwd=ROOT, env=environment | settings, stdout=subprocess.PIPE, text=True)
 
-    strays = tested("tests/engine/stray_reads.py", "--tb=no", "-rf", COLUMNS="300").stdout
-    assert "passed" not in strays and strays.count("IndexError") == strays.count("FAILED") > 0, strays
+    strays = tested("tests/engine/stray_reads.py", "--tb=short").stdout
+    failures = re.split(r"^_+ test_.*", strays, flags=re.MULTILINE)[1:]
+    assert failures and all("IndexError" in each for each in failures) and " passed" not in strays, strays
     for done in (
         tested("tests/runtime", "tests/utility", "tests/fuzzy", "tests/in_time", "tests/simulation"),
         tested("tests/runtime/test_any_request.py", HYPOTHESIS_PROFILE="long"),
