@@ -1,11 +1,12 @@
 """Each of these must FAIL under NUMBA_BOUNDSCHECK=1, which shows that a test run would notice a stray read.
 
 The interpreter is a C function, from which no exception returns. numba reports one as unraisable, and pytest fails the
-test for that, even if nobody looks at the result. A buffer is only said to be shorter, so no read really strays.
+test for that, even if nobody looks at the result.
 """
 
 from contextlib import suppress
 
+import numba
 import numpy as np
 import pytest
 
@@ -14,6 +15,8 @@ from impel.engine import tables
 from impel.engine.machine import Frame
 from impel.simulation.kernels.entry import kernels
 from tests.compatibility import samples
+
+assert numba.config.BOUNDSCHECK, "Without the checks, these would corrupt memory."
 
 
 @pytest.mark.parametrize(
