@@ -1,15 +1,11 @@
 """The functions that bring a group's members back to one value for the agent."""
 
-from typing import TYPE_CHECKING
-
 from impel.compiler.compiled import Kind
 from impel.compiler.graph import Graph, Node
+from impel.compiler.lowering import Lowering
 from impel.compiler.terms import Term, number, truth
 from impel.engine.program import AGENT, NOTHING, Op
 from impel.language.syntax import Call, Name
-
-if TYPE_CHECKING:
-    from impel.compiler.expressions import Lowering
 
 PARAMETERS = {
     "count": ("group or truth",),
@@ -20,7 +16,7 @@ PARAMETERS = {
 }
 
 
-def aggregate(lowering: "Lowering", tree: Call) -> Term | None:
+def aggregate(lowering: Lowering, tree: Call) -> Term | None:
     graph, name = lowering.graph, tree.function.text
     reported = len(lowering.context.problems)
     (term, kept), domain = lowering.scope(tree, lambda: _members(lowering, tree))
@@ -54,7 +50,7 @@ def aggregate(lowering: "Lowering", tree: Call) -> Term | None:
     return number(_extreme(graph, 1.0 if name == "highest" else -1.0, term.node, kept.node, domain, fallback.node))
 
 
-def _members(lowering: "Lowering", tree: Call) -> tuple[Term | None, Term | None]:
+def _members(lowering: Lowering, tree: Call) -> tuple[Term | None, Term | None]:
     """Each member's value, and whether the filter keeps it."""
     name, first, groups = tree.function.text, tree.arguments[0], lowering.context.groups
     everyone = truth(lowering.graph.constant(1.0))
@@ -68,7 +64,7 @@ def _members(lowering: "Lowering", tree: Call) -> tuple[Term | None, Term | None
     return term, everyone if tree.where is None else lowering.checked(tree.where, Kind.TRUTH)
 
 
-def _if_none(lowering: "Lowering", tree: Call, term: Term | None) -> Term | None:
+def _if_none(lowering: Lowering, tree: Call, term: Term | None) -> Term | None:
     kind = term and term.arithmetic_kind
     fallback = lowering.whole(tree.arguments[1], kind)
     if fallback and fallback.domain != AGENT:

@@ -8,12 +8,12 @@ from impel.compiler.compiled import CompiledBrain
 from impel.compiler.context import Context
 from impel.compiler.curves import declare_curves
 from impel.compiler.events import lower_handlers
-from impel.compiler.fuzzy.inference import Inference
 from impel.compiler.invariants import lower_invariants
 from impel.compiler.layers import lower_layers
 from impel.compiler.memory import declare_memory
 from impel.compiler.networks import declare_networks
 from impel.compiler.outputs import Outputs
+from impel.compiler.rule_sets.inference import Inference
 from impel.compiler.variables import declare_groups, declare_inputs, declare_values
 from impel.documents.nodes import Document, Path
 from impel.engine.program import Instruction

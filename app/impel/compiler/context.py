@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, MutableMapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from impel.compiler.compiled import Division, Role, Site
 from impel.compiler.fuzzy.shapes import Shape
@@ -17,10 +17,8 @@ from impel.engine.program import FIRST_GROUP, Result
 from impel.errors import Problem
 from impel.limits import Limits
 from impel.schema.brain import BrainDefinition
+from impel.schema.curves import Curve
 from impel.wording import quoted
-
-if TYPE_CHECKING:
-    from impel.schema.curves import Curve
 
 _Result = TypeVar("_Result")
 _NOUNS = {
@@ -73,13 +71,9 @@ class Context:
         """A copy in which more can be lowered, provided that it names nothing new."""
         other = copy(self)
         other.brain, other.graph, other.problems = brain, self.graph.copy(), []
-        other.divisions = dict(self.divisions)
+        other.divisions, other.curve_arguments = dict(self.divisions), dict(self.curve_arguments)
+        other.curves, other.sites = dict(self.curves), dict(self.sites)
         other.state = self.state.copy(other.graph)
-        other.curves, other.sites, other.curve_arguments = (
-            dict(self.curves),
-            dict(self.sites),
-            dict(self.curve_arguments),
-        )
         return other
 
     def report(self, path: Path, message: str) -> None:

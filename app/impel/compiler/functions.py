@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from impel.compiler import aggregates, chance, steering, timing, vectors
 from impel.compiler.compiled import Kind
 from impel.compiler.curves import curve_at
 from impel.compiler.graph import Node
+from impel.compiler.lowering import Lowering
 from impel.compiler.references import Place
 from impel.compiler.terms import Term, number
 from impel.compiler.vectors import Vector
@@ -16,18 +17,15 @@ from impel.engine.program import AGENT, Op
 from impel.language.syntax import Call, Syntax
 from impel.wording import counted, did_you_mean, quoted
 
-if TYPE_CHECKING:
-    from impel.compiler.expressions import Lowering
-
 
 class _Function(NamedTuple):
     parameters: tuple[str, ...]
-    lower: Callable[["Lowering", Call], Term | None]
+    lower: Callable[[Lowering, Call], Term | None]
     # How many of the last parameters may be left out.
     optional: int = 0
 
 
-def call(lowering: "Lowering", tree: Call) -> Term | None:
+def call(lowering: Lowering, tree: Call) -> Term | None:
     context, name = lowering.context, tree.function.text
     function = _Function(("x",), _curve) if name in context.curves else _FUNCTIONS.get(name)
     if function is None:
@@ -58,7 +56,7 @@ def signatures() -> dict[str, tuple[str, ...]]:
     return {name: function.parameters for name, function in _FUNCTIONS.items()}
 
 
-def _curve(lowering: "Lowering", tree: Call) -> Term:
+def _curve(lowering: Lowering, tree: Call) -> Term:
     context, graph, name = lowering.context, lowering.graph, tree.function
     curve, x = context.curves[name.text], lowering.node(tree.arguments[0])
     lowering.refer(name, ("curves", name.text))
@@ -66,11 +64,11 @@ def _curve(lowering: "Lowering", tree: Call) -> Term:
     return number(x if curve is None else curve_at(graph, curve, x))
 
 
-def _plain(op: Op, lowering: "Lowering", tree: Call) -> Term:
+def _plain(op: Op, lowering: Lowering, tree: Call) -> Term:
     return number(lowering.graph.apply(op, *map(lowering.node, tree.arguments)))
 
 
-def _extreme(op: Op, lowering: "Lowering", tree: Call) -> Term | None:
+def _extreme(op: Op, lowering: Lowering, tree: Call) -> Term | None:
     terms = [term for argument in tree.arguments if (term := lowering.checked(argument, Kind.NUMBER))]
     if len(terms) < len(tree.arguments):
         return None
@@ -78,12 +76,12 @@ def _extreme(op: Op, lowering: "Lowering", tree: Call) -> Term | None:
     return Term(kind, (lowering.graph.fold(op, [term.node for term in terms]),))
 
 
-def _clamp(lowering: "Lowering", tree: Call) -> Term:
+def _clamp(lowering: Lowering, tree: Call) -> Term:
     x, low, high = map(lowering.node, tree.arguments)
     return number(lowering.graph.apply(Op.MINIMUM, lowering.graph.apply(Op.MAXIMUM, x, low), high))
 
 
-def _lerp(lowering: "Lowering", tree: Call) -> Term | None:
+def _lerp(lowering: Lowering, tree: Call) -> Term | None:
     graph = lowering.graph
     start = lowering.number_or_vector(tree.arguments[0])
     end, share = lowering.checked(tree.arguments[1], start and start.arithmetic_kind), lowering.node(tree.arguments[2])
@@ -95,21 +93,21 @@ def _lerp(lowering: "Lowering", tree: Call) -> Term | None:
     )
 
 
-def _of_vectors(measure: Callable[..., Node], lowering: "Lowering", tree: Call) -> Term:
+def _of_vectors(measure: Callable[..., Node], lowering: Lowering, tree: Call) -> Term:
     return number(measure(lowering.graph, *(_vector(lowering, argument) for argument in tree.arguments)))
 
 
-def _vector(lowering: "Lowering", tree: Syntax) -> Vector:
+def _vector(lowering: Lowering, tree: Syntax) -> Vector:
     """An invalid one counts as zero, so that checking goes on."""
     term = lowering.checked(tree, Kind.VECTOR)
     return term.nodes if term else vectors.constant(lowering.graph, 0, 0, 0)
 
 
-def _from_parts(lowering: "Lowering", tree: Call) -> Term:
+def _from_parts(lowering: Lowering, tree: Call) -> Term:
     return Term(Kind.VECTOR, (*map(lowering.node, tree.arguments), lowering.graph.constant(0.0))[:3])
 
 
-def _arguments(lowering: "Lowering", tree: Call) -> list[Callable[[], Any]]:
+def _arguments(lowering: Lowering, tree: Call) -> list[Callable[[], Any]]:
     """For each parameter of a steering function, what lowers its argument. `up` is the z axis if left out."""
     lower: list[Callable[[], Any]] = []
     for name, given in zip_longest(_FUNCTIONS[tree.function.text].parameters, tree.arguments):
@@ -121,7 +119,7 @@ def _arguments(lowering: "Lowering", tree: Call) -> list[Callable[[], Any]]:
     return lower
 
 
-def _steer(behaviour: Callable[..., Vector], lowering: "Lowering", tree: Call) -> Term:
+def _steer(behaviour: Callable[..., Vector], lowering: Lowering, tree: Call) -> Term:
     arguments = [lower() for lower in _arguments(lowering, tree)]
     waypoints = arguments[3:] if behaviour is steering.follow and not lowering.has_invalid_part else []
     for position in (
@@ -133,7 +131,7 @@ def _steer(behaviour: Callable[..., Vector], lowering: "Lowering", tree: Call) -
     return Term(Kind.VECTOR, behaviour(lowering.graph, *arguments, *draws))
 
 
-def _avoid(lowering: "Lowering", tree: Call) -> Term | None:
+def _avoid(lowering: Lowering, tree: Call) -> Term | None:
     position, velocity, centre, radius, look_ahead, up = _arguments(lowering, tree)
     obstacle, domain = lowering.scope(tree.arguments[2], lambda: (centre(), radius()))
     own, own_domain = lowering.scope(tree, lambda: (position(), velocity(), look_ahead(), up()))
@@ -144,7 +142,7 @@ def _avoid(lowering: "Lowering", tree: Call) -> Term | None:
     return Term(Kind.VECTOR, steering.avoid(lowering.graph, *own[:2], *obstacle, *own[2:], domain))
 
 
-def _random(lowering: "Lowering", tree: Call) -> Term:
+def _random(lowering: Lowering, tree: Call) -> Term:
     lowering.draw_count += 1
     # A value is the same place in its short form and its long one.
     place = lowering.path[:2] if lowering.path[0] == "values" else lowering.path

@@ -1,20 +1,16 @@
 """What a name means in an expression: its value, or its degree in a set."""
 
-from typing import TYPE_CHECKING
-
 from impel.compiler import timing
 from impel.compiler.compiled import Kind
 from impel.compiler.context import Context
 from impel.compiler.fuzzy.operators import hedged
+from impel.compiler.lowering import Lowering, is_enum_value
 from impel.compiler.references import EnumValue
 from impel.compiler.terms import Symbol, Term, number, truth
 from impel.documents.nodes import Sequence
 from impel.engine.program import AGENT
 from impel.language.syntax import Is, Name, Syntax
 from impel.wording import did_you_mean, listed, quoted, suggest_or_list
-
-if TYPE_CHECKING:
-    from impel.compiler.expressions import Lowering
 
 _AXES = ("x", "y", "z")
 # Each hint searches every name, which would take minutes on a generated brain with thousands of mistakes.
@@ -36,15 +32,7 @@ def is_declared_enum(context: Context, tree: Syntax) -> bool:
     return symbol.path[0] == "fuzzy" or (term is not None and term.kind is Kind.ENUM)
 
 
-def is_enum_value(context: Context, tree: Syntax) -> bool:
-    """Whether this is a name that can only be the value of an enum."""
-    if not isinstance(tree, Name) or tree.text not in context.enum_codes:
-        return False
-    is_taken = tree.text in context.symbols or tree.text in context.groups or tree.text in context.curves
-    return not is_taken and not context.may_be_lost(tree.text)
-
-
-def read(lowering: "Lowering", name: Name, choices: tuple[EnumValue, ...]) -> Term | None:
+def read(lowering: Lowering, name: Name, choices: tuple[EnumValue, ...]) -> Term | None:
     context, text = lowering.context, name.text
     if text in choices or is_enum_value(context, name):
         return _bare_value(lowering, name, choices)
@@ -66,7 +54,7 @@ def read(lowering: "Lowering", name: Name, choices: tuple[EnumValue, ...]) -> Te
     return None
 
 
-def _bare_value(lowering: "Lowering", name: Name, choices: tuple[EnumValue, ...]) -> Term:
+def _bare_value(lowering: Lowering, name: Name, choices: tuple[EnumValue, ...]) -> Term:
     context = lowering.context
     # Where no enum is expected, it is the value of every enum that has it.
     value, *namesakes = [each for each in choices if each == name.text] or context.enum_values[name.text]
@@ -120,14 +108,14 @@ def _hint(context: Context, text: str) -> str:
     return did_you_mean(text, [*context.enum_codes, *context.groups, *context.symbols, *timing.NAMES])
 
 
-def test(lowering: "Lowering", tree: Is) -> Term | None:
+def test(lowering: Lowering, tree: Is) -> Term | None:
     context, graph = lowering.context, lowering.graph
     symbol = context.symbols.get(tree.subject.text) if isinstance(tree.subject, Name) else None
     degree = _set_degree(lowering, symbol, tree) if symbol and symbol.sets else _enum_degree(lowering, symbol, tree)
     return degree and degree._replace(nodes=(hedged(graph, degree.node, tree.hedges),))
 
 
-def _set_degree(lowering: "Lowering", symbol: Symbol, tree: Is) -> Term | None:
+def _set_degree(lowering: Lowering, symbol: Symbol, tree: Is) -> Term | None:
     context, term = lowering.context, tree.term.text
     degree: Term | None
     lowering.refer(tree.subject, symbol.path)
@@ -154,7 +142,7 @@ def unknown_set(context: Context, symbol: Symbol, term: str) -> str | None:
     return f"{symbol.name} has no set {quoted(term)}.{suggest_or_list(term, symbol.sets)}"
 
 
-def _enum_degree(lowering: "Lowering", symbol: Symbol | None, tree: Is) -> Term | None:
+def _enum_degree(lowering: Lowering, symbol: Symbol | None, tree: Is) -> Term | None:
     context, graph, term = lowering.context, lowering.graph, tree.term.text
     if (subject := lowering.lower(tree.subject)) is None:
         return None

@@ -6,8 +6,9 @@ from impel.compiler.actions import ActionLowering
 from impel.compiler.compiled import FIRST_OUTPUT, Kind, Output
 from impel.compiler.context import Context
 from impel.compiler.deciders import DeciderLowering
-from impel.compiler.expressions import NOUNS, lower_text
+from impel.compiler.expressions import lower_text
 from impel.compiler.graph import Node
+from impel.compiler.lowering import NOUNS
 from impel.compiler.terms import Term
 from impel.documents.nodes import Path
 from impel.engine.program import AGENT

@@ -1,19 +1,15 @@
 """What expressions can ask about time, and about the actions that have run."""
 
-from typing import TYPE_CHECKING
-
 from impel.compiler.compiled import Kind
 from impel.compiler.context import Context
 from impel.compiler.graph import Node
 from impel.compiler.lifecycle import Lifecycle
+from impel.compiler.lowering import Lowering
 from impel.compiler.state_table import SLACK, STATUSES
 from impel.compiler.terms import Term, number, truth
 from impel.engine.program import NOTHING
 from impel.language.syntax import Call, Name
 from impel.wording import quoted, suggest_or_list
-
-if TYPE_CHECKING:
-    from impel.compiler.expressions import Lowering
 
 NAMES = ("time", "time_in_state")
 PARAMETERS = {"time_since": ("action", "if_never"), **dict.fromkeys(["running", *STATUSES], ("action",))}
@@ -21,7 +17,7 @@ PARAMETERS = {"time_since": ("action", "if_never"), **dict.fromkeys(["running", 
 _WHOLE = 2.0**52
 
 
-def read(lowering: "Lowering", name: Name) -> Term | None:
+def read(lowering: Lowering, name: Name) -> Term | None:
     context = lowering.context
     if name.text == "time":
         return number(context.state.now())
@@ -31,7 +27,7 @@ def read(lowering: "Lowering", name: Name) -> Term | None:
     return number(_since(context, context.entered()))
 
 
-def call(lowering: "Lowering", tree: Call) -> Term | None:
+def call(lowering: Lowering, tree: Call) -> Term | None:
     context, graph, function, action = lowering.context, lowering.graph, tree.function.text, tree.arguments[0]
     if_never = lowering.checked(tree.arguments[1], Kind.NUMBER) if function == "time_since" else None
     if not isinstance(action, Name):

@@ -6,9 +6,9 @@ from typing import Any
 from impel.compiler.compiled import Group, Input, Kind, is_number, read_vector
 from impel.compiler.context import Context
 from impel.compiler.expressions import lower_text
-from impel.compiler.fuzzy.sets import DeclaredSet, declared_sets
 from impel.compiler.fuzzy.shapes import membership
 from impel.compiler.references import EnumValue, Place
+from impel.compiler.sets import DeclaredSet, declared_sets
 from impel.compiler.terms import Symbol, Term, truth
 from impel.documents.nodes import Path
 from impel.engine.program import AGENT

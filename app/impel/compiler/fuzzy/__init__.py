@@ -1,1 +1,1 @@
-"""Fuzzy sets, rules and defuzzifiers."""
+"""The mathematics of fuzzy sets and operators. It knows nothing of a brain."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from impel.compiler.compiled import CompiledBrain, Input, Kind, ScoredAction
-from impel.compiler.expressions import NOUNS
 from impel.compiler.graph import Node
+from impel.compiler.lowering import NOUNS
 from impel.documents.nodes import Path
 from impel.engine.program import AGENT
 from impel.schema import world as schema

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from impel.compiler.context import Context
-from impel.compiler.expressions import Lowering
+from impel.compiler.expressions import ExpressionLowering
 from impel.compiler.references import Place
 from impel.documents.nodes import Path
 from impel.documents.source import Span
@@ -89,7 +89,7 @@ def _sentence(context: Context, text: str, path: Path) -> Rule | None:
         context.problems.append(context.text_span(path, error.start, error.end).problem(error.message))
         return None
     if parsed.weight and parsed.weight.value > 1:
-        Lowering(context, text, path).report(parsed.weight, "A rule's weight lies between 0 and 1.")
+        ExpressionLowering(context, text, path).report(parsed.weight, "A rule's weight lies between 0 and 1.")
     conclusions = tuple(
         Clause(_word(context, each.output, path), _word(context, each.term, path), each.hedges)
         for each in parsed.conclusions
@@ -125,7 +125,7 @@ def _generated(path: Path, clauses: tuple[Clause, ...], conclusion: Clause) -> R
     return Rule(path, f"if {' and '.join(conditions)} then {then}", clauses, (conclusion,))
 
 
-class ClauseLowering(Lowering):
+class ClauseLowering(ExpressionLowering):
     """Lowers a clause as the expression `variable is term`, and reports each half where it was written."""
 
     def __init__(self, context: Context, clause: Clause, path: Path) -> None:

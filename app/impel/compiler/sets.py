@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from impel.compiler.context import Context
-from impel.compiler.fuzzy.functions import function_shape
 from impel.compiler.fuzzy.shapes import FALLING, PLATEAU, RISING, Shape, Straight, shape_of
+from impel.compiler.set_functions import function_shape
 from impel.documents.nodes import Path
 from impel.schema.sets import FuzzySet, Partition
 from impel.schema.variables import Quantity

@@ -9,10 +9,10 @@ from impel.compiler.expressions import lower_text
 from impel.compiler.fuzzy import weighted
 from impel.compiler.fuzzy.cells import area_and_centroid, centroid_table, outline_table, samples_of
 from impel.compiler.fuzzy.operators import NORMS
-from impel.compiler.fuzzy.sets import DeclaredSet
 from impel.compiler.fuzzy.shapes import Singleton
 from impel.compiler.graph import Node
 from impel.compiler.references import EnumValue
+from impel.compiler.sets import DeclaredSet
 from impel.compiler.terms import Term, number
 from impel.compiler.variables import checked_default, range_of
 from impel.documents.nodes import Path

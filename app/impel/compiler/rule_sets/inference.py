@@ -4,14 +4,14 @@ from functools import partial
 
 from impel.compiler.compiled import Fallback, Kind
 from impel.compiler.context import Context
-from impel.compiler.expressions import Lowering
-from impel.compiler.fuzzy.defuzzifiers import Activated, Defuzzification
+from impel.compiler.expressions import ExpressionLowering
 from impel.compiler.fuzzy.operators import NORMS, Logic, hedged, join
-from impel.compiler.fuzzy.rules import Clause, ClauseLowering, Rule, rules_of
-from impel.compiler.fuzzy.sets import DeclaredSet, declared_sets
 from impel.compiler.graph import UNIT
 from impel.compiler.names import unknown_set
 from impel.compiler.ordering import Deferred
+from impel.compiler.rule_sets.defuzzifiers import Activated, Defuzzification
+from impel.compiler.rule_sets.rules import Clause, ClauseLowering, Rule, rules_of
+from impel.compiler.sets import DeclaredSet, declared_sets
 from impel.compiler.terms import Symbol, Term, number, truth
 from impel.compiler.variables import range_of
 from impel.documents.nodes import Path
@@ -77,7 +77,7 @@ class Inference:
     def _fire(self, name: str, rule_set: RuleSet, rule: Rule, outputs: list["_Output"]) -> Term | None:
         context, logic = self._context, Logic(NORMS[rule_set.and_], NORMS[rule_set.or_])
         if isinstance(rule.condition, Syntax):
-            parts = [Lowering(context, rule.text, rule.path, logic).whole(rule.condition, Kind.TRUTH)]
+            parts = [ExpressionLowering(context, rule.text, rule.path, logic).whole(rule.condition, Kind.TRUTH)]
         else:
             clauses = [ClauseLowering(context, clause, rule.path) for clause in rule.condition]
             parts = [clause.whole(clause.tree, Kind.TRUTH) for clause in clauses]

@@ -1,0 +1,1 @@
+"""Fuzzy rule sets: from their rules to the values of their outputs."""
