@@ -102,6 +102,11 @@ def refusal(path: str, message: str) -> RequestError:
     return RequestError([FieldError(path, message)])
 
 
+def one_line(problem: Problem) -> str:
+    """For a list that has no room for the excerpt."""
+    return f"{problem.file}:{problem.line}: {problem.message}"
+
+
 def printable(text: str) -> str:
     """Blank out control characters, so that quoted text cannot steer a terminal or forge a line."""
     return _UNPRINTABLE.sub(" ", text)

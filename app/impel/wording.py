@@ -1,4 +1,4 @@
-"""Phrases that error messages share."""
+"""How names, numbers and lists are written for people, in messages and in files."""
 
 import difflib
 import re
@@ -47,6 +47,11 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tidy(number: float) -> float:
+    """As a person would write it: 2 rather than 2.0."""
+    return int(number) if abs(number) < 1e15 and number == int(number) else number
 
 
 def quoted(text: str) -> str:

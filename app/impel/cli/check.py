@@ -13,7 +13,7 @@ from impel.runtime.brain import Brain
 from impel.wording import counted
 
 
-def check_paths(paths: Sequence[Path], as_json: bool, is_strict: bool, seed: int = 0) -> int:
+def check_paths(paths: Sequence[Path], as_json: bool, is_strict: bool, seed: int) -> int:
     own: list[Problem] = []
     inherited: list[tuple[Problem, str]] = []
     brains = 0

@@ -13,7 +13,7 @@ from impel.wording import counted, listed
 _MOST_RULES_SHOWN = 50
 
 
-def test_paths(paths: Sequence[Path], junit: Path | None, seed: int = 0) -> int:
+def test_paths(paths: Sequence[Path], junit: Path | None, seed: int) -> int:
     suites: dict[Path, list[Outcome]] = {}
     for file, loaded in load_paths(paths, "Testing"):
         report = (

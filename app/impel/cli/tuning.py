@@ -30,8 +30,9 @@ from impel.tuning.goals.metric import MetricGoal
 from impel.tuning.goals.scenarios import ScenarioGoal
 from impel.tuning.search import Tuning
 from impel.tuning.selection import selected
-from impel.tuning.tunables import Tunable, written
+from impel.tuning.tunables import Tunable
 from impel.tuning.verdicts import HeldOut, TuningResult
+from impel.wording import tidy
 
 _INTERRUPTED = 130
 _MOST_REMARKS = 3
@@ -171,7 +172,7 @@ def _list(numbers: list[Tunable], as_json: bool) -> None:
         return
     width = max((len(each.name) for each in numbers), default=0)
     for each in numbers:
-        print(printable(f"{each.name:<{width}}  {each.value:<8g}  {written(each.low)}:{written(each.high)}"))
+        print(printable(f"{each.name:<{width}}  {each.value:<8g}  {tidy(each.low)}:{tidy(each.high)}"))
 
 
 def _diff(file: Path, old: str, new: str) -> str:

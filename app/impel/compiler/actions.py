@@ -14,6 +14,7 @@ from impel.engine.program import AGENT, Op
 from impel.language.parser import parse_expression
 from impel.language.syntax import Name
 from impel.schema.actions import Action, Consideration
+from impel.schema.base import ends_of
 from impel.schema.curves import FormulaCurve
 from impel.wording import quoted, suggest_or_list
 
@@ -127,8 +128,8 @@ class ActionLowering:
         return ScoredConsideration(name, read, unit, scored, path, ends, curve, consideration.invert)
 
     def _range(self, consideration: Consideration, term: Term, path: Path) -> tuple[float, float]:
-        if consideration.range:
-            return consideration.range[0], consideration.range[1]
+        if ends := ends_of(consideration.range):
+            return ends
         tree = parse_expression(consideration.input, self.context.limits)
         symbol = self.context.symbols.get(tree.text) if isinstance(tree, Name) else None
         if symbol and symbol.range:

@@ -280,6 +280,11 @@ class CompiledBrain:
     shapes: Mapping[Path, Mapping[str, Shape | None]]
 
 
+def batch_key(variable: str, group: str) -> str:
+    """The key of a variable's column in a batch. A group has "counts" already, so a namesake goes by its full name."""
+    return f"{group}.counts" if group and variable == "counts" else variable
+
+
 def is_number(value: Any) -> bool:
     try:
         return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)

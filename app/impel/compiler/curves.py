@@ -46,6 +46,11 @@ def drawn_extent(curve: PointsCurve | KeysCurve) -> tuple[float, float]:
     return curve.keys[0].time, curve.keys[-1].time
 
 
+def step_edge(curve: FormulaCurve) -> float:
+    # Rounded because 0.5 - 0.2 is not quite the 0.3 that the designer means, and the edge must belong.
+    return round(0.5 + curve.x_shift, 15)
+
+
 def curve_at(graph: Graph, curve: Curve, x: Node) -> Node:
     if isinstance(curve, FormulaCurve):
         return _LOWERINGS[curve.formula](graph, curve, graph.line(x, within=UNIT))
@@ -117,8 +122,7 @@ def _sine(graph: Graph, curve: FormulaCurve, x: Node) -> Node:
 
 
 def _step(graph: Graph, curve: FormulaCurve, x: Node) -> Node:
-    # Rounded because 0.5 - 0.2 is not quite the 0.3 that the designer means, and the edge must belong.
-    return _finish(graph, curve, graph.at_least(x, round(0.5 + curve.x_shift, 15)))
+    return _finish(graph, curve, graph.at_least(x, step_edge(curve)))
 
 
 _LOWERINGS: dict[Formula, Callable[[Graph, FormulaCurve, Node], Node]] = {

@@ -2,7 +2,6 @@
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from impel.compiler.compiled import EventHandler, Input, Kind, Recall
@@ -63,7 +62,6 @@ class _HandlerLowering:
             declare_input(context, f"event.{field}", (*self._path, "fields", field), variable, AGENT)
             for field, variable in handler.fields.items()
         )
-        self._fields = tuple(replace(each, name=each.name.removeprefix("event.")) for each in self._fields)
         for field in self._fields:
             context.state.rest(field.column, field.resting(context.enum_codes))
         self._cells = self._declare_cells(memories)

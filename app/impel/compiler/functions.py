@@ -122,12 +122,11 @@ def _arguments(lowering: Lowering, tree: Call) -> list[Callable[[], Any]]:
 def _steer(behaviour: Callable[..., Vector], lowering: Lowering, tree: Call) -> Term:
     arguments = [lower() for lower in _arguments(lowering, tree)]
     waypoints = arguments[3:] if behaviour is steering.follow and not lowering.has_invalid_part else []
-    for position in (
-        position for position in range(2, len(waypoints)) if waypoints[position] == waypoints[position - 2]
-    ):
+    reversals = [at for at in range(2, len(waypoints)) if waypoints[at] == waypoints[at - 2]]
+    for position in reversals:
         message = "This turns straight back, and follow() could not tell the way out from the way home."
         lowering.report(tree.arguments[3 + position], f"{message} Go round a loop, or arrive() at each end in turn.")
-    draws = [_random(lowering, tree).node] if behaviour is steering.wander else []
+    draws = [_random(lowering).node] if behaviour is steering.wander else []
     return Term(Kind.VECTOR, behaviour(lowering.graph, *arguments, *draws))
 
 
@@ -142,7 +141,7 @@ def _avoid(lowering: Lowering, tree: Call) -> Term | None:
     return Term(Kind.VECTOR, steering.avoid(lowering.graph, *own[:2], *obstacle, *own[2:], domain))
 
 
-def _random(lowering: Lowering, tree: Call) -> Term:
+def _random(lowering: Lowering) -> Term:
     lowering.draw_count += 1
     # A value is the same place in its short form and its long one.
     place = lowering.path[:2] if lowering.path[0] == "values" else lowering.path
@@ -171,7 +170,7 @@ _FUNCTIONS = {
     "wander": _Function(("velocity", "speed", "turn", "up"), partial(_steer, steering.wander), optional=1),
     "follow": _Function(("position", "speed", "look_ahead", "a", "b", "..."), partial(_steer, steering.follow)),
     "avoid": _Function(("position", "velocity", "centre", "radius", "look_ahead", "up"), _avoid, optional=1),
-    "random": _Function((), _random),
+    "random": _Function((), lambda lowering, _: _random(lowering)),
     **{name: _Function(parameters, timing.call) for name, parameters in timing.PARAMETERS.items()},
     **{name: _Function(parameters, aggregates.aggregate) for name, parameters in aggregates.PARAMETERS.items()},
 }

@@ -11,6 +11,8 @@ from impel.engine.program import AGENT, FIRST_GROUP, NOTHING, SHARED, Instructio
 # The position of the instruction that computes a column.
 Node: TypeAlias = int
 
+UNIT = (0.0, 1.0)
+
 # Only operations that IEEE 754 defines to the bit, so folding cannot differ from the engine.
 _FOLDS = {Op.ADD: operator.add, Op.SUBTRACT: operator.sub, Op.MULTIPLY: operator.mul}
 _IDENTITIES = {Op.ADD: 0.0, Op.MULTIPLY: 1.0}
@@ -226,6 +228,3 @@ class Graph:
 
     def logistic(self, node: Node, centre: float, slope: float) -> Node:
         return self.apply(Op.LOGISTIC, node, numbers=(centre, slope))
-
-
-UNIT = (0.0, 1.0)

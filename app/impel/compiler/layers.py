@@ -189,10 +189,8 @@ class _Layer:
 
     def _plan(self) -> list[Node]:
         graph, plans = self._graph, self.deciders.plans
-        cost, steps = (
-            graph.constant(NOTHING),
-            [self._options.nothing.action] * max(len(goal.steps) for _, _, goal in plans),
-        )
+        cost = graph.constant(NOTHING)
+        steps = [self._options.nothing.action] * max(len(goal.steps) for _, _, goal in plans)
         for mask, decider, goal in plans:
             if decider.kind == "plan":
                 cost = graph.where(mask, goal.costs[-1].instruction, cost)

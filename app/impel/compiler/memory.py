@@ -7,8 +7,9 @@ from impel.compiler.context import Context
 from impel.compiler.graph import Node
 from impel.compiler.references import Place
 from impel.compiler.terms import Symbol, number
-from impel.compiler.variables import declare_sets, range_of
+from impel.compiler.variables import declare_sets
 from impel.engine.program import AGENT, NOTHING, Op
+from impel.schema.base import ends_of
 from impel.schema.memory import Memory
 from impel.wording import quoted, suggest_or_list
 
@@ -71,7 +72,7 @@ def start_of(memory: Memory) -> float:
 
 def clamped(context: Context, memory: Memory, value: Node) -> Node:
     # A slot that held NOTHING would be taken for an empty one.
-    return context.graph.line(value, within=range_of(memory) or (NOTHING / 2, -NOTHING / 2))
+    return context.graph.line(value, within=ends_of(memory.range) or (NOTHING / 2, -NOTHING / 2))
 
 
 def recalled(context: Context, memory: Memory, value: Node, moment: Node) -> Node:

@@ -56,10 +56,8 @@ class UtilityLowering:
         best, highest = options.nothing, options.nothing.score
         for position in bucket:
             option = options.on_best_member(position, self._competing(position))
-            is_better, highest = (
-                graph.apply(Op.LESS, highest, option.score),
-                graph.apply(Op.MAXIMUM, highest, option.score),
-            )
+            is_better = graph.apply(Op.LESS, highest, option.score)
+            highest = graph.apply(Op.MAXIMUM, highest, option.score)
             best = options.pick(is_better, option._replace(score=self._score_on(position, option.member)), best)
         return best if self._decider.inertia else best._replace(score=highest)
 

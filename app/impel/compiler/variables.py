@@ -12,6 +12,7 @@ from impel.compiler.sets import DeclaredSet, declared_sets
 from impel.compiler.terms import Symbol, Term, truth
 from impel.documents.nodes import Path
 from impel.engine.program import AGENT
+from impel.schema.base import ends_of
 from impel.schema.variables import Measure, Quantity, Value, Variable
 from impel.wording import described, normalised, number_cure, quoted, suggest_or_list
 
@@ -43,10 +44,6 @@ def declare_values(context: Context) -> None:
             context.symbols[name] = symbol
             if isinstance(value, Value):
                 declare_sets(context, symbol, value)
-
-
-def range_of(quantity: Quantity) -> tuple[float, float] | None:
-    return (quantity.range[0], quantity.range[1]) if quantity.range else None
 
 
 def checked_default(context: Context, default: Any, kind: Kind, choices: tuple[EnumValue, ...], owner: Path) -> Any:
@@ -120,7 +117,7 @@ def _lower_value(context: Context, name: str, value: Value | str) -> Term | None
 
 def declare_sets(context: Context, symbol: Symbol, quantity: Quantity, has_sites: bool = True) -> None:
     """A second name for a quantity leaves the sites to the first."""
-    symbol.range = range_of(quantity)
+    symbol.range = ends_of(quantity.range)
     is_clamped = isinstance(quantity, Measure) and quantity.clamp
     for declared in declared_sets(context, quantity, symbol.path):
         lower = partial(_lower_membership, context, symbol, declared, is_clamped, has_sites)

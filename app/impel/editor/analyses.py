@@ -10,6 +10,7 @@ from impel.analysis.sampling.space import IncomparableError, Space
 from impel.analysis.scenarios import run_scenarios
 from impel.analysis.why.answer import WhyNot, why_not
 from impel.documents.nodes import Path
+from impel.documents.patching.text_editor import BOM
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.files.revisions import diffs_since
 from impel.editor.refusals import NotFoundError
@@ -77,23 +78,19 @@ def behaviour_report(base: ContentFolder, request: wire.ReportRequest) -> Report
 
 def silence(base: ContentFolder, request: wire.SilenceRequest) -> wire.SilenceReply:
     folder = DraftFolder.of(base, request)
-    span = folder.blueprint(request.name).document.key_span(tuple(request.path))
+    blueprint = folder.blueprint(request.name)
+    span = blueprint.document.key_span(tuple(request.path))
     if span.source.file != folder.label(folder.file(request.name)):
         raise refusal("path", f"This is inherited. Silence it in {span.source.file}.")
-    source = "\ufeff" * request.source.startswith("\ufeff") + with_silence(
-        span.source, span.line, request.code, request.reason
-    )
-    if (
-        DraftFolder.of(base, request, source).blueprint(request.name).revision
-        != folder.blueprint(request.name).revision
-    ):
+    source = BOM * request.source.startswith(BOM) + with_silence(span.source, span.line, request.code, request.reason)
+    if DraftFolder.of(base, request, source).blueprint(request.name).revision != blueprint.revision:
         raise refusal("path", "A comment there would change the brain. Write the silence in the YAML.")
     return wire.SilenceReply(source=source)
 
 
 def _folder(base: ContentFolder, request: wire.Seeded, name: str | None) -> DraftFolder:
     texts = request.others | ({} if name is None or request.source is None else {name: request.source})
-    return DraftFolder(base, {normalised(each): text.encode("utf-8", "replace") for each, text in texts.items()})
+    return DraftFolder.of_texts(base, texts)
 
 
 def _loaded(folder: ContentFolder, name: str) -> Brain:

@@ -37,14 +37,20 @@ class Draft:
     def name(self, original: str, line: int, taken: set[str], stand_in: str, prefix: str = "") -> str:
         """The original, if it is legal and free. `stand_in` is for what has no name, and `prefix` tells twins apart."""
         name = legal(original) or stand_in
-        stem = legal(f"{prefix}_{name}") if name in taken and prefix else name
-        name, number = stem, 1
-        while name in taken:
-            name = f"{stem}_{(number := number + 1)}"
-        taken.add(name)
+        name = claimed(f"{prefix}_{name}" if name in taken and prefix else name, taken)
         if original and name != normalised(original):
             self.remarks.append(Remark(line, f"{quoted(original)} is called {name} in the brain."))
         return name
+
+
+def claimed(wanted: str, taken: set[str]) -> str:
+    """A legal name like the wanted one, numbered if that is taken. It is added to `taken`."""
+    name = stem = legal(wanted)
+    number = 1
+    while name in taken:
+        name = f"{stem}_{(number := number + 1)}"
+    taken.add(name)
+    return name
 
 
 def legal(text: str) -> str:

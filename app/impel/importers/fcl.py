@@ -112,7 +112,7 @@ class _FunctionBlock:
     def _number(self) -> float:
         cursor = self._cursor
         sign = -1 if cursor.accept("-") else 1
-        text, line, _ = cursor.take("a number")
+        text, line = cursor.take("a number")
         if not _IS_NUMBER(text) and lookup(text, self._system.variables):
             raise FaultError(line, f"A term that moves with the variable {quoted(text)} cannot be carried over.")
         return sign * number_of(text, line)
@@ -192,7 +192,7 @@ class _FunctionBlock:
 
     def _setting(self) -> tuple[str, int]:
         self._cursor.accept(":", ":=")
-        return self._cursor.take("a method")[:2]
+        return self._cursor.take("a method")
 
     def _accumulation(self) -> str:
         word, line = self._setting()
@@ -203,7 +203,7 @@ class _FunctionBlock:
 
     def _term(self, variable: Variable) -> Term:
         cursor = self._cursor
-        name, line, _ = cursor.take("a term's name")
+        name, line = cursor.take("a term's name")
         cursor.expect(":=", "=")
         if cursor.is_at("("):
             return shapes.points(name, line, self._pairs())

@@ -50,7 +50,7 @@ class _Section(NamedTuple):
     def get(self, key: str, otherwise: str | None = None) -> tuple[str, int]:
         if (token := self.entries.get(key.lower())) is None and otherwise is None:
             raise FaultError(self.heading.line, f"[{self.heading.text}] lacks its {key}.")
-        text, line, _ = token or Token(otherwise or "", self.heading.line)
+        text, line = token or Token(otherwise or "", self.heading.line)
         return text[1:-1].replace("''", "'") if re.fullmatch(r"'.*'|\".*\"", text) else text, line
 
     def check_count(self, key: str, count: int) -> None:

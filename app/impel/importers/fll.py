@@ -84,7 +84,7 @@ class _Section(NamedTuple):
         return next((value for value in reversed(self.all(key)) if value.text), Token(otherwise, self.heading.line))
 
     def is_on(self, key: str, otherwise: str = "false") -> bool:
-        return chosen({"true": True, "false": False}, *self.get(key, otherwise)[:2], f"value of {key}")
+        return chosen({"true": True, "false": False}, *self.get(key, otherwise), f"value of {key}")
 
 
 def read_fll(text: str) -> list[System]:
@@ -94,10 +94,10 @@ def read_fll(text: str) -> list[System]:
         if section.kind == "engine":
             system.name, system.description = section.heading.text, section.get("description", "").text
         elif section.kind == "inputvariable":
-            system.inputs.append(variable := Variable(*section.heading[:2]))
+            system.inputs.append(variable := Variable(*section.heading))
             declared.append((section, variable))
         elif section.kind == "outputvariable":
-            system.outputs.append(output := Output(*section.heading[:2]))
+            system.outputs.append(output := Output(*section.heading))
             declared.append((section, output))
     for section, variable in declared:
         _describe(section, variable, system)
@@ -138,7 +138,7 @@ def _numbers(words: list[str], line: int) -> list[float]:
 
 
 def _describe(section: _Section, variable: Variable, system: System) -> None:
-    text, line, _ = section.get("range", "-inf inf")
+    text, line = section.get("range", "-inf inf")
     if len(ends := _numbers(text.split(), line)) != 2:
         raise FaultError(line, "A range is two numbers.")
     variable.description, variable.is_clamped = section.get("description", "").text, section.is_on("lock-range")
@@ -156,12 +156,10 @@ def _describe(section: _Section, variable: Variable, system: System) -> None:
     variable.terms = [_term(each, system, is_weighted) for each in section.all("term")]
     if not isinstance(variable, Output):
         return
-    aggregation = chosen({**_S_NORMS, "UnboundedSum": "sum"}, *section.get("aggregation", "none")[:2], "aggregation")
-    variable.aggregation, variable.keeps_last = (
-        aggregation or ("sum" if is_weighted else None),
-        section.is_on("lock-previous"),
-    )
-    default = number_of(*section.get("default", "nan")[:2])
+    aggregation = chosen({**_S_NORMS, "UnboundedSum": "sum"}, *section.get("aggregation", "none"), "aggregation")
+    variable.aggregation = aggregation or ("sum" if is_weighted else None)
+    variable.keeps_last = section.is_on("lock-previous")
+    default = number_of(*section.get("default", "nan"))
     variable.default = None if math.isnan(default) else default
     if is_weighted:
         _settle_weighting(variable, detail[0] if detail else "Automatic", line)
@@ -207,17 +205,17 @@ def _settle_weighting(output: Output, kind: str, line: int) -> None:
 
 
 def _block(section: _Section, system: System, disabled: list[Variable]) -> Block:
-    block = Block(*section.heading[:2], section.get("description", "").text)
+    block = Block(*section.heading, section.get("description", "").text)
     activation, implication = section.get("activation", "General"), section.get("implication", "none")
     # Before version 6, the implication was called activation.
     if activation.text.casefold() in map(str.casefold, _T_NORMS):
         implication = implication if section.all("implication") else activation
     else:
         chosen({"General": None}, activation.text.split()[0], activation.line, "activation method")
-    block.and_ = chosen(_T_NORMS, *section.get("conjunction", "none")[:2], "conjunction")
-    block.or_ = chosen(_S_NORMS, *section.get("disjunction", "none")[:2], "disjunction")
-    block.implication = chosen(_T_NORMS, *implication[:2], "implication")
-    for text, line, _ in (each for each in section.all("rule") if each.text):
+    block.and_ = chosen(_T_NORMS, *section.get("conjunction", "none"), "conjunction")
+    block.or_ = chosen(_S_NORMS, *section.get("disjunction", "none"), "disjunction")
+    block.implication = chosen(_T_NORMS, *implication, "implication")
+    for text, line in (each for each in section.all("rule") if each.text):
         cursor = Cursor((Token(word, line) for word in re.findall(r"[()]|[^\s()]+", text)), line)
         rules = RuleReader(cursor, system, binds_equally=False).rules()
         if cursor.peek().text:

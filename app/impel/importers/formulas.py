@@ -95,7 +95,7 @@ class _Parser:
 
     def _atom(self) -> _Part:
         cursor = self._cursor
-        text, line, _ = cursor.take("a number or a name")
+        text, line = cursor.take("a number or a name")
         if text in ("~", "!"):
             with cursor.nested():
                 operand = self._atom().at(_ATOM)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from impel.importers.drafting import Draft, legal
-from impel.importers.reading import FaultError, tidy
+from impel.importers.drafting import Draft, claimed, legal
+from impel.importers.reading import FaultError
 from impel.importers.shapes import literal
 from impel.importers.systems import Block, Conclusion, Condition, Output, Rule, System, Term, Test, Variable, uses
 from impel.schema.fuzzy import WEIGHTED_METHODS
+from impel.wording import tidy
 
 _DEFAULTS = {"and": "min", "or": "max", "implication": "min", "aggregation": "max"}
 
@@ -115,7 +116,7 @@ class _Writer:
                         self._rule(home.name, rule, condition, own)
 
     def _rule_set(self, name: str, block: Block) -> _RuleSet:
-        rule_set = _RuleSet(self.draft.name("", block.line, self._rule_set_names, legal(name) or "rules"), {})
+        rule_set = _RuleSet(claimed(legal(name) or "rules", self._rule_set_names), {})
         self.draft.put(
             ("fuzzy", rule_set.name), {"description": block.description} if block.description else {}, block.line
         )
@@ -141,7 +142,7 @@ class _Writer:
         rule_set = self._rule_set(f"{block.name or 'more'}_conditions", replace(block, description=note))
         rule_set.operators.update({"and": block.and_ or "min", "or": block.or_ or "max"})
         self._write_operators(rule_set)
-        output = self.draft.name("", block.line, self._taken, rule_set.name)
+        output = claimed(rule_set.name, self._taken)
         self.draft.put(("fuzzy", rule_set.name, "outputs", output), {"values": []}, block.line)
         return rule_set.name, output
 

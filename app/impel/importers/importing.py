@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Callable
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from impel.documents.nodes import Document
 from impel.documents.reader import read_yaml
@@ -29,7 +29,6 @@ _READERS: dict[str, Callable[[str], Draft]] = {
     ".fis": lambda text: fuzzy_brain(read_fis(text)),
     **dict.fromkeys([".asset", ".prefab", ".anim", ".curves", ".curvesnormalized", ".unity"], unity_curves),
 }
-SUFFIXES = tuple(_READERS)
 _MOST_PROBLEMS = 20
 
 
@@ -41,14 +40,14 @@ class Imported(NamedTuple):
 def imported(file: str, data: bytes, limits: Limits, encoding: str | None = None) -> Imported:
     """Raises ContentError, with the lines of `file` that cannot be carried over."""
     if (read := _READERS.get(PurePath(file).suffix.lower())) is None:
-        raise ImpelError(printable(f"{file} cannot be imported. Its name should end in {listed(SUFFIXES, 'or')}."))
+        raise ImpelError(printable(f"{file} cannot be imported. Its name should end in {listed(_READERS, 'or')}."))
     text, is_guessed = _decoded(file, data, encoding)
     lines = text.split("\n")
 
-    def problem(remark: Remark, is_error: bool = True) -> Problem:
+    def problem(remark: Remark, severity: Literal["error", "warning"] = "error") -> Problem:
         line = lines[min(remark.line, len(lines)) - 1]
-        column, severity = len(line) - len(line.lstrip()) + 1, "error" if is_error else "warning"
-        return Problem(file, remark.line, column, remark.message, line, len(line.strip()), severity)  # type: ignore[arg-type]
+        column = len(line) - len(line.lstrip()) + 1
+        return Problem(file, remark.line, column, remark.message, line, len(line.strip()), severity)
 
     try:
         draft = read(text)
@@ -62,7 +61,7 @@ def imported(file: str, data: bytes, limits: Limits, encoding: str | None = None
     if is_guessed and (foreign := re.search(r"[^\x00-\x7f]", body)):
         message = "This was read as Windows-1252. If its letters look wrong, give the file's --encoding."
         draft.remarks.append(Remark(text.count("\n", 0, max(text.find(foreign[0]), 0)) + 1, message))
-    return Imported(stamped(body, "Imported", file), [problem(each, False) for each in sorted(set(draft.remarks))])
+    return Imported(stamped(body, "Imported", file), [problem(each, "warning") for each in sorted(set(draft.remarks))])
 
 
 def _decoded(file: str, data: bytes, encoding: str | None) -> tuple[str, bool]:

@@ -1,6 +1,5 @@
 """What every importer reads with: faults that know their line, numbers, and a cursor over tokens."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -36,11 +35,6 @@ def number_of(text: str, line: int) -> float:
     return float(text)
 
 
-def tidy(number: float) -> float | int:
-    """As a person would write it."""
-    return int(number) if math.isfinite(number) and number == int(number) and abs(number) < 1e15 else number
-
-
 def chosen(table: Mapping[str, _Value], word: str, line: int, noun: str) -> _Value:
     """By a word in any letter case."""
     for key, value in table.items():
@@ -56,7 +50,6 @@ def loosely(name: str) -> str:
 class Token(NamedTuple):
     text: str
     line: int
-    start: int = 0
 
 
 class Cursor:
@@ -87,7 +80,7 @@ class Cursor:
             self.fail(quoted(keywords[0]))
 
     def fail(self, wanted: str) -> NoReturn:
-        text, line, _ = self.peek()
+        text, line = self.peek()
         raise FaultError(line, f"There should be {wanted} here, {f'not {quoted(text)}' if text else 'but it ends'}.")
 
     @contextmanager

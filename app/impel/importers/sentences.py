@@ -78,7 +78,7 @@ class RuleReader:
         hedges, token = self._predicate(output)
         if is_enclosed:
             cursor.expect(")")
-        weight = number_of(*cursor.take("a weight")[:2]) if cursor.accept("with") else None
+        weight = number_of(*cursor.take("a weight")) if cursor.accept("with") else None
         return Conclusion(output, hedges, _term(token, output)), weight
 
 

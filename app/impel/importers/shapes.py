@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from impel.importers.reading import FaultError, tidy
+from impel.importers.reading import FaultError
 from impel.importers.systems import Formula, Term, Variable
-from impel.wording import counted, quoted
+from impel.wording import counted, quoted, tidy
 
 COUNTS = {
     **dict.fromkeys(["constant", "singleton"], 1),

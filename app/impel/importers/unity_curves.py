@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from impel.importers.drafting import Draft
-from impel.importers.reading import FaultError, Remark, chosen, number_of, tidy
+from impel.importers.reading import FaultError, Remark, chosen, number_of
+from impel.wording import tidy
 
 _HEADING = re.compile(r"^---.*\n?", re.MULTILINE)
 _OVERRIDE = re.compile(r"propertyPath: .*\bm_Curve\.Array")

@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from impel.learning.brains import aims_of, answers_of, brain_text
-from impel.learning.examples import Array, Examples, Model, Rows, Settings
+from impel.learning.examples import Examples, Model, Rows, Settings
 from impel.learning.network_models import learn_network
 from impel.learning.rule_models import learn_rules
 from impel.learning.tree_models import learn_tree
+from impel.runtime.columns import Array
 
 Progress: TypeAlias = Callable[[Sequence[Rows]], Iterable[Rows]]
 

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.compiled import Kind, batch_key
 from impel.documents.nodes import Path
 from impel.errors import ContentError, ImpelError
 from impel.importers.writing import rendered
-from impel.learning.examples import Aim, Array, Column, Examples, Model, Rows, Sent
+from impel.learning.examples import Aim, Column, Examples, Model, Rows, Sent
 from impel.limits import Limits
 from impel.loading.folder import ContentFolder
 from impel.loading.loader import load_text
+from impel.runtime.columns import Array
 from impel.runtime.decisions import BatchDecision
 from impel.schema.brain import FORMAT_VERSION
 
@@ -91,9 +92,7 @@ def decided(text: str, sent: Sent) -> BatchDecision:
     except ContentError as error:
         raise ImpelError(f"What was learned does not make a brain: {error.problems[0].message}") from None
     targets = {
-        # In a batch, a variable that is itself called "counts" goes by its full name.
-        name: {f"{name}.counts" if each.name == "counts" else each.name: each.values for each in group.columns}
-        | {"counts": group.counts}
+        name: {batch_key(each.name, name): each.values for each in group.columns} | {"counts": group.counts}
         for name, group in sent.groups.items()
     }
     return brain.decide_batch({each.name: each.values for each in sent.inputs}, targets, id=np.arange(sent.size))

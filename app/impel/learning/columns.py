@@ -11,9 +11,9 @@ from impel.compiler.compiled import Kind
 from impel.errors import ImpelError, printable
 from impel.formats.csv_rows import loose_match
 from impel.importers.drafting import Draft
-from impel.importers.reading import tidy
-from impel.learning.examples import Array, Column
-from impel.wording import counted, listed, quoted, suggest_or_list
+from impel.learning.examples import Column
+from impel.runtime.columns import Array
+from impel.wording import counted, listed, quoted, suggest_or_list, tidy
 
 _Row = TypeVar("_Row")
 

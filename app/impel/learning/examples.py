@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from impel.compiler.compiled import Kind
 from impel.documents.nodes import Path
 from impel.learning.rounding import range_around
+from impel.runtime.columns import Array
 
-Array: TypeAlias = NDArray[Any]
 # Positions among the examples, ascending.
 Rows: TypeAlias = NDArray[np.intp]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from impel.compiler.compiled import Kind
 from impel.documents.nodes import Path
-from impel.importers.drafting import Draft
+from impel.importers.drafting import claimed
 from impel.importers.writing import rendered
 from impel.learning.brains import decided, declarations, evaluated
 from impel.learning.examples import Aim, Column, Sent
@@ -26,7 +26,7 @@ def features_of(sent: Sent, taken: set[str]) -> list[Column]:
     derived = [*_of_vectors(sent), *(each for group in sent.groups for each in _of_group(sent, group))]
     values = evaluated(sent, [each.text for each in derived]) if derived else []
     return [each for each in sent.inputs if each.kind is not Kind.VECTOR] + [
-        Column(Draft().name(name, 0, taken, name), Kind.NUMBER, column, expression=text, sources=sources)
+        Column(claimed(name, taken), Kind.NUMBER, column, expression=text, sources=sources)
         for (name, text, sources), column in zip(derived, values, strict=True)
     ]
 

@@ -35,7 +35,7 @@ def examples_from_csv(data: bytes, predicted: str, reading: Reading) -> Examples
     ]:
         raise reading.fault(f"Two columns are called {quoted(twice[0])}. Rename one.", table.header.line)
     sheet = _Sheet(table, at, reading)
-    kind, answers = sheet.values(at, is_answer=True)
+    _, answers = sheet.values(at, is_answer=True)
     answer = reading.answer(predicted, reading.name(predicted, "answer"), answers)
     inputs, has_clock = [], False
     for index, title in enumerate(titles):

@@ -7,11 +7,12 @@ import numpy as np
 
 from impel.compiler.compiled import Kind
 from impel.errors import ImpelError
-from impel.importers.drafting import Draft
+from impel.importers.drafting import claimed
 from impel.learning.brains import evaluated
-from impel.learning.examples import Array, Column, Examples, Model, Rows, Sent, Settings
+from impel.learning.examples import Column, Examples, Model, Rows, Sent, Settings
 from impel.learning.rounding import digits_for, rounded
 from impel.learning.tree_models import learn_tree
+from impel.runtime.columns import Array
 
 _MOST_ROWS = 10_000
 _MOST_STEPS = 300
@@ -105,7 +106,7 @@ def _trained(examples: Examples, x: Array, y: Array, settings: Settings, random:
 def _choosing(examples: Examples, actions: list[str]) -> tuple[str, list[str], dict[str, str]]:
     """The last layer's activation and outputs, and each action's score. Two actions share one neuron."""
     taken = set(examples.taken)
-    chances = [Draft().name(f"p_{action}", 0, taken, "p") for action in actions]
+    chances = [claimed(f"p_{action}", taken) for action in actions]
     if len(actions) == 2:
         return "sigmoid", chances[1:], {actions[0]: f"1 - {chances[1]}", actions[1]: chances[1]}
     return "softmax", chances, dict(zip(actions, chances, strict=True))

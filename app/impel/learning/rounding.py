@@ -2,7 +2,7 @@
 
 import math
 
-from impel.importers.reading import tidy
+from impel.wording import tidy
 
 
 def digits_for(size: float, significant: int) -> int:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from impel.compiler.compiled import Kind
-from impel.importers.drafting import Draft
+from impel.importers.drafting import claimed
 from impel.learning.examples import Examples, Model, Rows, Settings
 from impel.learning.rounding import digits_for, rounded
 from impel.learning.trees import Tree, gains_of, grow_tree
@@ -79,6 +79,6 @@ class _Expressions:
             return whole
         if len(whole) <= _LONGEST_BRANCH:
             return f"({whole})"
-        name = Draft().name(self._name, 0, self._taken, self._name)
+        name = claimed(self._name, self._taken)
         self._values[name] = whole
         return name

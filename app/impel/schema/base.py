@@ -143,6 +143,10 @@ def _check_width(ends: list[float]) -> list[float]:
     return ends
 
 
+def ends_of(written: list[float] | None) -> tuple[float, float] | None:
+    return (written[0], written[1]) if written else None
+
+
 def _check_points(points: list[list[float]]) -> list[list[float]]:
     for index, (earlier, later) in enumerate(pairwise(points), 1):
         if later[0] < earlier[0]:

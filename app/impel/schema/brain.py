@@ -94,6 +94,17 @@ class BrainDefinition(Definition):
         ]
         return layers or [Root("", ("decide",), EVERY_ACTION if self.decide is None else self.decide, 0.0)]
 
+    @classmethod
+    def of_sections(cls, sections: dict[str, Any]) -> Self:
+        """A few definitions by themselves, which validate far sooner than their whole brain."""
+        return cls.model_validate({"impel": FORMAT_VERSION, **sections})
+
+    def overlaid(self, part: Self) -> Self:
+        """With the part's definitions in place of those of their names."""
+        sections = {key: getattr(part, key) for key in part.model_fields_set}
+        merged = {key: getattr(self, key) | held for key, held in sections.items() if isinstance(held, dict)}
+        return self.model_copy(update=sections | merged)
+
     @model_validator(mode="after")
     def _check_deciding(self) -> Self:
         if self.layers:

@@ -60,8 +60,10 @@ class Quantity(Definition):
     def _check_kind(self) -> Self:
         if self.values is not None:
             self.refuse_keys(("type", "range", "drift"), 'does not go with "values", which makes this an enum.')
-        elif self.type in ("bool", "vector"):
-            self.refuse_keys(("range", "drift")[: 1 + (self.type == "bool")], f"does not go with a {self.type}.")
+        elif self.type == "bool":
+            self.refuse_keys(("range", "drift"), "does not go with a bool.")
+        elif self.type == "vector":
+            self.refuse_keys(("range",), "does not go with a vector.")
         return self
 
 

@@ -101,18 +101,18 @@ class Actors:
         # One whose target is gone reads some other row, and fails whatever that gives.
         partners = things.find(things[activity.aim][rows]) if act.sense else None
         cast = Cast(kind.name, rows, partners, things[activity.since][rows])
-        fails, *orders = stage.evaluate(act.orders, cast)
+        fails, goal_x, goal_y, reach, speed, seconds, *steering = stage.evaluate(act.orders, cast)
         has_failed = fails >= 0.5 if partners is None else (fails >= 0.5) | (partners < 0)
         working = np.flatnonzero(~has_failed)
         if written.steer or written.go:
             things[IS_STEERED][rows[working]] = 1
         if written.steer:
-            things["velocity.x"][rows[working]], things["velocity.y"][rows[working]] = (v[working] for v in orders[5:])
+            things["velocity.x"][rows[working]], things["velocity.y"][rows[working]] = (v[working] for v in steering)
         if written.go or written.within:
             outcomes = stage.kernels.walk(
                 *(stage.world.terrain.for_walking, self._search_notes, rows[working]),
                 *(things[key] for key in ("position.x", "position.y", "velocity.x", "velocity.y", "is_blocked")),
-                *(things[activity.route], np.array([column[working] for column in orders[:4]])),
+                *(things[activity.route], np.array([column[working] for column in (goal_x, goal_y, reach, speed)])),
                 *(stage.tick, kind.definition.passes_walls, written.go is not None),
             )
             has_failed[working[outcomes == NO_WAY]] = True
@@ -130,5 +130,5 @@ class Actors:
         if not act.can_end or not len(working):
             return rows[:0], rows[has_failed]
         things[activity.worked][rows[working]] += stage.tick
-        done = working[things[activity.worked][rows[working]] >= orders[4][working] - SLACK]
+        done = working[things[activity.worked][rows[working]] >= seconds[working] - SLACK]
         return rows[undergoing(act.finish, done)], rows[has_failed]

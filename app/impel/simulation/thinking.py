@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Input, Kind
+from impel.compiler.compiled import Input, Kind, batch_key
 from impel.errors import ContentError, RequestError
 from impel.formats.column_requests import single_requests
 from impel.runtime.brain import Brain, blueprint_of
@@ -77,7 +77,7 @@ def _columns(stage: Stage, brain: Brain, kind: ThingKind) -> dict[str, Any]:
         columns = {}
         for each in variables:
             column = np.stack([next(results) for _ in range(3)], axis=1) if each.kind is Kind.VECTOR else next(results)
-            columns[_key(each, group)] = column.astype(np.int64) if each.kind is Kind.ENUM else column
+            columns[batch_key(each.name, group)] = column.astype(np.int64) if each.kind is Kind.ENUM else column
         return columns
 
     request: dict[str, Any] = {"id": stage.things.ids[kind.name], "inputs": filled(compiled.inputs), "targets": {}}
@@ -86,10 +86,6 @@ def _columns(stage: Stage, brain: Brain, kind: ThingKind) -> dict[str, Any]:
         members = {"counts": sighting.counts, "id": sighting.columns[ID]}
         request["targets"][group.name] = filled(group.inputs, group.name) | members
     return request
-
-
-def _key(variable: Input, group: str) -> str:
-    return f"{group}.counts" if group and variable.name == "counts" else variable.name
 
 
 def _joined(parts: list[Any]) -> Any:
@@ -103,7 +99,7 @@ def _joined(parts: list[Any]) -> Any:
 def _plain(variables: Sequence[Input], columns: Mapping[str, Array], group: str = "") -> dict[str, list[Any]]:
     plain = {}
     for each in variables:
-        column = columns[_key(each, group)]
+        column = columns[batch_key(each.name, group)]
         typed = np.array(each.choices)[column] if each.choices else column >= 0.5 if each.kind is Kind.TRUTH else column
-        plain[_key(each, group)] = typed.tolist()
+        plain[batch_key(each.name, group)] = typed.tolist()
     return plain

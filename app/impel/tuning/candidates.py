@@ -10,7 +10,7 @@ from impel.compiler.revision import revision_of
 from impel.documents.nodes import Path, to_plain
 from impel.errors import ContentError
 from impel.runtime.brain import Blueprint
-from impel.schema.brain import FORMAT_VERSION, BrainDefinition
+from impel.schema.brain import BrainDefinition
 from impel.tuning.tunables import Tunable, with_values
 
 # One for each of the numbers being tuned.
@@ -47,14 +47,7 @@ class Candidates:
             if held is not old[section]
         }
         try:
-            part = BrainDefinition.model_validate({"impel": FORMAT_VERSION, **changed})
-            update = {
-                section: part.decide
-                if section == "decide"
-                else getattr(blueprint.definition, section) | getattr(part, section)
-                for section in changed
-            }
-            definition = blueprint.definition.model_copy(update=update)
+            definition = blueprint.definition.overlaid(BrainDefinition.of_sections(changed))
             compiled = compile_brain(definition, blueprint.document, blueprint.limits)
         except (ValidationError, ContentError):
             return None

@@ -4,19 +4,20 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from impel.compiler.graph import UNIT
 from impel.documents.nodes import Document, Node, Path, Scalar, child
 from impel.language.parser import parse_rule
 from impel.language.tokens import tokenise
 from impel.runtime.brain import Blueprint
 from impel.runtime.fields import path_text
 from impel.schema.actions import Action, Consideration
-from impel.schema.base import Definition, ExpressionText
+from impel.schema.base import Definition, ExpressionText, ends_of
 from impel.schema.deciders import Transition, Utility
 from impel.schema.fuzzy import RuleSet
 from impel.schema.memory import Memory
 from impel.schema.networks import NetworkLayer
 from impel.schema.variables import Quantity
-from impel.tuning.shapes import UNIT, Bounds, around, in_curve, in_order, in_sets, tunable
+from impel.tuning.shapes import Bounds, around, in_curve, in_order, in_sets, tunable
 from impel.tuning.tunables import Place, Tunable
 
 _NEURON = (-5.0, 5.0)
@@ -62,9 +63,7 @@ class _Catalogue:
         outputs = {name: each for rules in brain.fuzzy.values() for name, each in rules.outputs.items()}
         named = {**brain.inputs, **members, **brain.values, **brain.memory, **outputs}
         self._ranges = {
-            name: (each.range[0], each.range[1])
-            for name, each in named.items()
-            if isinstance(each, Quantity) and each.range
+            name: ends for name, each in named.items() if isinstance(each, Quantity) and (ends := ends_of(each.range))
         }
 
     def below(self, value: Any, path: Path) -> Iterator[Tunable]:

@@ -5,15 +5,16 @@ from dataclasses import replace
 from math import isfinite
 from typing import Any, TypeAlias
 
+from impel.compiler.graph import UNIT
 from impel.documents.nodes import Path
 from impel.runtime.fields import path_text
+from impel.schema.base import ends_of
 from impel.schema.curves import FormulaCurve, KeysCurve, PointsCurve
 from impel.schema.sets import FuzzySet, Partition
 from impel.schema.variables import Quantity
 from impel.tuning.tunables import Place, Tunable
 
 Bounds: TypeAlias = tuple[float, float]
-UNIT = (0.0, 1.0)
 
 _EXPONENTS = {"polynomial": (0.1, 6.0), "logistic": (-4.0, 4.0), "normal": (0.1, 4.0)}
 # The parameters of the sets that have more than corners: a Position, a Width, a Slope, or one to leave alone.
@@ -84,7 +85,7 @@ def _in_points(
 
 
 def in_sets(quantity: Quantity, path: Path) -> Iterator[Tunable]:
-    reach = (quantity.range[0], quantity.range[1]) if quantity.range else None
+    reach = ends_of(quantity.range)
     if isinstance(quantity.sets, dict):
         for name, fuzzy_set in quantity.sets.items():
             yield from _in_set(fuzzy_set, (*path, "sets", name), reach)

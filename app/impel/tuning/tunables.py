@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from impel.documents.nodes import Path
 from impel.documents.patching.values import MISSING, value_at
+from impel.wording import tidy
 
 _DIGITS = 3
 
@@ -46,13 +47,9 @@ class Tunable:
         return self.value if is_own and self.low <= self.value <= self.high else short + 0.0
 
 
-def written(value: float) -> int | float:
-    return int(value) if value % 1 == 0 and abs(value) < 1e15 else value
-
-
 def with_values(document: Any, values: Iterable[tuple[Tunable, float]]) -> Any:
     """A copy of a plain document, which shares with it all that has not changed."""
-    changes = [(place, written(value)) for each, value in values if value != each.value for place in each.places]
+    changes = [(place, tidy(value)) for each, value in values if value != each.value for place in each.places]
     # From right to left, so that a text's earlier numbers stay where they are.
     for place, number in sorted(changes, key=lambda change: -change[0].within[0] if change[0].within else 0):
         above = place.path[:-1]

@@ -14,9 +14,10 @@ from impel.compiler.graph import Node
 from impel.compiler.references import EnumValue
 from impel.compiler.sets import DeclaredSet
 from impel.compiler.terms import Term, number
-from impel.compiler.variables import checked_default, range_of
+from impel.compiler.variables import checked_default
 from impel.documents.nodes import Path
 from impel.engine.program import AGENT, NOTHING, Defuzzifier, Norm, Op
+from impel.schema.base import ends_of
 from impel.schema.fuzzy import WEIGHTED_METHODS, FuzzyOutput, RuleSet
 
 
@@ -40,7 +41,7 @@ class Defuzzification:
         self._output = output
         self._rule_set = rule_set
         self._widen = widen
-        self._range = range_of(output)
+        self._range = ends_of(output.range)
 
     def lower(self, sets: list[Activated], choices: tuple[EnumValue, ...]) -> tuple[Term, Node, Node] | None:
         """The value, whether any rule fires, and whether the value is better than the default."""

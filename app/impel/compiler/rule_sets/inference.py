@@ -13,11 +13,11 @@ from impel.compiler.rule_sets.defuzzifiers import Activated, Defuzzification
 from impel.compiler.rule_sets.rules import Clause, ClauseLowering, Rule, rules_of
 from impel.compiler.sets import DeclaredSet, declared_sets
 from impel.compiler.terms import Symbol, Term, number, truth
-from impel.compiler.variables import range_of
 from impel.documents.nodes import Path
 from impel.engine.program import AGENT, Norm, Op
 from impel.language.parser import canonical
 from impel.language.syntax import Syntax
+from impel.schema.base import ends_of
 from impel.schema.fuzzy import WEIGHTED_METHODS, RuleSet
 from impel.wording import quoted, suggest_or_list
 
@@ -119,7 +119,7 @@ class _Output:
         }
         value = context.defer(name, path, self._defuzzify)
         paths = {declared.name: declared.path for declared in self._sets}
-        context.symbols[name] = Symbol(name, path, value, range_of(definition), activations, self._domain, paths)
+        context.symbols[name] = Symbol(name, path, value, ends_of(definition.range), activations, self._domain, paths)
 
     def _domain(self) -> int:
         self._is_domain_read |= not self._context.ordering.is_waiting

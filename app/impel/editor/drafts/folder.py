@@ -44,7 +44,10 @@ class DraftFolder(ServedFolder):
 
     @classmethod
     def of(cls, base: ContentFolder, draft: Draft, source: str | None = None) -> "DraftFolder":
-        texts = {**draft.others, draft.name: draft.source if source is None else source}
+        return cls.of_texts(base, {**draft.others, draft.name: draft.source if source is None else source})
+
+    @classmethod
+    def of_texts(cls, base: ContentFolder, texts: Mapping[str, str]) -> "DraftFolder":
         return cls(base, {normalised(name): text.encode("utf-8", "replace") for name, text in texts.items()})
 
     def read(self, file: Path, *, is_confined: bool = True) -> bytes:

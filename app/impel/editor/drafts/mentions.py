@@ -48,10 +48,16 @@ def scalar_text(node: Node) -> Span:
     return node.part(0, len(node.text)) if isinstance(node, Scalar) else node.span
 
 
+def node_at(root: Node, path: Path) -> Node | None:
+    """Unlike `Document.node`, it gives None where the path leads nowhere."""
+    node: Node | None = root
+    for step in path:
+        node = node and child(node, step)
+    return node
+
+
 def name_at(root: Node, path: Path) -> Span | None:
-    parent: Node | None = root
-    for step in path[:-1]:
-        parent = parent and child(parent, step)
+    parent = node_at(root, path[:-1])
     node = child(parent, path[-1]) if parent and path else None
     if node is not None and isinstance(parent, Mapping):
         span = key_text(parent.keys[str(path[-1])])
@@ -109,10 +115,7 @@ def _parts(span: Span, target: Path, path: Path, is_key: bool) -> Iterator[Menti
 
 
 def _children(document: Document, path: Path) -> list[Path]:
-    node: Node | None = document.root
-    for step in path:
-        node = node and child(node, step)
-    if isinstance(node, Mapping):
+    if isinstance(node := node_at(document.root, path), Mapping):
         return [(*path, key) for key in node.values]
     return [(*path, index) for index in range(len(node.items))] if isinstance(node, Sequence) else []
 
@@ -157,9 +160,8 @@ class _Scenarios:
             yield self._key(path, target)
             yield from self._enum_values(path, [target])
         for event in self._below((*step, "events")):
-            if (*event, "type") in self._below(event) and (name := self._plain((*event, "type"))) in list(
-                self._compiled.handlers
-            ):
+            name = self._plain((*event, "type")) if (*event, "type") in self._below(event) else None
+            if isinstance(name, str) and name in self._compiled.handlers:
                 yield Mention(("events", name), (*event, "type"), scalar_text(self._document.node((*event, "type"))))
                 for path in self._below(event):
                     yield self._key(path, ("events", name, "fields", path[-1]))

@@ -64,7 +64,7 @@ def rename(base: ContentFolder, request: RenameRequest) -> RenameReply:
             data = folder.read(file)
             had_bom = texts[brain].startswith(BOM) if brain in texts else data[:1] in (b"\xef", b"\xff", b"\xfe")
             sources[brain] = BOM * had_bom + spliced(decode("", data).text, splices)
-    after = DraftFolder(base, {brain: text.encode() for brain, text in {**texts, **sources}.items()})
+    after = DraftFolder.of_texts(base, texts | sources)
     for brain, before in family.items():
         _check_same_meaning(after, before, brain, old, new)
     return RenameReply(sources=sources, warnings=_warnings(family, definitions, _Definition(name, path), old, new))
@@ -153,8 +153,8 @@ def _check_same_meaning(folder: DraftFolder, before: Blueprint, brain: str, old:
 def _warnings(
     family: dict[str, Blueprint], definitions: list[_Definition], first: _Definition, old: str, new: str
 ) -> list[str]:
-    nouns = dict.fromkeys(filter(None, (_noun_in_game(family[brain], path, old) for brain, path in definitions)))
-    warnings = [f"The game's code {verb} {quoted(old)}. It must use {quoted(new)} from now on." for verb in nouns]
+    uses = dict.fromkeys(filter(None, (_use_in_game(family[brain], path, old) for brain, path in definitions)))
+    warnings = [f"The game's code {use} {quoted(old)}. It must use {quoted(new)} from now on." for use in uses]
     if any(path[0] == "memory" and len(path) == 2 for _, path in definitions):
         warnings.append(f"Agents keep memory by name, so saved states lose what they had under {quoted(old)}.")
     elif any(path[0] in ("decide", "layers") and path[-2:-1] == ("states",) for _, path in definitions):
@@ -165,7 +165,7 @@ def _warnings(
     return warnings
 
 
-def _noun_in_game(blueprint: Blueprint, path: Path, name: str) -> str | None:
+def _use_in_game(blueprint: Blueprint, path: Path, name: str) -> str | None:
     is_enum_value = len(path) > 2 and path[-2] == "values"
     if path[0] in ("inputs", "targets", "events") and is_enum_value:
         return "sends the value"

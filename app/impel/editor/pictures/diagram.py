@@ -9,6 +9,7 @@ from impel.compiler.compiled import ScoredConsideration
 from impel.compiler.references import Place
 from impel.documents.nodes import Document, Mapping, Node, Path, child
 from impel.documents.patching.values import pointer
+from impel.editor.drafts.mentions import node_at
 from impel.editor.pictures import plots
 from impel.editor.wire.common import TextRange
 from impel.editor.wire.previews import GraphNode, NodeKind, Plot
@@ -16,6 +17,7 @@ from impel.engine.program import FIRST_GROUP, Result
 from impel.loading.inheritance import merges
 from impel.runtime.brain import Blueprint
 from impel.runtime.fields import path_text
+from impel.schema.base import ends_of
 
 DECISION: Path = ("decide",)
 OUTPUTS: Path = ("outputs",)
@@ -159,14 +161,10 @@ class Diagram:
         )
 
     def _ancestor_of(self, path: Path) -> str | None:
-        def defines(root: Node | None) -> bool:
-            for step in path:
-                root = root and child(root, step)
-            return root is not None
-
         # What the brain itself writes is an override only where the two merge.
         is_replaced = not merges(path[:-1]) and text_range(self._blueprint.document, path, self._file)
-        return None if is_replaced else next((name for name, root in self._ancestors.items() if defines(root)), None)
+        definers = (name for name, root in self._ancestors.items() if node_at(root, path))
+        return None if is_replaced else next(definers, None)
 
     def plot_of(self, path: Path, samples: int) -> plots.Keyed | None:
         compiled = self._blueprint.compiled
@@ -185,8 +183,8 @@ class Diagram:
         return part
 
     def range_of(self, path: Path) -> tuple[float, float] | None:
-        ends = getattr(self.definition_of(path), "range", None) if path in self._blueprint.compiled.shapes else None
-        return (ends[0], ends[1]) if ends else None
+        is_quantity = path in self._blueprint.compiled.shapes
+        return ends_of(self.definition_of(path).range) if is_quantity else None
 
     def holder(self, path: Path) -> Path | None:
         """The node that a place or a definition belongs to."""
@@ -235,8 +233,6 @@ def _considerations_of(blueprint: Blueprint) -> dict[Path, ScoredConsideration]:
 def _kind_of(source: Path, place: Path) -> str:
     if source[0] == "curves":
         return "curve"
-    if place[0] == "actions" and place[2] in ("when", "for", "outputs"):
-        return {"when": "gate", "for": "for", "outputs": "output"}[str(place[2])]
-    if place[0] == "actions" and place[2] == "abort_if":
-        return "gate"
+    if place[0] == "actions":
+        return {"when": "gate", "abort_if": "gate", "for": "for", "outputs": "output"}.get(str(place[2]), "input")
     return "output" if place[0] == "outputs" else "input"

@@ -65,10 +65,8 @@ class _Sweeping:
         path = DECISION if asked.subject == "/decide" else self._path("subject", asked.subject)
         categories: list[str] = []
         if layer := next((each for each in compiled.layers if path in (DECISION, ("layers", each.name))), None):
-            (cells,), categories = (
-                columns(self._canvas.head[layer.first + ACTION]),
-                [action.name for action in compiled.actions],
-            )
+            (cells,) = columns(self._canvas.head[layer.first + ACTION])
+            categories = [action.name for action in compiled.actions]
             cells[cells < 0] = np.nan
         elif action := self._canvas.actions.get(path):
             cells, gate = columns(action.score, action.available)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impel.analysis.curves import corners_of, evaluated
-from impel.compiler.curves import curve_at, drawn_extent, response
+from impel.compiler.curves import curve_at, drawn_extent, response, step_edge
 from impel.compiler.fuzzy.operators import NORMS, join
 from impel.compiler.fuzzy.shapes import FALLING, PLATEAU, RISING, Curved, Shape, Straight, membership
 from impel.compiler.graph import UNIT, Graph, Node
@@ -147,7 +147,7 @@ def _corners(curve: Curve | None) -> list[float]:
         return [x for x, _ in curve.points]
     if isinstance(curve, KeysCurve):
         return [key.time for key in curve.keys]
-    return [round(0.5 + curve.x_shift, 15)] if curve and curve.formula == "step" else []
+    return [step_edge(curve)] if curve and curve.formula == "step" else []
 
 
 def _samples(ends: Range, count: int, corners: Sequence[float]) -> Column:

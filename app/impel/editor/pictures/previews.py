@@ -4,10 +4,10 @@ from impel.analysis.scenarios import run_scenarios
 from impel.editor.drafts.edits import apply_edits
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.pictures.diagram import text_range
+from impel.editor.pictures.drags import dragged
 from impel.editor.pictures.painting import Painting
 from impel.editor.pictures.partial import changes_since, remember
 from impel.editor.pictures.sketches import sketch_of
-from impel.editor.pictures.tuning import tuned
 from impel.editor.pictures.what_if import scenario_requests
 from impel.editor.wire.previews import Preview, PreviewRequest, ScenarioResult, ScenariosReply, Situation
 from impel.loading.folder import ContentFolder
@@ -19,7 +19,7 @@ def preview(base: ContentFolder, request: PreviewRequest) -> Preview:
     canvas = None
     if request.edits and request.may_be_provisional and not has_spread:
         sketch = sketch_of(DraftFolder.of(base, request), request.name)
-        canvas = tuned(sketch, request.edits)
+        canvas = dragged(sketch, request.edits)
     is_provisional = canvas is not None
     if not is_provisional:
         sketch = sketch_of(DraftFolder.of(base, request, source), request.name)

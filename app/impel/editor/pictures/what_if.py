@@ -8,8 +8,8 @@ import numpy as np
 from pydantic_core import SchemaValidator, ValidationError
 
 from impel.analysis.steps import requests_of
-from impel.compiler.chance import key_of
-from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, read_vector
+from impel.compiler.chance import WHOLE_LIMIT, key_of
+from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, batch_key, read_vector
 from impel.errors import RequestError
 from impel.runtime import fields
 from impel.runtime.brain import Blueprint, state_format
@@ -45,10 +45,8 @@ def mended(blueprint: Blueprint, given: Mapping[str, Any] | None) -> WhatIf:
     compiled, remarks = blueprint.compiled, list[str]()
     groups = _mapping(given.get("targets"), "targets", [group.name for group in compiled.groups], remarks)
     request: dict[str, Any] = {
-        "inputs": _row(compiled, compiled.inputs, given.get("inputs"), "inputs", remarks),
-        "targets": {
-            group.name: _members(compiled, group, groups.get(group.name), remarks) for group in compiled.groups
-        },
+        "inputs": _row(compiled.inputs, given.get("inputs"), "inputs", remarks),
+        "targets": {group.name: _members(group, groups.get(group.name), remarks) for group in compiled.groups},
     }
     try:
         id_, time, seed = (given.get(key) for key in _CHANCE_KEYS)
@@ -88,14 +86,12 @@ def _events(blueprint: Blueprint, given: Any, remarks: list[str]) -> list[dict[s
             continue
         roles = {role: event[role] for role in ("source", "target") if _is_id(event.get(role))}
         own = {key: value for key, value in event.items() if key != "type" and key not in roles and value is not None}
-        events.append(
-            {"type": event["type"], **roles, **_row(compiled, handler.fields, own, f"events[{index}]", remarks)}
-        )
+        events.append({"type": event["type"], **roles, **_row(handler.fields, own, f"events[{index}]", remarks)})
     return events
 
 
 def _is_id(given: Any) -> bool:
-    return isinstance(given, str) or (type(given) is int and abs(given) < 2**53)
+    return isinstance(given, str) or (type(given) is int and abs(given) < WHOLE_LIMIT)
 
 
 def _mapping(given: Any, path: str, names: Sequence[str], remarks: list[str]) -> Mapping[str, Any]:
@@ -107,9 +103,7 @@ def _mapping(given: Any, path: str, names: Sequence[str], remarks: list[str]) ->
     return known
 
 
-def _row(
-    compiled: CompiledBrain, variables: Sequence[Input], given: Any, path: str, remarks: list[str]
-) -> dict[str, Any]:
+def _row(variables: Sequence[Input], given: Any, path: str, remarks: list[str]) -> dict[str, Any]:
     names = [variable.name for variable in variables]
     known, row = _mapping(given, path, ["id", *names] if path.startswith("targets") else names, remarks), {}
     for variable in variables:
@@ -129,7 +123,7 @@ def _validator(kind: Kind, choices: tuple[str, ...]) -> SchemaValidator:
     return SchemaValidator(fields.value_schema(Input("", kind, 0, None, None, choices, ""), choices))
 
 
-def _members(compiled: CompiledBrain, group: Group, given: Any, remarks: list[str]) -> list[dict[str, Any]]:
+def _members(group: Group, given: Any, remarks: list[str]) -> list[dict[str, Any]]:
     path = f"targets.{group.name}"
     if not isinstance(given, list):
         remarks += [] if given is None else [f"{path} should be a list of members, so it was ignored."]
@@ -142,7 +136,7 @@ def _members(compiled: CompiledBrain, group: Group, given: Any, remarks: list[st
         if not _is_id(id_) or str(id_) in members:
             remarks.append(f"{path}[{position}].id should be text or a whole number that no other member has.")
             id_ = next(name for n in range(len(given) + 1) if (name := f"{group.name}-{n + 1}") not in members)
-        members[str(id_)] = {"id": id_, **_row(compiled, group.inputs, member, f"{path}[{position}]", remarks)}
+        members[str(id_)] = {"id": id_, **_row(group.inputs, member, f"{path}[{position}]", remarks)}
     return list(members.values())
 
 
@@ -154,9 +148,7 @@ def batch_of(blueprint: Blueprint, request: Mapping[str, Any], agents: int = 1) 
     for group in compiled.groups:
         members = request["targets"][group.name]
         columns = {
-            f"{group.name}.counts" if each.name == "counts" else each.name: _column(
-                each, [member[each.name] for member in members], agents
-            )
+            batch_key(each.name, group.name): _column(each, [member[each.name] for member in members], agents)
             for each in group.inputs
         }
         ids = [member["id"] for member in members] * agents if group.domain in compiled.state.member_keys else None

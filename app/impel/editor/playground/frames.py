@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from impel.compiler.chance import WHOLE_LIMIT
 from impel.compiler.compiled import Kind
 from impel.editor.wire.playground import KindLook, Scene, Selection, Sensed, Things
 from impel.editor.wire.previews import Reading
@@ -58,7 +59,7 @@ def things_of(simulation: Simulation) -> Things:
 
 def selection_of(simulation: Simulation, id_: int | None) -> Selection | None:
     stage, things = simulation.stage, simulation.stage.things
-    if id_ is None or not 0 < id_ < 2**53 or (row := things.find(np.array([id_])).item()) < 0:
+    if id_ is None or not 0 < id_ < WHOLE_LIMIT or (row := things.find(np.array([id_])).item()) < 0:
         return None
     kind = list(stage.world.kinds.values())[things[KIND][row]]
     thought = simulation.thoughts.get(kind.mind.brain) if kind.mind else None

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from impel.compiler.chance import WHOLE_LIMIT
 from impel.documents.nodes import Mapping, Scalar, child
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.live.recorder import fresh_key
@@ -14,7 +15,7 @@ from impel.editor.live.recordings import Excerpt, Recording
 from impel.editor.playground.following import FollowedWorld
 from impel.editor.playground.frames import scene_of, selection_of, things_of
 from impel.editor.wire.playground import Frame, PlayReply, PlayRequest
-from impel.errors import ContentError, Problem
+from impel.errors import ContentError, Problem, one_line
 from impel.loading.folder import ContentFolder
 from impel.simulation.simulation import Simulation
 from impel.wording import encodable, normalised
@@ -40,8 +41,7 @@ class Playground:
         self._lock = threading.Lock()
 
     def play(self, base: ContentFolder, request: PlayRequest) -> tuple[PlayReply, Recorded | None]:
-        drafts = {normalised(name): text.encode("utf-8", "replace") for name, text in request.drafts.items()}
-        folder = DraftFolder(base, drafts)
+        folder = DraftFolder.of_texts(base, request.drafts)
         worlds, known = list(map(encodable, folder.worlds)), self._plays.get(request.viewer)
         name, suited = normalised(request.world or ""), list(_worlds_of(folder, normalised(request.brain or "")))
         # One whose file has just gone is kept, since it may be in the middle of a save or a checkout.
@@ -72,7 +72,7 @@ def _worlds_of(folder: DraftFolder, brain: str) -> Iterator[str]:
 
 
 def _worded(problems: Iterable[Problem]) -> list[str]:
-    return [f"{each.file}:{each.line}: {each.message}" for each in problems][:_MOST_PROBLEMS]
+    return [one_line(each) for each in problems][:_MOST_PROBLEMS]
 
 
 class _Play:
@@ -142,7 +142,7 @@ class _Play:
             self._record()
 
     def _record(self) -> None:
-        if self._simulation is None or self._selected is None or not 0 < self._selected < 2**53:
+        if self._simulation is None or self._selected is None or not 0 < self._selected < WHOLE_LIMIT:
             return
         for name, thought in self._simulation.thoughts.items():
             for request, reply in thought.decisions_of([self._selected]):

@@ -9,6 +9,7 @@ from impel.compiler.graph import Node
 from impel.compiler.names import unknown_name
 from impel.documents.nodes import Path
 from impel.schema import world as schema
+from impel.schema.base import ends_of
 from impel.simulation.compiling.scope import Scope
 from impel.simulation.world import MOTION, NUMBER, VECTOR, Birth, Effects, Emission, Holder, Source, Variable
 from impel.wording import quoted, suggest_or_list
@@ -21,9 +22,7 @@ def variables_of(quantities: Mapping[str, schema.Quantity]) -> dict[str, Variabl
 def _variable(quantity: schema.Quantity) -> Variable:
     if quantity.values:
         return Variable(Kind.ENUM, tuple(quantity.values))
-    return Variable(
-        Kind(quantity.type or "number"), (), (quantity.range[0], quantity.range[1]) if quantity.range else None
-    )
+    return Variable(Kind(quantity.type or "number"), (), ends_of(quantity.range))
 
 
 class Changes:

@@ -108,10 +108,8 @@ class MindLowering:
         return (position,)
 
     def _act(self, action: ScoredAction) -> Act | None:
-        definition, path = (
-            self._definition.actions.get(action.name, schema.Act()),
-            (*self._path, "actions", action.name),
-        )
+        definition = self._definition.actions.get(action.name, schema.Act())
+        path = (*self._path, "actions", action.name)
         senses, aim = self._kind.senses, action.definition.for_
         if definition.target is not None and definition.target not in senses:
             hint = suggest_or_list(definition.target, senses)

@@ -144,10 +144,8 @@ def _split(lessons: list[_Lesson], seed: int) -> tuple[tuple[list[_Lesson], list
             [each for each, id_ in zip(lessons, ids, strict=True) if (id_ in held_out) == side]
             for side in (False, True)
         )
-        return (
-            trained,
-            tried,
-        ), f"{counted(len(tried), 'decision')} of {counted(count, 'agent')} that it did not train on"
+        trial = f"{counted(len(tried), 'decision')} of {counted(count, 'agent')} that it did not train on"
+        return (trained, tried), trial
     count = len(lessons) // _ONE_HELD_OUT_IN
     return (lessons[:-count], lessons[-count:]), f"the last {counted(count, 'decision')}, which it did not train on"
 

@@ -19,19 +19,19 @@ from impel.editor.pictures.sketches import Sketch
 from impel.editor.wire.drafts import Edit
 from impel.engine.one_shot import EMPTY
 from impel.errors import ContentError
-from impel.schema.brain import FORMAT_VERSION, BrainDefinition
+from impel.schema.brain import BrainDefinition
 
 _SECTIONS = ("inputs", "targets", "memory", "curves", "values", "fuzzy", "networks", "actions")
 
 
-def tuned(base: Sketch, edits: list[Edit]) -> Canvas | None:
+def dragged(base: Sketch, edits: list[Edit]) -> Canvas | None:
     if base.canvas is None or any(edit.op != "set" for edit in edits):
         return None
     before = document = base.canvas.document
     for edit in edits:
         document = edited_document(document, edit.op, path_of(edit), edit.value)
     changes = list(differences(before, document))
-    if not all(_is_tuning(before, document, path) for path in changes):
+    if not all(_keeps_diagram(before, document, path) for path in changes):
         return None
     try:
         return _canvas(base, document, {path[:2] for path in changes})
@@ -39,7 +39,7 @@ def tuned(base: Sketch, edits: list[Edit]) -> Canvas | None:
         return None
 
 
-def _is_tuning(before: Any, after: Any, path: Path) -> bool:
+def _keeps_diagram(before: Any, after: Any, path: Path) -> bool:
     """Whether the change leaves every node and edge as it was."""
     old, new = value_at(before, path), value_at(after, path)
     if len(path) < 2 or path[0] not in _SECTIONS:
@@ -61,11 +61,10 @@ def _canvas(base: Sketch, document: dict[str, Any], changed: set[Path]) -> Canva
     written: dict[Any, Any] = {}
     for section, name in changed:
         written.setdefault(section, {})[name] = from_json(document[str(section)][name])
-    part = BrainDefinition.model_validate({"impel": FORMAT_VERSION, **written})
+    part = BrainDefinition.of_sections(written)
     if idle_keys_in(part, blueprint.document):
         return None
-    old = blueprint.definition
-    definition = old.model_copy(update={key: getattr(old, key) | getattr(part, key) for key in written})
+    definition = blueprint.definition.overlaid(part)
 
     reached = {use.path[:2] for path in changed for use in diagram.curve_uses.get(path, ())} | changed
     actions = {str(name) for section, name in reached if section == "actions"}
