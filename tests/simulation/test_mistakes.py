@@ -46,6 +46,8 @@ metrics: {left: count(hero)}
         ("#A..#", "#A\t.#", 3, "tab"),
         ("#A..#", "#A..#\n       ", 5, "The row above is blank."),
         ("takes: 1", "spawn: {kind: hero, set: {helth: 1}}", 14, 'Did you mean "health"?'),
+        ("at: A", "at: A\n    colour: #00ff00", 9, '"#rrggbb" in quotes, since # starts a comment.'),
+        ("at: A", "at: A\n    colour: sky blue", 9, "A colour is a CSS name such as skyblue"),
         ("map: |", "map:", 1, 'Write "map: |"'),
         ("map: |\n  #####\n  #A..#\n  #####", "map:\n  A..\n  ...", 1, "YAML joins these rows into one."),
         ("at: A", "at: B", 8, 'The map has no mark "B". Its marks are: A'),
@@ -99,12 +101,19 @@ def test_an_input_that_nothing_fills_is_a_mistake(world):
         ("of: hero", "of: hero, events: hit", 'Nothing emits "hit".'),
         ("of: hero", "of: hero, on_enter: hti", 'has no handler for "hti". Did you mean "hit"?'),
         ("    at: A\n", "", "No hero ever appears."),
+        ("at: A", "at: A\n    colour: gren", 'is not the name of a CSS colour. Did you mean "green"?'),
+        ("at: A", "at: A\n    colour: '#00ff0'", 'is not a colour. Write "#rrggbb".'),
     ],
 )
 def test_what_has_no_effect_is_warned_of(world, old, new, message):
     assert world(SOUND, mind=BRAIN).compiled.warnings == ()
     (warning,) = world(SOUND.replace(old, new), mind=BRAIN).compiled.warnings
     assert message in warning.message
+
+
+@pytest.mark.parametrize("colour", ["SkyBlue", "rebeccapurple", "'#0f0'", "'#00FF0080'"])
+def test_a_colour_that_browsers_know_is_not_warned_of(world, colour):
+    assert world(SOUND.replace("at: A", f"at: A\n    colour: {colour}"), mind=BRAIN).compiled.warnings == ()
 
 
 def test_a_near_miss_of_an_input_that_has_a_default_is_warned_of(world):

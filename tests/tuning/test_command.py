@@ -37,6 +37,7 @@ class TestAccepting:
         shown = tune(coward, *PASSING)
         assert "-    weight: 1.0  # how timid\n+    weight: 1." in shown.stdout
         assert "Generation 1 of 30: best" in shown.stderr
+        assert "repeat the command with --yes" in shown.stderr
         assert coward.read_bytes() == before
 
         accepted = tune(coward, *PASSING, "--yes")
@@ -87,10 +88,12 @@ class TestAccepting:
             tune(coward, *options)
         assert "original  100 % agreement" in tune(coward, *options, "--recorded", "two").stdout
 
-    def test_a_worse_brain_is_not_accepted_unseen(self, coward):
+    @pytest.mark.parametrize("accepting", [["--yes"], []])
+    def test_a_worse_brain_is_not_accepted_unseen(self, coward, accepting):
         coward.write_text(before := coward.read_text().replace("1.0", "1.9"))
-        done = tune(coward, "--adjust", "actions.flee=0:1", "--scenarios", "--generations", 1, "--yes")
+        done = tune(coward, "--adjust", "actions.flee=0:1", "--scenarios", "--generations", 1, *accepting)
         assert 'It breaks 1 scenario: "flees early".' in done.stdout
+        assert done.stderr.endswith("-o keeps it anyway.\n")
         assert coward.read_text() == before
 
 

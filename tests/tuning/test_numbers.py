@@ -66,6 +66,19 @@ def bounds(file, *selectors):
     return {each.name: (each.low, each.high) for each in candidates_of(file, *selectors).numbers}
 
 
+def test_an_action_that_no_decider_lists_has_only_the_numbers_that_it_shares(write):
+    file = write("""
+actions:
+  unlisted: {weight: &shared 0.5, cooldown: 3}
+  forgotten:
+  listed: {weight: *shared}
+  fallback:
+decide: {utility: [listed], else: fallback}
+""")
+    assert list(bounds(file, "actions")) == ["actions.unlisted.weight", "actions.fallback.weight"]
+    assert list(bounds(file, "actions.listed")) == ["actions.unlisted.weight"]
+
+
 def test_a_prefix_takes_all_below_it_with_bounds_to_suit_each_sort(write):
     assert bounds(write(MIXED), "actions.flee") == {
         "actions.flee.weight": (0, 2),

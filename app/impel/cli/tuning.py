@@ -199,12 +199,11 @@ def _print(result: TuningResult, diff: str) -> None:
 def _is_accepted(options: TuneOptions, result: TuningResult) -> bool:
     if options.output or not result["changes"]:
         return bool(options.output)
-    if options.yes and (result["verdict"] != "better" or result["broken_scenarios"]):
+    if not options.yes and sys.stdin.isatty() and not options.as_json:
+        return typer.confirm(printable(f"Write this to {options.brain}?"), err=True)
+    if result["verdict"] != "better" or result["broken_scenarios"]:
         note("Nothing was written: --yes takes only what is better and breaks no scenario. -o keeps it anyway.")
         return False
-    if options.yes:
-        return True
-    if sys.stdin.isatty() and not options.as_json:
-        return typer.confirm(printable(f"Write this to {options.brain}?"), err=True)
-    note("Nothing was written. To accept it, repeat the command with --yes; it will not search again.")
-    return False
+    if not options.yes:
+        note("Nothing was written. To accept it, repeat the command with --yes; it will not search again.")
+    return options.yes

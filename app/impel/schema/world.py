@@ -1,5 +1,6 @@
 """A world, in which brains play."""
 
+import re
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, Tag, model_validator
@@ -19,6 +20,8 @@ from impel.schema.base import (
 )
 from impel.schema.curves import CurveOrName
 
+_COLOUR = r"^(#[0-9a-fA-F]{3,8}|[a-zA-Z]+)$"
+
 
 def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
@@ -31,6 +34,12 @@ def _as_marks(value: Any) -> Any:
 def _check_map(value: Any) -> Any:
     if not isinstance(value, str):
         raise mistake('A map is drawn as text. Write "map: |", and its rows indented below.')
+    return value
+
+
+def _check_colour(value: Any) -> Any:
+    if not isinstance(value, str) or not re.fullmatch(_COLOUR, value):
+        raise mistake('A colour is a CSS name such as skyblue, or "#rrggbb" in quotes, since # starts a comment.')
     return value
 
 
@@ -161,7 +170,7 @@ class ObjectKind(Definition):
     boxes: list[Annotated[list[Number], Parameters("left", "top", "width", "height")]] = Field(
         [], description="The body that others touch, in place of the circle, measured from its position."
     )
-    colour: Annotated[str, Field(pattern=r"^(#[0-9a-fA-F]{3,8}|[a-zA-Z]+)$")] | None = Field(
+    colour: Annotated[str, Field(pattern=_COLOUR), BeforeValidator(_check_colour)] | None = Field(
         None, description='A CSS name, or "#rrggbb" in quotes.'
     )
     gauge: Reference | None = Field(None, description="A quantity with a range, which is drawn as a bar.")

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from impel.compiler.compiled import CompiledBrain
 from impel.compiler.graph import UNIT
 from impel.documents.nodes import Document, Node, Path, Scalar, child
 from impel.language.parser import parse_rule
@@ -33,7 +34,14 @@ def tunables_of(blueprint: Blueprint) -> list[Tunable]:
         first = found.setdefault(key := _identity(blueprint.document, each.places[0]), each)
         if first is not each:
             found[key] = replace(first, places=first.places + each.places)
-    return list(found.values())
+    unlisted = _unlisted_actions(blueprint.compiled)
+    return [each for each in found.values() if any(place.path[:2] not in unlisted for place in each.places)]
+
+
+def _unlisted_actions(compiled: CompiledBrain) -> set[Path]:
+    """No decider can choose these, so their numbers change nothing."""
+    listed = {position for step in compiled.deciders for position in step.actions}
+    return {("actions", each.name) for position, each in enumerate(compiled.actions) if position not in listed}
 
 
 def _as_written(document: Document, number: Tunable) -> Tunable:

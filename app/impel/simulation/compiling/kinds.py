@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from impel.documents.nodes import Path
 from impel.engine.program import NOTHING
 from impel.schema import world as schema
+from impel.simulation.compiling.colours import colour_fault
 from impel.simulation.compiling.effects import Changes, lower_starts, lower_upkeep, variables_of
 from impel.simulation.compiling.scope import Scope, Shared
 from impel.simulation.population import ID
@@ -140,6 +141,8 @@ class KindLowering:
         if definition.gauge is not None and definition.gauge not in gauges:
             hint = suggest_or_list(definition.gauge, gauges)
             self.shared.report((*path, "gauge"), f"A gauge shows a quantity of this kind that has a range.{hint}")
+        if definition.colour and (fault := colour_fault(definition.colour)):
+            self.shared.warn_at_name((*path, "colour"), fault)
         if definition.on_remove and definition.remove_if is None:
             self.shared.report_at_name((*path, "on_remove"), 'Nothing is removed without "remove_if".')
         (is_removed,) = scope.nodes(definition.remove_if, (*path, "remove_if"), TRUTH)
