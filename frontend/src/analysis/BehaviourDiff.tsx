@@ -1,10 +1,10 @@
 import { Play } from "lucide-react";
 import type { BehaviourChange, Example } from "../api/types";
-import { brief } from "../document/numbers";
+import { brief, shareText } from "../document/numbers";
 import { Hint } from "../fields/Form";
 import { LinkButton } from "../fields/inputs";
+import { loadWitness } from "../state/witnesses";
 import { SliceMaps } from "./SliceMap";
-import { loadWitness, shareText } from "./witnesses";
 import "./analysis.css";
 
 const signed = (value: number): string => `${value > 0 ? "+" : ""}${brief(value)}`;

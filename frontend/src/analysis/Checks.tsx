@@ -2,14 +2,14 @@ import { Loader } from "@mantine/core";
 import { BellOff, Play, TriangleAlert } from "lucide-react";
 import { answer, api } from "../api/client";
 import type { Found } from "../api/types";
+import { useAnswer } from "../api/useAnswer";
+import { NameDialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
 import { LinkButton } from "../fields/inputs";
-import { useAnswer } from "../files/useAnswer";
-import { NameDialog } from "../shell/Dialog";
 import { draftBody, draftOf, setText } from "../state/drafts";
+import { goToProblem } from "../state/problems";
 import { showDialog, state, useEditor } from "../state/store";
-import { goToProblem } from "../whatif/problems";
-import { loadWitness, useSettledText } from "./witnesses";
+import { loadWitness, useSettledText } from "../state/witnesses";
 import "./analysis.css";
 
 /** What `impel check` says of the draft. */

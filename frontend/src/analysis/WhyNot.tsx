@@ -3,15 +3,15 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { Play } from "lucide-react";
 import { useState } from "react";
 import { answer, api } from "../api/client";
+import { useAnswer } from "../api/useAnswer";
 import { actionsOf } from "../document/names";
 import type { Fields } from "../document/paths";
 import { Hint } from "../fields/Form";
 import { ChoiceInput, LinkButton } from "../fields/inputs";
-import { useAnswer } from "../files/useAnswer";
 import { draftBody } from "../state/drafts";
 import { state, useDocument, useEditor } from "../state/store";
 import { decided } from "../state/whatIf";
-import { loadWitness, useSettledText } from "./witnesses";
+import { loadWitness, useSettledText } from "../state/witnesses";
 import "./analysis.css";
 
 const PAUSE_MILLISECONDS = 150;

@@ -1,5 +1,5 @@
 import createClient from "openapi-fetch";
-import { read, write } from "../state/storage";
+import { read, write } from "../browser/storage";
 import type { paths } from "./openapi";
 
 const TOKEN = "token";

@@ -1,8 +1,8 @@
 import { answer, api, Refusal } from "../api/client";
 import type { Edit, Uses } from "../api/types";
+import { Dialog } from "../dialogs/Dialog";
 import { kindOf, lastOf, listOf, ownerOf, type Path, pathOf, pointer, removeEntry, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
-import { Dialog } from "../shell/Dialog";
 import { draftBody } from "../state/drafts";
 import { edit } from "../state/previews";
 import { inTurn } from "../state/queue";

@@ -3,6 +3,7 @@
 import type { Edit, GraphNode } from "../api/types";
 import { deciderKind, listedBy } from "../document/deciders";
 import { findReadable, freshName, settables, shortName, termsOf } from "../document/names";
+import { networkOf, withInput } from "../document/networks";
 import { rangeOf } from "../document/numbers";
 import {
   append,
@@ -16,7 +17,6 @@ import {
   startsWith,
   valueAt,
 } from "../document/paths";
-import { networkOf, withInput } from "../networks/shape";
 import type { Change } from "../state/previews";
 import { addingConsideration, addingOutput, newRule, scaledForNetwork } from "./adding";
 

@@ -65,3 +65,8 @@ export function readingText(reading: Reading | undefined, isTruth = false): stri
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export function shareText(share: number): string {
+  if (share === 0) return "not seen";
+  return share < 1e-4 ? "under 0.01%" : `${Number((100 * share).toPrecision(2))}%`;
+}

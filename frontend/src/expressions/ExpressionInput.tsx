@@ -3,9 +3,9 @@ import { type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
 import { readingText } from "../document/numbers";
 import { type Path, pointer } from "../document/paths";
 import { offsetOf } from "../document/rawText";
-import { useTyping } from "../fields/typing";
 import type { Gesture } from "../state/previews";
 import { state, useEditor } from "../state/store";
+import { useTyping } from "../state/typing";
 import { type Completion, completionsFor } from "./completion";
 import "./expressions.css";
 

@@ -152,3 +152,9 @@ export function Fold({ title, keys, children }: { title: string; keys: string[];
 }
 
 export const Hint = ({ children }: { children: ReactNode }) => <p className="hint">{children}</p>;
+
+/** What the inspector gives the form of the selected place. */
+export interface FormProps {
+  id: string;
+  path: Path;
+}

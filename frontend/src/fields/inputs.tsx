@@ -7,8 +7,7 @@ import { asName } from "../document/names";
 import { clamped, digitsFor, parseNumber, type Range, rounded } from "../document/numbers";
 import { complain } from "../state/notices";
 import { type Gesture, takeBack } from "../state/previews";
-import { useTyping } from "./typing";
-import "./fields.css";
+import { useTyping } from "../state/typing";
 
 interface NumberProps {
   label: string;

@@ -1,7 +1,6 @@
 import { ActionIcon, Menu } from "@mantine/core";
 import { CircleAlert, Copy, Ellipsis, FileInput, History, Lock, Pencil, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
-import type { GitStatus } from "../api/types";
 import { own } from "../document/paths";
 import { IconButton } from "../fields/inputs";
 import { discard } from "../state/drafts";
@@ -9,27 +8,10 @@ import { tell } from "../state/notices";
 import { isUnsaved, select, showDialog, useEditor } from "../state/store";
 import { brainNames, openBrain } from "../state/workspace";
 import { deleteBrain, duplicateBrain, NewBrain, renameBrain } from "./brainDialogs";
+import { GitBadge } from "./GitBadge";
 import { HistoryDialog } from "./HistoryDialog";
 import { pickFiles } from "./importing";
 import "./files.css";
-
-const STATUSES: Record<GitStatus, [string, string]> = {
-  clean: ["", ""],
-  modified: ["M", "changed since the last commit"],
-  new: ["N", "not committed yet"],
-  deleted: ["D", "deleted"],
-  conflicted: ["C", "in a merge conflict"],
-  ignored: ["I", "ignored by git"],
-};
-
-export function GitBadge({ status = "clean" }: { status?: GitStatus }) {
-  const [letter, meaning] = STATUSES[status];
-  return letter ? (
-    <span className="git-badge" role="img" aria-label={meaning} title={meaning} data-status={status}>
-      {letter}
-    </span>
-  ) : null;
-}
 
 function discardChanges(name: string): void {
   const others = discard(name);

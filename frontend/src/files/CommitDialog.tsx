@@ -2,16 +2,16 @@ import { Checkbox, Loader, Textarea } from "@mantine/core";
 import { useState } from "react";
 import { BehaviourDiff } from "../analysis/BehaviourDiff";
 import { answer, api } from "../api/client";
+import { useAnswer } from "../api/useAnswer";
+import { Dialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
-import { Dialog } from "../shell/Dialog";
 import { draftOf } from "../state/drafts";
 import { tell } from "../state/notices";
 import { isUnsaved, showDialog, state } from "../state/store";
 import { noteFailure, refreshRepository } from "../state/workspace";
 import { Diff } from "../yaml/Diff";
-import { GitBadge } from "./BrainList";
+import { GitBadge } from "./GitBadge";
 import { save } from "./saving";
-import { useAnswer } from "./useAnswer";
 
 // A message outlasts a dialog that was closed to mend something.
 let keptMessage = "";

@@ -1,14 +1,14 @@
 import { Loader } from "@mantine/core";
 import { useState } from "react";
 import { answer, api } from "../api/client";
+import { useAnswer } from "../api/useAnswer";
+import { Dialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
-import { Dialog } from "../shell/Dialog";
 import { draftOf, setText } from "../state/drafts";
 import { tell } from "../state/notices";
 import { state } from "../state/store";
 import { ensureDraft, openBrain } from "../state/workspace";
 import { Diff } from "../yaml/Diff";
-import { useAnswer } from "./useAnswer";
 
 const dateText = (date: string) =>
   new Date(date).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -3,19 +3,14 @@
 import { NativeSelect } from "@mantine/core";
 import { useState } from "react";
 import { answer, api } from "../api/client";
+import { Dialog, NameDialog } from "../dialogs/Dialog";
+import { combined } from "../document/merging";
 import { freshName } from "../document/names";
 import { Hint } from "../fields/Form";
-import { Dialog, NameDialog } from "../shell/Dialog";
 import { draftOf, putDraft, setText } from "../state/drafts";
 import { tell } from "../state/notices";
-import { inTurn } from "../state/queue";
 import { isUnsaved, showDialog, state } from "../state/store";
-import { brainNames, ensureDraft, forgetBrain, openBrain, readFile, refreshWorkspace } from "../state/workspace";
-import { combined } from "./saving";
-
-/** Takes a turn, so that no look at the disk falls between a change and the drafts following it. */
-export const carryOut = (work: () => Promise<void>) =>
-  new Promise<void>((done, fail) => void inTurn(() => work().then(refreshWorkspace).then(done, fail)));
+import { brainNames, carryOut, ensureDraft, forgetBrain, openBrain, readFile } from "../state/workspace";
 
 const etagOf = (name: string) =>
   draftOf(name)?.base.etag ?? state().workspace?.brains.find((brain) => brain.name === name)?.etag ?? "";

@@ -1,11 +1,10 @@
 /** Other tools' files, picked or dropped. Each becomes a new brain. */
 
 import { answer, api, messageOf } from "../api/client";
-import { Dialog } from "../shell/Dialog";
+import { Dialog } from "../dialogs/Dialog";
 import { tell } from "../state/notices";
 import { showDialog } from "../state/store";
-import { openBrain } from "../state/workspace";
-import { carryOut } from "./brainDialogs";
+import { carryOut, openBrain } from "../state/workspace";
 
 async function importOne(file: File): Promise<string[]> {
   const sending = { params: { path: { file: file.name } }, body: "", bodySerializer: () => file };

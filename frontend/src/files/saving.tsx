@@ -1,10 +1,10 @@
 import { Button } from "@mantine/core";
-import { diff3Merge } from "node-diff3";
 import { useState } from "react";
 import { answer, api, Refusal } from "../api/client";
-import { plainText, withPlainText } from "../document/rawText";
+import { Dialog } from "../dialogs/Dialog";
+import { combined } from "../document/merging";
+import { withPlainText } from "../document/rawText";
 import { Hint } from "../fields/Form";
-import { Dialog } from "../shell/Dialog";
 import { changeDraft, draftOf, setText, tiedDrafts } from "../state/drafts";
 import { complain, tell, warn } from "../state/notices";
 import { inTurn } from "../state/queue";
@@ -61,15 +61,6 @@ async function write(name: string): Promise<void> {
   }
   // Apart from the save, which must not be sent again if only this fails.
   void inTurn(refreshWorkspace);
-}
-
-/** Both sets of changes, where they touch different lines. */
-export function combined(mine: string, base: string, theirs: string): string | undefined {
-  const lines = (text: string) => plainText(text).split("\n");
-  const regions = diff3Merge(lines(mine), lines(base), lines(theirs));
-  return regions.every((region) => region.ok)
-    ? withPlainText(theirs, regions.flatMap((region) => region.ok).join("\n"))
-    : undefined;
 }
 
 export function showConflict(name: string): void {

@@ -17,12 +17,12 @@ import {
 } from "../document/paths";
 import { BRAIN } from "../document/schema";
 import { Cards } from "../fields/Cards";
+import type { FormProps } from "../fields/Form";
 import { Edits, Form, Hint, Labelled, Problems, Section } from "../fields/Form";
 import { AddButton, AddChoice, IconButton, LinkButton, RemoveButton, Toggle } from "../fields/inputs";
 import { DescriptionKey, ExpressionKey, NumberKey } from "../fields/keys";
-import type { FormProps } from "../inspector/kinds";
-import { NamedExpressions } from "../inspector/NamedExpressions";
-import { NodeLink } from "../inspector/NodeLink";
+import { NamedExpressions } from "../fields/NamedExpressions";
+import { NodeLink } from "../nodes/NodeLink";
 import { edit, rewrite } from "../state/previews";
 import { update, useDocument, useEditor, useValue } from "../state/store";
 import { MachineFields } from "./MachineForms";

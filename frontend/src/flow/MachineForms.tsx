@@ -1,5 +1,6 @@
 import { ArrowUp } from "lucide-react";
 import { addingTransition } from "../changes/deciding";
+import { askForName } from "../changes/naming";
 import { machineOf, transitionsOf, transitionsPath } from "../document/deciders";
 import { numberOf } from "../document/numbers";
 import {
@@ -15,11 +16,10 @@ import {
   valueAt,
   without,
 } from "../document/paths";
+import type { FormProps } from "../fields/Form";
 import { Edits, Form, Hint, Problems, Row, Section, useKey } from "../fields/Form";
 import { AddButton, AddChoice, ChoiceInput, IconButton, NameInput, NumberInput, RemoveButton } from "../fields/inputs";
 import { ChoiceKey, DescriptionKey, ExpressionKey } from "../fields/keys";
-import { askForName } from "../graph/Palette";
-import type { FormProps } from "../inspector/kinds";
 import { edit } from "../state/previews";
 import { select, useValue } from "../state/store";
 import { Slot } from "./Slot";

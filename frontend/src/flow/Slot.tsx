@@ -1,11 +1,11 @@
 import { ChevronRight } from "lucide-react";
 import { newDecider, WRAPPERS } from "../changes/deciding";
+import { afterConfirming } from "../dialogs/Dialog";
 import { type DeciderKind, deciderKind, summaryOf } from "../document/deciders";
 import { actionsOf } from "../document/names";
 import { fieldsOf, isFields, type Path, pointer, remove, set, valueAt, without } from "../document/paths";
 import { Labelled, Problems } from "../fields/Form";
 import { type Choice, ChoiceInput, LinkButton } from "../fields/inputs";
-import { afterConfirming } from "../shell/Dialog";
 import { edit } from "../state/previews";
 import { select, useDocument, useValue } from "../state/store";
 

@@ -1,6 +1,7 @@
 import { useReactFlow } from "@xyflow/react";
 import { Asterisk, ChevronRight, Circle, CirclePlay } from "lucide-react";
 import { type ComponentProps, type CSSProperties, type PointerEvent, useState } from "react";
+import { read, write } from "../browser/storage";
 import { addingTransition, movingEnd, movingStart } from "../changes/deciding";
 import { summaryOf, type Transition, transitionsOf } from "../document/deciders";
 import { fieldsOf, isFields, namesOf, own, type Path, pointer, valueAt } from "../document/paths";
@@ -8,7 +9,6 @@ import type { Place } from "../graph/layout";
 import { useActionColour } from "../plot/colours";
 import { complain } from "../state/notices";
 import { edit } from "../state/previews";
-import { read, write } from "../state/storage";
 import { select, state, useEditor, useValue } from "../state/store";
 import { type Arrow, arrowBetween, middleOf, ringOf, STATE } from "./arrows";
 import { Board } from "./Board";

@@ -12,7 +12,7 @@ import {
 import { memo } from "react";
 import { canWire, GATE, wiring } from "../changes/wiring";
 import { actionsOf } from "../document/names";
-import { KINDS } from "../inspector/kinds";
+import { KINDS } from "../nodes/kinds";
 import { actionColour } from "../plot/colours";
 import { complain } from "../state/notices";
 import { edit } from "../state/previews";
@@ -22,7 +22,8 @@ import { FarView } from "./FarView";
 import { EDGE_TYPES, NODE_TYPES, useFlowEdges, useFlowNodes } from "./flowItems";
 import { GraphTools } from "./GraphTools";
 import { Guide } from "./Guide";
-import { OVERVIEW, useArrangement } from "./useArrangement";
+import { OVERVIEW } from "./scene";
+import { useArrangement } from "./useArrangement";
 import { useCamera } from "./useCamera";
 import "@xyflow/react/style.css";
 import "./graph.css";

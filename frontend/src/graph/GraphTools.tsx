@@ -5,7 +5,7 @@ import { Maximize, Plus, Search, WandSparkles, X, ZoomIn, ZoomOut } from "lucide
 import { IconButton, Segments } from "../fields/inputs";
 import { state, update, useEditor } from "../state/store";
 import { openPalette, openSearch } from "./Palette";
-import { EVERYTHING, OVERVIEW } from "./useArrangement";
+import { EVERYTHING, OVERVIEW } from "./scene";
 
 export function GraphTools({ scene, onFit, onTidy }: { scene: string; onFit: () => void; onTidy: () => void }) {
   const flow = useReactFlow();

@@ -1,8 +1,8 @@
 import { Button } from "@mantine/core";
 import { ACTION, type Template, variableTemplates } from "../changes/adding";
+import { askForName } from "../changes/naming";
 import { type EditorState, update, useEditor } from "../state/store";
-import { askForName } from "./Palette";
-import { OVERVIEW, sceneOf } from "./useArrangement";
+import { OVERVIEW, sceneOf } from "./scene";
 
 const STEPS: Record<string, { text: string; button?: string; template?: Template }> = {
   input: {

@@ -3,13 +3,10 @@
 import { Combobox, Modal, TextInput, useCombobox } from "@mantine/core";
 import { type LucideIcon, Search } from "lucide-react";
 import { useEffect, useState } from "react";
-import { adding, type Template, takenNames, templatesFor } from "../changes/adding";
-import { asName, freshName, isName } from "../document/names";
+import { templatesFor } from "../changes/adding";
+import { askForName } from "../changes/naming";
 import { kindOf } from "../document/paths";
-import { Hint } from "../fields/Form";
-import { KINDS } from "../inspector/kinds";
-import { NameDialog } from "../shell/Dialog";
-import { edit } from "../state/previews";
+import { KINDS } from "../nodes/kinds";
 import { closeDialog, select, showDialog, state } from "../state/store";
 
 interface Entry {
@@ -20,32 +17,6 @@ interface Entry {
 }
 
 const MOST_ENTRIES = 60;
-
-export function askForName(template: Template | undefined): void {
-  if (!template) return;
-  const taken = takenNames(state().document ?? {}, template.holder);
-  const { prefix = "" } = template;
-
-  function add(typed: string) {
-    const name = asName(typed);
-    if (taken.includes(prefix + name)) throw new Error(`"${name}" is taken. Choose another name.`);
-    if (!isName(name)) throw new Error("A name has letters, digits and _, with no digit first.");
-    if ([...(state().vocabulary?.keywords ?? []), "null"].includes(name.toLowerCase()))
-      throw new Error(`"${name}" is a keyword. Choose another name.`);
-    if (template) void edit(adding(template, prefix + name));
-  }
-
-  showDialog(
-    <NameDialog
-      title={template.label}
-      action="Add"
-      suggestion={freshName(prefix + template.name, taken).slice(prefix.length)}
-      onSubmit={add}
-    >
-      <Hint>{template.hint}.</Hint>
-    </NameDialog>,
-  );
-}
 
 export function openPalette(): void {
   const entries = templatesFor(state().document ?? {}).map((template) => ({

@@ -3,7 +3,7 @@
 import { type Edge, type EdgeProps, type Node, Position } from "@xyflow/react";
 import { useMemo, useRef } from "react";
 import { GATE } from "../changes/wiring";
-import { KINDS } from "../inspector/kinds";
+import { KINDS } from "../nodes/kinds";
 import { useEditor } from "../state/store";
 import type { Box, Place, Places, Wire } from "./layout";
 import { hasInlet, hasOutlet, NodeCard } from "./NodeCard";

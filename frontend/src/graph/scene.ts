@@ -2,8 +2,10 @@
 
 import type { GraphEdge, GraphNode, Picture } from "../api/types";
 import { pointer } from "../document/paths";
+import type { EditorState } from "../state/store";
 import type { Box } from "./layout";
 
+export const [EVERYTHING, OVERVIEW] = ["everything", "overview"];
 const LARGE = 40;
 export const MOST_OUTPUT_ROWS = 8;
 
@@ -46,4 +48,10 @@ export function around(focus: string, edges: GraphEdge[]): Set<string> {
   for (const edge of edges) if (edge.source === focus) ids.add(edge.target);
   for (const edge of edges) if (edge.kind === "score" && ids.has(edge.source)) ids.add(edge.target);
   return ids;
+}
+
+/** The overview, everything, or the id of the node in focus. */
+export function sceneOf({ focus, nodes, isCollapsed, picture }: EditorState): string {
+  if (focus !== null && nodes[focus]) return focus;
+  return (isCollapsed ?? (picture && isLarge(picture))) ? OVERVIEW : EVERYTHING;
 }

@@ -1,22 +1,15 @@
 import { useMemo, useRef, useState } from "react";
 import type { GraphEdge } from "../api/types";
+import { read, write } from "../browser/storage";
 import { namesOf } from "../document/paths";
 import { shared } from "../document/sharing";
-import { read, write } from "../state/storage";
 import { type EditorState, state, useEditor } from "../state/store";
 import { type Box, gridPlaces, layeredPlaces, type Place, type Wire } from "./layout";
 import { type Arrangement, rearranged } from "./placing";
-import { around, boxOf, isDrawn, isInOverview, isLarge } from "./scene";
+import { around, boxOf, EVERYTHING, isDrawn, isInOverview, OVERVIEW, sceneOf } from "./scene";
 
-export const [EVERYTHING, OVERVIEW] = ["everything", "overview"];
 export const READABLE_ZOOM = 0.75;
 const OVERVIEW_COLUMN = 184;
-
-/** The overview, everything, or the id of the node in focus. */
-export function sceneOf({ focus, nodes, isCollapsed, picture }: EditorState): string {
-  if (focus !== null && nodes[focus]) return focus;
-  return (isCollapsed ?? (picture && isLarge(picture))) ? OVERVIEW : EVERYTHING;
-}
 
 interface Structure {
   scene: string;

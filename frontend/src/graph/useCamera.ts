@@ -4,8 +4,8 @@ import { clamped } from "../document/numbers";
 import { pointer } from "../document/paths";
 import { update, useEditor } from "../state/store";
 import type { Box, Places } from "./layout";
-import { isLarge } from "./scene";
-import { OVERVIEW, READABLE_ZOOM } from "./useArrangement";
+import { isLarge, OVERVIEW } from "./scene";
+import { READABLE_ZOOM } from "./useArrangement";
 
 // Room for the tools above, and the minimap below.
 const MARGIN = { top: 52, bottom: 22, side: 18 };

@@ -1,8 +1,10 @@
 import { ArrowDown, ArrowUp, Focus } from "lucide-react";
 import { deleteDefinition } from "../changes/deleting";
 import { wiring } from "../changes/wiring";
+import { afterConfirming } from "../dialogs/Dialog";
 import { actionsOf, freshName, groupsOf, readables, sentByGame } from "../document/names";
 import { fieldsOf, lastOf, move, namesOf, pointer, remove, set, stepsOf } from "../document/paths";
+import type { FormProps } from "../fields/Form";
 import { Edits, Fold, Form, Hint, Labelled, Problems, Section, useKey } from "../fields/Form";
 import {
   AddButton,
@@ -15,15 +17,13 @@ import {
   Toggle,
 } from "../fields/inputs";
 import { ChoiceKey, DescriptionKey, ExpressionKey, NumberKey } from "../fields/keys";
+import { NamedExpressions } from "../fields/NamedExpressions";
+import { NodeLink } from "../nodes/NodeLink";
 import { useActionColour } from "../plot/colours";
-import { afterConfirming } from "../shell/Dialog";
 import { edit, rewrite } from "../state/previews";
 import { renameDefinition } from "../state/renaming";
 import { state, useDocument, useValue } from "../state/store";
 import { focusOn } from "../state/whatIf";
-import type { FormProps } from "./kinds";
-import { NamedExpressions } from "./NamedExpressions";
-import { NodeLink } from "./NodeLink";
 
 const UNTIL_DONE = "until_done";
 

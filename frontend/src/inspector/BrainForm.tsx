@@ -1,11 +1,11 @@
 import { useShallow } from "zustand/react/shallow";
 import { templatesFor } from "../changes/adding";
+import { askForName } from "../changes/naming";
 import { fieldsOf, namesOf } from "../document/paths";
 import { BRAIN } from "../document/schema";
 import { Edits, Form, Hint, Row, Section } from "../fields/Form";
 import { AddButton, AddChoice, RemoveButton } from "../fields/inputs";
 import { DescriptionKey } from "../fields/keys";
-import { askForName } from "../graph/Palette";
 import { keepAsScenario } from "../scenarios/keeping";
 import { rewrite } from "../state/previews";
 import { useDocument, useEditor } from "../state/store";

@@ -2,6 +2,7 @@ import { CurveEditor } from "../curves/CurveEditor";
 import { longCurve } from "../curves/FormulaCurve";
 import { freshName, sharedNames } from "../document/names";
 import { fieldsOf, namesOf, own, type Path, pointer, set, valueAt } from "../document/paths";
+import type { FormProps } from "../fields/Form";
 import { Form, Hint, Row, Section } from "../fields/Form";
 import { ChoiceInput } from "../fields/inputs";
 import { DescriptionKey, ExpressionKey, RangeKey, ToggleKey } from "../fields/keys";
@@ -9,7 +10,6 @@ import { useActionColour } from "../plot/colours";
 import { usePlot } from "../plot/DetailPlot";
 import { edit } from "../state/previews";
 import { useEditor, useValue } from "../state/store";
-import type { FormProps } from "./kinds";
 
 // No curve can be called either of these.
 const [OWN, SHARE] = ["its own", "a new one"];

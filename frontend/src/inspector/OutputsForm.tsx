@@ -3,13 +3,13 @@ import { deleteDefinition } from "../changes/deleting";
 import { computed, freshName, memoriesOf, variablesOf } from "../document/names";
 import { namesOf } from "../document/paths";
 import { BRAIN } from "../document/schema";
+import type { FormProps } from "../fields/Form";
 import { Edits, Form, Hint } from "../fields/Form";
 import { AddButton, AddChoice, LinkButton, NameInput } from "../fields/inputs";
+import { NamedExpressions } from "../fields/NamedExpressions";
 import { edit, rewrite } from "../state/previews";
 import { renameDefinition } from "../state/renaming";
 import { useDocument } from "../state/store";
-import type { FormProps } from "./kinds";
-import { NamedExpressions } from "./NamedExpressions";
 
 export function OutputsForm({ path }: FormProps) {
   const root = useDocument();

@@ -1,16 +1,16 @@
 import { useState } from "react";
 import { fuzzyOutputTemplate } from "../changes/adding";
+import { askForName } from "../changes/naming";
 import { lastOf, namesOf, pointer } from "../document/paths";
+import type { FormProps } from "../fields/Form";
 import { Fold, Form, Section } from "../fields/Form";
 import { AddButton } from "../fields/inputs";
 import { ChoiceKey, DescriptionKey } from "../fields/keys";
-import { askForName } from "../graph/Palette";
+import { NodeLink } from "../nodes/NodeLink";
 import { Combs } from "../rules/Combs";
 import { RuleList } from "../rules/RuleList";
 import { Tables } from "../rules/Tables";
 import { useValue } from "../state/store";
-import type { FormProps } from "./kinds";
-import { NodeLink } from "./NodeLink";
 
 export function RuleSetForm({ path }: FormProps) {
   const outputs = namesOf(useValue([...path, "outputs"]));

@@ -1,6 +1,8 @@
 /** Inputs, target groups, values and fuzzy outputs. */
 
 import { variableTemplates } from "../changes/adding";
+import { askForName } from "../changes/naming";
+import { afterConfirming } from "../dialogs/Dialog";
 import { freshName, variablesOf } from "../document/names";
 import { readingText } from "../document/numbers";
 import {
@@ -14,18 +16,16 @@ import {
   valueAt,
   without,
 } from "../document/paths";
+import type { FormProps } from "../fields/Form";
 import { Form, Hint, Labelled, Problems, Row, Section, useKey } from "../fields/Form";
 import { AddButton, AddChoice, ChoiceInput, RemoveButton } from "../fields/inputs";
 import { ChoiceKey, DescriptionKey, ExpressionKey, NumberKey, RangeKey, ToggleKey } from "../fields/keys";
 import { startingValue, ValueInput } from "../fields/ValueInput";
-import { askForName } from "../graph/Palette";
+import { NodeLink } from "../nodes/NodeLink";
 import { SetsEditor } from "../sets/SetsEditor";
 import { TermList } from "../sets/TermList";
-import { afterConfirming } from "../shell/Dialog";
 import { edit, rewrite } from "../state/previews";
 import { state, useDocument, useNode, useValue } from "../state/store";
-import type { FormProps } from "./kinds";
-import { NodeLink } from "./NodeLink";
 
 const TYPES: Record<string, [string, Fields]> = {
   number: ["Number", { range: [0, 100] }],

@@ -4,11 +4,12 @@ import type { Moment, Watch } from "../api/types";
 import { brief, counted } from "../document/numbers";
 import { Hint } from "../fields/Form";
 import { IconButton, LinkButton, RemoveButton } from "../fields/inputs";
+import { ActionName } from "../nodes/ActionName";
+import { useLive } from "../state/live";
 import { complain } from "../state/notices";
 import { useEditor } from "../state/store";
-import { ActionName } from "../whatif/Choices";
 import { Timeline } from "./Timeline";
-import { clearRecording, closeFile, follow, keepMoment, look, openRecording, saveRecording, useLive } from "./watching";
+import { clearRecording, closeFile, follow, keepMoment, look, openRecording, saveRecording } from "./watching";
 import "./live.css";
 
 export const LivePanel = memo(function LivePanel() {

@@ -6,7 +6,8 @@ import type { Choice, Moment, Watch } from "../api/types";
 import { brief, clamped } from "../document/numbers";
 import { fieldsOf, listOf } from "../document/paths";
 import { actionColour } from "../plot/colours";
-import { scrubTo, useLive } from "./watching";
+import { useLive } from "../state/live";
+import { scrubTo } from "./watching";
 
 const MARGIN = { left: 34, right: 8, top: 10, bottom: 16 };
 const [STRIP, CHARACTER] = [18, 6.5];

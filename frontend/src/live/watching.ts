@@ -1,42 +1,21 @@
-/** The live debugger's state, and the polling that keeps the server recording. */
+/** What the live debugger does, and the polling that keeps the server recording. */
 
-import { create } from "zustand";
 import { answer, api, messageOf } from "../api/client";
-import type { Histogram, Moment, Watch } from "../api/types";
+import type { Moment, Watch } from "../api/types";
 import { groupsOf } from "../document/names";
 import { brief } from "../document/numbers";
-import { fieldsOf, own } from "../document/paths";
+import { fieldsOf } from "../document/paths";
 import { shared } from "../document/sharing";
 import { keepAtOnce } from "../scenarios/keeping";
 import { draftBody, draftOf } from "../state/drafts";
+import { FRESH, type Live, useLive } from "../state/live";
 import { complain, warn } from "../state/notices";
 import { type Shown, state, update, useEditor, type WhatIf } from "../state/store";
 
 const POLL_MILLISECONDS = 700;
 const VIEWER = String(Math.random());
 
-interface Live {
-  isOpen: boolean;
-  isRecording: boolean;
-  /** A saved recording, or the playground's growing one, in place of the running game. */
-  file: { id: string; name: string; isGrowing?: boolean } | null;
-  agent: string | null;
-  search: string;
-  /** The last moment of a timeline that is held still. */
-  until: number | null;
-  /** The moment that the graph shows. */
-  cursor: number | null;
-  watch: Watch | null;
-  failure: string | null;
-}
-
-const FRESH = { agent: null, search: "", until: null, cursor: null, watch: null, failure: null };
-
-export const useLive = create<Live>(() => ({ ...FRESH, isOpen: false, isRecording: true, file: null }));
 const { getState: live, setState: change } = useLive;
-
-export const useHistogram = (id: string | null): Histogram | undefined =>
-  useLive((now) => own(now.watch?.histograms, id ?? ""));
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let newest = 0;

@@ -1,15 +1,15 @@
 /** What an agent remembers, and the events that change it. */
 
 import { variableTemplates } from "../changes/adding";
+import { askForName } from "../changes/naming";
 import { memoriesOf, settables } from "../document/names";
 import { append, fieldsOf, lastOf, namesOf, type Path, pointer, set } from "../document/paths";
 import { Cards } from "../fields/Cards";
+import type { FormProps } from "../fields/Form";
 import { Edits, Form, Hint, Section } from "../fields/Form";
 import { AddChoice } from "../fields/inputs";
 import { DescriptionKey, ExpressionKey, NumberKey, RangeKey } from "../fields/keys";
-import { askForName } from "../graph/Palette";
-import type { FormProps } from "../inspector/kinds";
-import { NamedExpressions } from "../inspector/NamedExpressions";
+import { NamedExpressions } from "../fields/NamedExpressions";
 import { SetsEditor } from "../sets/SetsEditor";
 import { edit } from "../state/previews";
 import { select, useDocument, useValue } from "../state/store";

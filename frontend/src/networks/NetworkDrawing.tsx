@@ -1,9 +1,9 @@
 import { memo, useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { type Network, networkOf } from "../document/networks";
 import { readingText } from "../document/numbers";
 import { type Path, pointer } from "../document/paths";
 import { useEditor, useValue } from "../state/store";
-import { type Network, networkOf } from "./shape";
 import "./networks.css";
 
 interface Props {

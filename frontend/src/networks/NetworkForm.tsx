@@ -1,15 +1,5 @@
 import { X } from "lucide-react";
 import { freshName, sharedNames } from "../document/names";
-import { namesOf, type Path, pointer, set, valueAt } from "../document/paths";
-import { ExpressionInput } from "../expressions/ExpressionInput";
-import { Edits, Fold, Form, Hint, Problems, Section } from "../fields/Form";
-import { AddButton, IconButton, NumberInput } from "../fields/inputs";
-import { ChoiceKey, DescriptionKey } from "../fields/keys";
-import type { FormProps } from "../inspector/kinds";
-import { NodeLink } from "../inspector/NodeLink";
-import { edit, rewrite, takeBack } from "../state/previews";
-import { useValue } from "../state/store";
-import { NetworkDrawing } from "./NetworkDrawing";
 import {
   type Network,
   networkOf,
@@ -21,7 +11,17 @@ import {
   withoutHiddenLayer,
   withoutInput,
   withoutNeuron,
-} from "./shape";
+} from "../document/networks";
+import { namesOf, type Path, pointer, set, valueAt } from "../document/paths";
+import { ExpressionInput } from "../expressions/ExpressionInput";
+import type { FormProps } from "../fields/Form";
+import { Edits, Fold, Form, Hint, Problems, Section } from "../fields/Form";
+import { AddButton, IconButton, NumberInput } from "../fields/inputs";
+import { ChoiceKey, DescriptionKey } from "../fields/keys";
+import { NodeLink } from "../nodes/NodeLink";
+import { edit, rewrite, takeBack } from "../state/previews";
+import { useValue } from "../state/store";
+import { NetworkDrawing } from "./NetworkDrawing";
 
 const reshape = (path: Path, change: (network: Network) => Network) => rewrite(path, (old) => change(networkOf(old)));
 

@@ -3,8 +3,8 @@
 import { create } from "zustand";
 import { answer, api, messageOf } from "../api/client";
 import type { Frame, PlayReply, Scene } from "../api/types";
+import { read, write } from "../browser/storage";
 import { isWatching, look, stopWatching, watchRecording } from "../live/watching";
-import { read, write } from "../state/storage";
 import { isUnsaved, state } from "../state/store";
 import { openBrain } from "../state/workspace";
 

@@ -1,7 +1,7 @@
 import { useElementSize } from "@mantine/hooks";
 import type { ComponentProps } from "react";
 import type { Detail, PlotData } from "../api/types";
-import { useHistogram } from "../live/watching";
+import { useHistogram } from "../state/live";
 import { useEditor } from "../state/store";
 import { Plot } from "./Plot";
 

@@ -1,3 +1,4 @@
+import { afterConfirming } from "../dialogs/Dialog";
 import { definedAt, findReadable, type Readable, readables, termsOf } from "../document/names";
 import {
   append,
@@ -14,7 +15,6 @@ import {
 import { Edits, Form, Hint, Problems, Row, Section } from "../fields/Form";
 import { AddButton, ChoiceInput, LinkButton } from "../fields/inputs";
 import { DescriptionKey } from "../fields/keys";
-import { afterConfirming } from "../shell/Dialog";
 import { edit, rewrite } from "../state/previews";
 import { useDocument } from "../state/store";
 import { RuleGrid } from "./RuleGrid";

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { idOf } from "../document/members";
 import { actionsOf, computed, memoriesOf } from "../document/names";
 import { numberOf } from "../document/numbers";
 import {
@@ -21,7 +22,6 @@ import { ValueInput } from "../fields/ValueInput";
 import { edit, rewrite } from "../state/previews";
 import { state, useDocument, useEditor } from "../state/store";
 import { decided } from "../state/whatIf";
-import { idOf } from "../whatif/members";
 import { expected } from "./keeping";
 
 // No action can be called this.

@@ -1,5 +1,6 @@
 /** What a scenario, or one of its steps, sends. */
 
+import { freshMemberId, idOf } from "../document/members";
 import { actionsOf, groupsOf, variablesOf } from "../document/names";
 import {
   append,
@@ -19,11 +20,10 @@ import { Edits, Fold, Labelled, Row, useKey } from "../fields/Form";
 import { AddChoice, ChoiceInput, RemoveButton, TextInput } from "../fields/inputs";
 import { NumberKey } from "../fields/keys";
 import { startingValue, ValueInput } from "../fields/ValueInput";
-import { EventFields, newEvent } from "../memory/EventFields";
 import { edit } from "../state/previews";
 import { useDocument } from "../state/store";
 import { decided } from "../state/whatIf";
-import { freshMemberId, idOf } from "../whatif/members";
+import { EventFields, newEvent } from "./EventFields";
 
 export function GivenFields({ path }: { path: Path }) {
   const root = useDocument();

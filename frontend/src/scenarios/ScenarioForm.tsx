@@ -1,5 +1,4 @@
 import { Play } from "lucide-react";
-import { loadWitness } from "../analysis/witnesses";
 import {
   append,
   type Fields,
@@ -12,13 +11,15 @@ import {
   valueAt,
   without,
 } from "../document/paths";
+import type { FormProps } from "../fields/Form";
 import { Edits, Form, Hint, Section } from "../fields/Form";
 import { AddButton, LinkButton, RemoveButton } from "../fields/inputs";
 import { DescriptionKey } from "../fields/keys";
-import type { FormProps } from "../inspector/kinds";
 import { edit } from "../state/previews";
+import { loadedStep, loadScenario } from "../state/scenarios";
 import { state, useEditor, useValue } from "../state/store";
-import { decided, loadedStep, loadScenario } from "../state/whatIf";
+import { decided } from "../state/whatIf";
+import { loadWitness } from "../state/witnesses";
 import { ExpectationFields } from "./ExpectationFields";
 import { InvariantFields, makeInvariant } from "./InvariantFields";
 import { expectationOf, writtenRequest, writtenStep } from "./keeping";

@@ -2,8 +2,8 @@ import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
 import type { ScenarioResult } from "../api/types";
 import { pointer } from "../document/paths";
 import { Hint } from "../fields/Form";
+import { loadedStep, loadScenario } from "../state/scenarios";
 import { select, useEditor } from "../state/store";
-import { loadedStep, loadScenario } from "../state/whatIf";
 
 export function ScenarioList() {
   const scenarios = useEditor((now) => now.scenarios);

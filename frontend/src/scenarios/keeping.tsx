@@ -1,9 +1,9 @@
 import type { Verdict } from "../api/types";
+import { NameDialog } from "../dialogs/Dialog";
 import { actionsOf, freshName, variablesOf } from "../document/names";
 import { rounded } from "../document/numbers";
 import { type Fields, namesOf, own, pointer, set, without } from "../document/paths";
 import { Hint } from "../fields/Form";
-import { NameDialog } from "../shell/Dialog";
 import { complain } from "../state/notices";
 import { edit } from "../state/previews";
 import { settled } from "../state/queue";

@@ -1,15 +1,15 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { panelStorage, read, write } from "../browser/storage";
 import { BrainList } from "../files/BrainList";
 import { FlowView } from "../flow/FlowView";
 import { Graph } from "../graph/Graph";
 import { Inspector } from "../inspector/Inspector";
 import { LivePanel } from "../live/LivePanel";
-import { useLive } from "../live/watching";
 import { MapView } from "../map/MapView";
 import { Playground } from "../playground/Playground";
 import { ScenarioList } from "../scenarios/ScenarioList";
-import { panelStorage, read, write } from "../state/storage";
+import { useLive } from "../state/live";
 import { useEditor } from "../state/store";
 import { Results } from "../whatif/Results";
 import { WhatIf } from "../whatif/WhatIf";

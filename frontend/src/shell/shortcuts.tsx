@@ -1,6 +1,7 @@
 import { Kbd } from "@mantine/core";
 import { copyOf, duplicate, parseCopy, pasting } from "../changes/copying";
 import { deleteNode } from "../changes/deleting";
+import { Dialog } from "../dialogs/Dialog";
 import { save } from "../files/saving";
 import { openPalette, openSearch } from "../graph/Palette";
 import { VIEWS } from "../state/address";
@@ -9,7 +10,6 @@ import { complain } from "../state/notices";
 import { edit } from "../state/previews";
 import { inTurn } from "../state/queue";
 import { select, showDialog, state, update } from "../state/store";
-import { Dialog } from "./Dialog";
 
 export function step(direction: "undo" | "redo"): void {
   const { brain, isOffline } = state();

@@ -3,9 +3,9 @@
  * A new page takes over the copy of the page that it reloads, or else the newest.
  */
 
+import { keysUnder, read, write } from "../browser/storage";
 import { own } from "../document/paths";
 import { warn } from "./notices";
-import { keysUnder, read, write } from "./storage";
 import { type Draft, isUnsaved, state, useEditor } from "./store";
 
 type Kept = Pick<Draft, "text" | "base" | "tiedTo"> & { name: string; page: string; at: number };

@@ -1,13 +1,7 @@
 /** The what-if holds what the designer has set. The server fills in the rest. */
 
-import { answer, api } from "../api/client";
-import type { ScenarioResult } from "../api/types";
-import { type Fields, own, type Path, pointer } from "../document/paths";
-import { shared } from "../document/sharing";
-import { draftBody } from "./drafts";
-import { type EditorState, type Shown, state, update, useEditor, type WhatIf } from "./store";
-
-const SCENARIO_DELAY_MILLISECONDS = 150;
+import { type Fields, own, type Path } from "../document/paths";
+import { type EditorState, type Shown, state, update, type WhatIf } from "./store";
 
 /** The request that the picture shows, with every value in it. */
 export const decided = ({ picture }: EditorState = state()): WhatIf => picture?.request ?? {};
@@ -67,57 +61,6 @@ export function renameInWhatIf(path: Path, old: string, to: string): void {
   const { whatIf, history } = state();
   if (whatIf) update({ whatIf: inRequest(whatIf), history: history.map(inRequest) });
 }
-
-export function loadScenario({ title, requests }: ScenarioResult, step = 0): void {
-  update({
-    whatIf: requests[step] ?? null,
-    history: requests.slice(0, step),
-    members: {},
-    loadedStep: { title, step },
-  });
-}
-
-export function loadedStep({ loadedStep, whatIf, scenarios }: EditorState): Shown["loadedStep"] {
-  return loadedStep ?? (whatIf === null && scenarios[0] ? { title: scenarios[0].title, step: 0 } : null);
-}
-
-let loadedSelection: string | null = null;
-
-// However a scenario comes to be selected, it is loaded once: by a link, a new title or the caret in the YAML.
-useEditor.subscribe((now, before) => {
-  if (now.selected !== before.selected) loadedSelection = null;
-  if (now.selected === loadedSelection || (now.selected === before.selected && now.scenarios === before.scenarios))
-    return;
-  const scenario = now.scenarios.find(({ title }) => pointer(["scenarios", title]) === now.selected);
-  if (!scenario) return;
-  loadedSelection = now.selected;
-  if (now.loadedStep?.title !== scenario.title) loadScenario(scenario);
-});
-
-let timer: ReturnType<typeof setTimeout> | undefined;
-
-async function runScenarios(name: string, text: string): Promise<void> {
-  // A mistake in the draft is shown by its preview, and a lost server by the banner.
-  const reply = await answer(api.POST("/v1/drafts/scenarios", { body: { ...draftBody(name), source: text } })).catch(
-    () => null,
-  );
-  const now = state();
-  if (!reply?.scenarios || now.brain !== name || now.previewedText !== text) return;
-  const scenarios = shared(now.scenarios, reply.scenarios);
-  const requests = scenarios.find(({ title }) => title === now.loadedStep?.title)?.requests ?? [];
-  const step = now.loadedStep?.step ?? 0;
-  const isChanged = requests[step] && scenarios !== now.scenarios;
-  update({ scenarios, ...(isChanged ? { whatIf: requests[step], history: requests.slice(0, step) } : {}) });
-}
-
-useEditor.subscribe((now, before) => {
-  const { brain, previewedText: text } = now;
-  const isSame = now.picture?.revision === before.picture?.revision && now.isProvisional === before.isProvisional;
-  if (text === before.previewedText && isSame) return;
-  clearTimeout(timer);
-  if (brain === null || text === null || !now.isPictureCurrent || now.isProvisional) return;
-  timer = setTimeout(() => runScenarios(brain, text), before.picture ? SCENARIO_DELAY_MILLISECONDS : 0);
-});
 
 /** Shows only what feeds a node and, for an action with targets, its best one. */
 export function focusOn(id: string): void {

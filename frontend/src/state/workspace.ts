@@ -102,3 +102,7 @@ export async function followWorkspace(): Promise<void> {
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
   }
 }
+
+/** Takes a turn, so that no look at the disk falls between a change and the drafts following it. */
+export const carryOut = (work: () => Promise<void>) =>
+  new Promise<void>((done, fail) => void inTurn(() => work().then(refreshWorkspace).then(done, fail)));

@@ -1,9 +1,9 @@
 import { Group, Loader } from "@mantine/core";
 import { answer, api } from "../api/client";
 import type { TuningResult } from "../api/types";
+import { useAnswer } from "../api/useAnswer";
 import { brief, counted } from "../document/numbers";
 import { own } from "../document/paths";
-import { useAnswer } from "../files/useAnswer";
 import { draftBody, draftOf, setText } from "../state/drafts";
 import { settled } from "../state/queue";
 import { closeDialog, useEditor } from "../state/store";

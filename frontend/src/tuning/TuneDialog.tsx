@@ -1,8 +1,8 @@
 import { Button, Group, Loader } from "@mantine/core";
 import { useEffect } from "react";
 import type { TuningJob } from "../api/types";
+import { Dialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
-import { Dialog } from "../shell/Dialog";
 import { closeDialog } from "../state/store";
 import { FitnessChart } from "./FitnessChart";
 import { drop, finish, isRunning, lookUp, useJob } from "./jobs";

@@ -3,9 +3,9 @@
 import { create } from "zustand";
 import { answer, api, messageOf, Unreachable } from "../api/client";
 import type { TuneRequest, TuningJob } from "../api/types";
+import { read, write } from "../browser/storage";
 import { own } from "../document/paths";
 import { tell } from "../state/notices";
-import { read, write } from "../state/storage";
 import { state } from "../state/store";
 
 const POLL_MILLISECONDS = 600;

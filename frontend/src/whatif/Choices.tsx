@@ -1,16 +1,6 @@
-import type { Choice, Verdict } from "../api/types";
+import type { Verdict } from "../api/types";
 import { brief } from "../document/numbers";
-import { useActionColour } from "../plot/colours";
-
-export function ActionName({ action, target }: Pick<Choice, "action"> & Partial<Pick<Choice, "target">>) {
-  const colour = useActionColour(action);
-  return (
-    <span className="action-name">
-      <span className="swatch" style={{ background: colour ?? "var(--track)" }} />
-      {action ?? "nothing"} {target !== null && <small>{target}</small>}
-    </span>
-  );
-}
+import { ActionName } from "../nodes/ActionName";
 
 /** What the scores do not tell: each layer's choice, the states of machines, and plans. */
 export function Choices({ verdict: { choices, deciders }, hasPast }: { verdict: Verdict; hasPast: boolean }) {

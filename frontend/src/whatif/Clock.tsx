@@ -6,7 +6,7 @@ import { actionsOf } from "../document/names";
 import { rounded } from "../document/numbers";
 import { type Fields, namesOf, without } from "../document/paths";
 import { AddChoice, type Choice, IconButton, LinkButton, NumberInput, RemoveButton } from "../fields/inputs";
-import { EventFields, newEvent } from "../memory/EventFields";
+import { EventFields, newEvent } from "../scenarios/EventFields";
 import { settled } from "../state/queue";
 import { state, useDocument, useEditor, type WhatIf } from "../state/store";
 import { changeWhatIf, decided } from "../state/whatIf";

@@ -2,9 +2,9 @@ import { useEffect, useRef } from "react";
 import type { MemoryPlot, Timeline } from "../api/types";
 import { brief, rangeOf } from "../document/numbers";
 import { fieldsOf, listOf } from "../document/paths";
+import { ActionName } from "../nodes/ActionName";
 import { setColour } from "../plot/colours";
 import { Plot } from "../plot/Plot";
-import { ActionName } from "./Choices";
 
 export function OverTime({ timeline: { steps, memory } }: { timeline: Timeline }) {
   const list = useRef<HTMLOListElement>(null);

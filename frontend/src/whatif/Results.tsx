@@ -4,9 +4,9 @@ import { memo, useState } from "react";
 import { Checks } from "../analysis/Checks";
 import { WhyNot } from "../analysis/WhyNot";
 import { Hint } from "../fields/Form";
+import { goToProblem } from "../state/problems";
 import { useEditor } from "../state/store";
 import { OverTime } from "./OverTime";
-import { goToProblem } from "./problems";
 import { Scores } from "./Scores";
 
 export const Results = memo(function Results() {

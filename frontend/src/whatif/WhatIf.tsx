@@ -2,20 +2,20 @@ import { Textarea } from "@mantine/core";
 import { ClipboardPaste, Dices, FlaskConical, Plus, Terminal } from "lucide-react";
 import { memo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { Dialog } from "../dialogs/Dialog";
+import { freshMemberId, idOf } from "../document/members";
 import { groupsOf, type Readable, sentByGame, variablesOf } from "../document/names";
 import { type Fields, fieldsOf, isFields, lastOf, own, pointer, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
 import { IconButton, LinkButton, NameInput, RemoveButton } from "../fields/inputs";
 import { ValueInput } from "../fields/ValueInput";
 import { keepAsScenario } from "../scenarios/keeping";
-import { Dialog } from "../shell/Dialog";
 import { complain, tell, warn } from "../state/notices";
 import { settled } from "../state/queue";
 import { select, showDialog, state, update, useEditor, useValue } from "../state/store";
 import { changeMembers, changeWhatIf, decided, setVariable } from "../state/whatIf";
 import { Clock } from "./Clock";
 import { curlCommand } from "./curl";
-import { freshMemberId, idOf } from "./members";
 import "./whatif.css";
 
 export const WhatIf = memo(function WhatIf() {

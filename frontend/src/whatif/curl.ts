@@ -1,4 +1,4 @@
-import { read } from "../state/storage";
+import { read } from "../browser/storage";
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 

@@ -1,6 +1,7 @@
 import { readingText } from "../document/numbers";
 import { Plot } from "../plot/Plot";
 import { select, useEditor, useNode } from "../state/store";
+import "./nodes.css";
 
 /** A part of the selected node, which a click goes to. A bare one shows no value. */
 export function NodeLink({

@@ -1,6 +1,6 @@
 import type { Fields } from "../document/paths";
-import { closeDialog, type EditorState, state, update, useEditor } from "../state/store";
-import { openBrain } from "../state/workspace";
+import { closeDialog, type EditorState, state, update, useEditor } from "./store";
+import { openBrain } from "./workspace";
 
 /** Puts a request that shows a finding into the what-if, of this brain or another. */
 export function loadWitness(request: Fields, history: Fields[] = [], brain = state().brain): void {
@@ -14,8 +14,3 @@ const settledText = (now: EditorState): string | null =>
   now.isPictureCurrent && !now.isProvisional ? now.previewedText : null;
 
 export const useSettledText = (): string | null => useEditor(settledText);
-
-export function shareText(share: number): string {
-  if (share === 0) return "not seen";
-  return share < 1e-4 ? "under 0.01%" : `${Number((100 * share).toPrecision(2))}%`;
-}

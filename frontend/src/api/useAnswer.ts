@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { messageOf } from "../api/client";
+import { messageOf } from "./client";
 
 /** The answer to `ask`, which is asked again whenever `key` changes. A late answer to an old key is dropped. */
 export function useAnswer<Body>(key: unknown, ask: () => Promise<Body>): { body?: Body; failure?: string } {

@@ -1,7 +1,7 @@
 /** Changes to a network's shape. Each keeps its lists in step, and what is added changes no output at first. */
 
-import { numberOf, rounded } from "../document/numbers";
-import { type Fields, fieldsOf, listOf, namesOf } from "../document/paths";
+import { numberOf, rounded } from "./numbers";
+import { type Fields, fieldsOf, listOf, namesOf } from "./paths";
 
 export type Layer = Fields & { weights: number[][]; biases: number[] };
 export type Network = Fields & { inputs: unknown[]; layers: Layer[]; outputs: string[] };

@@ -1,5 +1,5 @@
-import { freshName } from "../document/names";
-import type { Fields } from "../document/paths";
+import { freshName } from "./names";
+import type { Fields } from "./paths";
 
 export const freshMemberId = (group: string, members: Fields[]): string =>
   freshName(

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { readingText } from "../document/numbers";
 import { namesOf, type Path, pointer, removeEntry, set, stepsOf } from "../document/paths";
 import { ExpressionInput } from "../expressions/ExpressionInput";
-import { Problems } from "../fields/Form";
-import { RemoveButton } from "../fields/inputs";
 import { edit, takeBack } from "../state/previews";
 import { useEditor, useValue } from "../state/store";
+import { Problems } from "./Form";
+import { RemoveButton } from "./inputs";
 
 interface Props {
   path: Path;

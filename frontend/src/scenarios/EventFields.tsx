@@ -1,5 +1,6 @@
 /** One event as a game would send it, for the what-if and for scenarios. */
 
+import { idOf } from "../document/members";
 import { memoriesOf } from "../document/names";
 import { type Fields, fieldsOf, own, valueAt } from "../document/paths";
 import { Labelled } from "../fields/Form";
@@ -8,7 +9,6 @@ import { startingValue, ValueInput } from "../fields/ValueInput";
 import type { Gesture } from "../state/previews";
 import { state, useValue } from "../state/store";
 import { decided } from "../state/whatIf";
-import { idOf } from "../whatif/members";
 
 const declared = (handler: unknown) =>
   Object.entries(fieldsOf(valueAt(handler, ["fields"]))).map(([name, each]) => [name, fieldsOf(each)] as const);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { networkOf, withHiddenLayer, withoutHiddenLayer, withoutInput, withoutNeuron } from "./shape";
+import { networkOf, withHiddenLayer, withoutHiddenLayer, withoutInput, withoutNeuron } from "./networks";
 
 const layers = (written: string) => JSON.parse(written).map(([weights, biases]: unknown[]) => ({ weights, biases }));
 const NETWORK = networkOf({

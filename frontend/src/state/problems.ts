@@ -1,7 +1,7 @@
 import type { Problem } from "../api/types";
 import { kindOf, ownerOf, pointer } from "../document/paths";
-import { select, state, update } from "../state/store";
-import { openBrain } from "../state/workspace";
+import { select, state, update } from "./store";
+import { openBrain } from "./workspace";
 
 type Place = Pick<Problem, "path" | "line" | "column" | "is_own" | "file">;
 

@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, TextInput } from "@mantine/core";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { messageOf } from "../api/client";
 import { closeDialog, showDialog, state } from "../state/store";
+import "./dialogs.css";
 
 interface Props {
   title: string;

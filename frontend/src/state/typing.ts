@@ -1,6 +1,6 @@
 import { useRef, useState } from "react";
-import { Gesture } from "../state/previews";
-import { settled } from "../state/queue";
+import { Gesture } from "./previews";
+import { settled } from "./queue";
 
 /** Each keystroke is an edit at once. What was typed stays on show until the field is left and the edits are in. */
 export function useTyping(saved: string, change: (text: string, gesture: Gesture) => void) {

@@ -41,8 +41,3 @@ export const KINDS: Record<Kind, { label: string; icon: LucideIcon }> = {
   transition: { label: "Transition", icon: ArrowRight },
   scenario: { label: "Scenario", icon: FlaskConical },
 };
-
-export interface FormProps {
-  id: string;
-  path: (string | number)[];
-}
