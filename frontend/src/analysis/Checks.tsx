@@ -1,8 +1,8 @@
-import { Loader } from "@mantine/core";
-import { BellOff, Play, TriangleAlert } from "lucide-react";
+import { BellOff, Play } from "lucide-react";
 import { answer, api } from "../api/client";
 import type { Found } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
+import { Awaiting } from "../dialogs/Awaiting";
 import { NameDialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
 import { LinkButton } from "../fields/inputs";
@@ -10,6 +10,7 @@ import { draftBody, draftOf, setText } from "../state/drafts";
 import { goToProblem } from "../state/problems";
 import { showDialog, state, useEditor } from "../state/store";
 import { loadWitness, useSettledText } from "../state/witnesses";
+import { ListedProblem } from "./ListedProblem";
 import "./analysis.css";
 
 /** What `impel check` says of the draft. */
@@ -22,8 +23,7 @@ export function Checks() {
       : answer(api.POST("/v1/analysis/check", { body: { ...draftBody(brain), source: text } })),
   );
   if (text === null) return <Hint>The checks run once the edit is done and the problems are mended.</Hint>;
-  if (failure) return <p className="problem">{failure}</p>;
-  if (!body) return <Loader size="sm" aria-label="Checking" />;
+  if (!body) return <Awaiting label="Checking" failure={failure} />;
   if (!body.problems.length) return <Hint>Thousands of situations were tried, and nothing was found.</Hint>;
   return (
     <ul className="findings" aria-label="Findings">
@@ -35,24 +35,19 @@ export function Checks() {
 }
 
 function Finding({ found }: { found: Found }) {
-  const { message, witness, path, file, line } = found;
+  const { witness, path, file } = found;
   const isOwn = useEditor((now) => now.workspace?.brains.find(({ name }) => name === now.brain)?.file ?? file) === file;
-  const goThere = () => goToProblem({ ...found, path: path ?? [], is_own: isOwn });
+  const problem = { ...found, path: path ?? [], is_own: isOwn, severity: "warning" as const };
   return (
     <li>
-      <button type="button" className="plain-button listed-problem" onClick={goThere}>
-        <TriangleAlert size={15} color="var(--caution)" aria-label="Warning" />
-        <span>
-          {message} <small>{isOwn ? `line ${line}` : `${file}, line ${line}`}</small>
-        </span>
-      </button>
+      <ListedProblem problem={problem} />
       <div className="line">
         {witness && (
           <LinkButton
             icon={Play}
             onClick={() => {
               loadWitness(witness);
-              if (path) goThere();
+              if (path) goToProblem(problem);
             }}
           >
             Show me

@@ -1,8 +1,8 @@
-import { Loader } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { answer, api } from "../api/client";
 import type { Behaviour } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
+import { Awaiting } from "../dialogs/Awaiting";
 import { Dialog } from "../dialogs/Dialog";
 import { shareText } from "../document/numbers";
 import { Hint } from "../fields/Form";
@@ -54,7 +54,7 @@ export function ReportDialog({ name }: { name: string }) {
           onAdd={(other) => setVariants([...others, other])}
         />
       </div>
-      {!body && (failure ? <p className="problem">{failure}</p> : <Loader size="sm" aria-label="Trying situations" />)}
+      {!body && <Awaiting label="Trying situations" failure={failure} />}
       {body && (
         <>
           <Table title="How often it wins" brains={brains}>

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "react";
 import type { Slice } from "../api/types";
 import { brief } from "../document/numbers";
+import { paintCells } from "../plot/cells";
 import { actionColour } from "../plot/colours";
 
 const FADED = 0.3;
@@ -34,16 +35,10 @@ function SliceMap({ slice, cells, title }: { slice: Slice; cells: number[]; titl
   const { x, y, changed } = slice;
   const [across, up] = [x.values.length, y?.values.length ?? 1];
   useEffect(() => {
-    const brush = canvas.current?.getContext("2d");
-    if (!brush) return;
-    brush.clearRect(0, 0, across, up);
-    cells.forEach((cell, index) => {
-      if (cell < 0) return;
-      brush.globalAlpha = changed[index] ? 1 : FADED;
-      brush.fillStyle = actionColour(cell);
-      brush.fillRect(index % across, up - 1 - Math.floor(index / across), 1, 1);
-    });
-  }, [cells, changed, across, up]);
+    paintCells(canvas.current, cells, (cell, index) =>
+      cell < 0 ? null : { colour: actionColour(cell), opacity: changed[index] ? 1 : FADED },
+    );
+  }, [cells, changed]);
   return (
     <figure className="slice">
       <figcaption>{title}</figcaption>

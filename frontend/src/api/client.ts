@@ -21,6 +21,7 @@ export class Unreachable extends Error {
   }
 }
 
+export const hasToken = (): boolean => !!read(TOKEN);
 export const keepToken = (token: string): boolean => write(TOKEN, token);
 
 // Relative, so that the editor also works under a proxy's prefix.

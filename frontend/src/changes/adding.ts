@@ -27,7 +27,7 @@ export interface Template {
   value: (root: Fields) => unknown;
 }
 
-export const newFuzzyOutput = () => ({ range: [0, 1], sets: ["low", "medium", "high"] });
+const newFuzzyOutput = () => ({ range: [0, 1], sets: ["low", "medium", "high"] });
 
 export function newRule(subject: Readable | undefined, output: string, outputTerms: string[]): string {
   const condition = termsOf(subject).length ? `${subject?.name} is ${termsOf(subject).at(-1)}` : "true";

@@ -1,6 +1,6 @@
 /** Copies of nodes. A copy is plain values, so it shares no anchor with its original. */
 
-import { freshName, groupsOf, sharedNames } from "../document/names";
+import { freshName, groupsOf, HEDGES, sharedNames } from "../document/names";
 import {
   type Fields,
   fieldsOf,
@@ -44,6 +44,9 @@ export function parseCopy(text: string): Copy | undefined {
   }
 }
 
+// After "is" and its hedges stands a set, which may be spelt like an output.
+const WORD_IN_RULE = new RegExp(String.raw`(\bis\s+(?:(?:${HEDGES.join("|")})\s+)*)?[\p{ID_Continue}.]+`, "gu");
+
 /** Outputs share the brain's namespace, so a copied rule set or network needs new names for them, in rules too. */
 function withFreshOutputs(root: Fields, owner: Fields): Fields {
   const names = new Map<unknown, string>();
@@ -55,14 +58,8 @@ function withFreshOutputs(root: Fields, owner: Fields): Fields {
   const changes: Record<string, (value: unknown) => unknown> = {
     outputs: (outputs) => (Array.isArray(outputs) ? outputs.map(renamed) : rekeyed(outputs)),
     combs: (combs) => rekeyed(combs, (inputs) => rekeyed(inputs)),
-    // After "is" and its hedges stands a set, which may be spelt like an output.
     rules: (rules) =>
-      listOf(rules).map((rule) =>
-        String(rule).replace(
-          /(\bis\s+(?:(?:not|very|somewhat|extremely|seldom)\s+)*)?[\p{ID_Continue}.]+/gu,
-          (word, is) => (is ? word : `${renamed(word)}`),
-        ),
-      ),
+      listOf(rules).map((rule) => String(rule).replace(WORD_IN_RULE, (word, is) => (is ? word : `${renamed(word)}`))),
     tables: (tables) =>
       listOf(tables)
         .map(fieldsOf)

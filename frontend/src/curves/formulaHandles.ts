@@ -13,7 +13,7 @@ export interface Parameters {
   y_shift: number;
 }
 
-export interface FormulaHandle {
+interface FormulaHandle {
   label: string;
   x: number;
   /** Where it is not simply on the line. */

@@ -100,3 +100,6 @@ export const asName = (typed: string): string =>
     .normalize("NFC")
     .replace(/[\s-]+/g, "_");
 export const isName = (text: string): boolean => /^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(text);
+
+/** What may stand between `is` and a set. */
+export const HEDGES = ["not", "very", "somewhat", "extremely", "seldom"];

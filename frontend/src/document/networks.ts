@@ -1,13 +1,13 @@
 /** Changes to a network's shape. Each keeps its lists in step, and what is added changes no output at first. */
 
-import { numberOf, rounded } from "./numbers";
+import { numberOf, rounded, sum } from "./numbers";
 import { type Fields, fieldsOf, listOf, namesOf } from "./paths";
 
-export type Layer = Fields & { weights: number[][]; biases: number[] };
+type Layer = Fields & { weights: number[][]; biases: number[] };
 export type Network = Fields & { inputs: unknown[]; layers: Layer[]; outputs: string[] };
 
 const numbersOf = (list: unknown): number[] => listOf(list).map((each) => numberOf(each) ?? 0);
-const dot = (some: number[], others: number[]) => some.reduce((sum, each, at) => sum + each * (others[at] ?? 0), 0);
+const dot = (some: number[], others: number[]) => sum(some.map((each, at) => each * (others[at] ?? 0)));
 
 /** Whatever is written, mistakes and all, as lists that can be walked. */
 export function networkOf(written: unknown): Network {

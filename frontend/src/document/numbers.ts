@@ -39,6 +39,8 @@ export const rounded = (value: number, digits: number): number => Number(value.t
 export const clamped = (value: number, a: number, b: number): number =>
   Math.min(Math.max(value, Math.min(a, b)), Math.max(a, b));
 
+export const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
+
 const ROUNDING_NOISE = 1e-13;
 
 /** Short enough for a node, and never 0 for what is merely small. */

@@ -20,7 +20,7 @@ export const keysOf = (root: Schema, definition: string): Record<string, Schema>
   (definition === BRAIN ? root : root.definitions?.[definition])?.properties ?? {};
 
 /** Each form that a value may take, with references followed. */
-export function formsOf(root: Schema, schema: Schema | boolean | undefined): Schema[] {
+function formsOf(root: Schema, schema: Schema | boolean | undefined): Schema[] {
   if (typeof schema !== "object") return [];
   if (schema.$ref) return formsOf(root, root.definitions?.[schema.$ref.split("/").at(-1) ?? ""]);
   return schema.anyOf ? schema.anyOf.flatMap((each) => formsOf(root, each)) : [schema];

@@ -4,10 +4,14 @@ export function shared<Value>(previous: unknown, next: Value): Value {
   if (Array.isArray(previous) !== Array.isArray(next)) return next;
   const [old, fresh] = [previous as Record<string, unknown>, next as Record<string, unknown>];
   const [oldKeys, keys] = [Object.keys(old), Object.keys(fresh)];
-  let isSame = oldKeys.length === keys.length;
+  let isEqual = oldKeys.length === keys.length;
   keys.forEach((key, index) => {
     if (typeof fresh[key] === "object" && Object.hasOwn(old, key)) fresh[key] = shared(old[key], fresh[key]);
-    isSame &&= oldKeys[index] === key && old[key] === fresh[key];
+    isEqual &&= oldKeys[index] === key && old[key] === fresh[key];
   });
-  return isSame ? (previous as Value) : next;
+  return isEqual ? (previous as Value) : next;
 }
+
+/** Whether two lists hold the very same things. */
+export const isSame = (a: unknown[], b: unknown[]): boolean =>
+  a.length === b.length && a.every((part, index) => part === b[index]);

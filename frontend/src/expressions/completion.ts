@@ -1,7 +1,7 @@
 /** What could come next in an expression or a rule. It looks only at the last few words, and parses nothing. */
 
 import type { Vocabulary } from "../api/types";
-import { actionsOf, findReadable, groupsOf, readables, settables, termsOf } from "../document/names";
+import { actionsOf, findReadable, groupsOf, HEDGES, readables, settables, termsOf } from "../document/names";
 import { namesOf, type Path, valueAt } from "../document/paths";
 
 export interface Completion {
@@ -10,7 +10,6 @@ export interface Completion {
   note: string;
 }
 
-const HEDGES = ["not", "very", "somewhat", "extremely", "seldom"];
 const WORD = String.raw`[\p{ID_Continue}.]`;
 const LAST_WORD = new RegExp(`${WORD}*$`, "u");
 const TESTED = new RegExp(String.raw`(${WORD}+)\s+is\s+(?:(?:${HEDGES.join("|")})\s+)*$`, "u");

@@ -35,7 +35,7 @@ export const Form = ({ children, ...subject }: Subject & { children: ReactNode }
   <FormContext value={subject}>{children}</FormContext>
 );
 
-export interface Key {
+interface Key {
   path: Path;
   value: unknown;
   schema: Schema;

@@ -265,8 +265,11 @@ export function IconButton({ label, icon: Icon, hint, isDisabled, isPressed, onC
   );
 }
 
-export const RemoveButton = ({ what, onClick }: { what: string; onClick: () => void }) => (
-  <IconButton label={`Remove ${what}`} icon={X} onClick={onClick} />
+export const RemoveButton = ({
+  what,
+  ...button
+}: { what: string } & Pick<IconButtonProps, "isDisabled" | "onClick">) => (
+  <IconButton label={`Remove ${what}`} icon={X} {...button} />
 );
 
 export function LinkButton({

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { BehaviourDiff } from "../analysis/BehaviourDiff";
 import { answer, api } from "../api/client";
 import { useAnswer } from "../api/useAnswer";
+import { Awaiting } from "../dialogs/Awaiting";
 import { Dialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
 import { draftOf } from "../state/drafts";
@@ -60,7 +61,7 @@ function CommitDialog() {
 
   return (
     <Dialog title="Commit" size={1400} action="Commit" isDisabled={!brains.length || !message.trim()} onSubmit={commit}>
-      {!body && (failure ? <p className="problem">{failure}</p> : <Loader size="sm" aria-label="Asking git" />)}
+      {!body && <Awaiting label="Asking git" failure={failure} />}
       {body && !changes.length && <Hint>No brain has changed since the last commit.</Hint>}
       <div className="wrap ticks">
         {changes.map(({ name, status }) => (

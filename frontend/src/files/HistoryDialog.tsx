@@ -1,7 +1,7 @@
-import { Loader } from "@mantine/core";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import { useAnswer } from "../api/useAnswer";
+import { Awaiting } from "../dialogs/Awaiting";
 import { Dialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
 import { draftOf, setText } from "../state/drafts";
@@ -42,8 +42,7 @@ export function HistoryDialog({ name }: { name: string }) {
       isDisabled={old === undefined || old === now}
       onSubmit={restore}
     >
-      {failure && <p className="problem">{failure}</p>}
-      {!history.body && !failure && <Loader size="sm" aria-label="Asking git" />}
+      {(!history.body || failure) && <Awaiting label="Asking git" failure={failure} />}
       {history.body?.length === 0 && <Hint>This brain has not been committed yet.</Hint>}
       {!!history.body?.length && (
         <div className="history">

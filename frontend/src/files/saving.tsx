@@ -13,7 +13,7 @@ import { compareWithDisk, forgetBrain, refreshWorkspace } from "../state/workspa
 import { Diff } from "../yaml/Diff";
 
 /** A name is taken only when its field is left, so this leaves it for a moment. */
-export function finishTyping(): void {
+function finishTyping(): void {
   const field = document.activeElement;
   if (!(field instanceof HTMLInputElement)) return;
   field.blur();

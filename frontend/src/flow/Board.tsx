@@ -3,9 +3,10 @@ import { useElementSize } from "@mantine/hooks";
 import { Background, type Node, type NodeProps, ReactFlow, useReactFlow, ViewportPortal } from "@xyflow/react";
 import { type ReactNode, useEffect } from "react";
 import type { Place } from "../graph/layout";
+import { boundsOf, CLOSEST_FIT, PAN_AND_ZOOM } from "../graph/viewport";
 import { select } from "../state/store";
 
-export interface Piece extends Place {
+interface Piece extends Place {
   id: string;
   label: string;
   width: number;
@@ -48,11 +49,9 @@ export function Board({ pieces, selected, fitting, margin = 0, onMove, children 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a piece that is dragged must not move the camera.
   useEffect(() => {
     if (!width || !pieces.length) return;
-    const [left, top] = [Math.min(...pieces.map(({ x }) => x)), Math.min(...pieces.map(({ y }) => y))];
-    const across = Math.max(...pieces.map((each) => each.x + each.width)) - left;
-    const down = Math.max(...pieces.map((each) => each.y + each.height)) - top;
+    const { x: left, y: top, width: across, height: down } = boundsOf(pieces);
     const room = { x: width - 2 * PADDING, y: height - TOOLS_HEIGHT - 2 * PADDING };
-    const zoom = Math.max(0.1, Math.min(1.15, room.x / (across + 2 * margin), room.y / (down + 2 * margin)));
+    const zoom = Math.max(0.1, Math.min(CLOSEST_FIT, room.x / (across + 2 * margin), room.y / (down + 2 * margin)));
     void flow.setViewport({
       x: width / 2 - (left + across / 2) * zoom,
       y: (height + TOOLS_HEIGHT) / 2 - (top + down / 2) * zoom,
@@ -62,19 +61,12 @@ export function Board({ pieces, selected, fitting, margin = 0, onMove, children 
   return (
     <div ref={ref} className="board">
       <ReactFlow
+        {...PAN_AND_ZOOM}
         nodes={nodes}
         nodeTypes={NODE_TYPES}
         forceColorMode={useComputedColorScheme()}
         minZoom={0.1}
-        maxZoom={2}
         nodesDraggable={!!onMove}
-        deleteKeyCode={null}
-        selectionKeyCode={null}
-        multiSelectionKeyCode={null}
-        panActivationKeyCode={null}
-        zoomOnDoubleClick={false}
-        selectNodesOnDrag={false}
-        attributionPosition="bottom-left"
         onNodesChange={(changes) => {
           for (const change of changes) {
             if (change.type === "position" && change.position) onMove?.(change.id, change.position);

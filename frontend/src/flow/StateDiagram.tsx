@@ -4,11 +4,13 @@ import { type ComponentProps, type CSSProperties, type PointerEvent, useState } 
 import { read, write } from "../browser/storage";
 import { addingTransition, movingEnd, movingStart } from "../changes/deciding";
 import { summaryOf, type Transition, transitionsOf } from "../document/deciders";
+import { sum } from "../document/numbers";
 import { fieldsOf, isFields, namesOf, own, type Path, pointer, valueAt } from "../document/paths";
 import type { Place } from "../graph/layout";
 import { useActionColour } from "../plot/colours";
 import { complain } from "../state/notices";
 import { edit } from "../state/previews";
+import { useSeverity } from "../state/problems";
 import { select, state, useEditor, useValue } from "../state/store";
 import { type Arrow, arrowBetween, middleOf, ringOf, STATE } from "./arrows";
 import { Board } from "./Board";
@@ -150,9 +152,7 @@ interface CardProps {
 
 function StateCard({ name, path, does, isStart, action, outlet }: CardProps) {
   const colour = useActionColour(action);
-  const severity = useEditor(
-    (now) => now.problems.find((each) => `${pointer(each.path)}/`.startsWith(`${pointer(path)}/`))?.severity,
-  );
+  const severity = useSeverity(pointer(path));
   const [Icon, title] = name === ANY ? [Asterisk, "any state"] : [isStart ? CirclePlay : Circle, name];
   return (
     <div
@@ -217,7 +217,7 @@ function ArrowControls({ machine, transition, target, weight, arrow, isTaken, pu
     const isNear = isTaken || (current && [null, current].includes(transition.from));
     return !!isNear && Number(own(picture?.readings, `${id}/if`) ?? 1) >= 0.5;
   });
-  const total = transition.targets.reduce((sum, [, each]) => sum + (each ?? 1), 0);
+  const total = sum(transition.targets.map(([, each]) => each ?? 1));
   const share = weight === undefined ? "" : ` · ${Math.round((100 * weight) / total)}%`;
   const [name, text] = [
     `${transition.from ?? "any state"} to ${target}`,

@@ -11,8 +11,9 @@ import {
   Trophy,
 } from "lucide-react";
 import type { CSSProperties } from "react";
-import { own, type Path, pointer } from "../document/paths";
+import { own, type Path } from "../document/paths";
 import { useActionColour } from "../plot/colours";
+import { useSeverity } from "../state/problems";
 import { useDocument, useEditor } from "../state/store";
 import { Board } from "./Board";
 import { type Card, HEADER, LINE, type Limb, type Line, treeOf } from "./tree";
@@ -58,9 +59,7 @@ function TreeCard({ card: { id, kind, title, lines, isAsked } }: { card: Card })
   const Icon = ICONS[kind];
   const colour = useActionColour(kind === "action" && title);
   const isPassedOver = useEditor((now) => kind === "action" && own(now.picture?.verdict.deciders, id)?.action === null);
-  const severity = useEditor(
-    (now) => now.problems.find((each) => `${pointer(each.path)}/`.startsWith(`${id}/`))?.severity,
-  );
+  const severity = useSeverity(id);
   return (
     <div
       className="node flow-card"

@@ -3,7 +3,7 @@
 import type { Verdict } from "../api/types";
 import { type DeciderKind, deciderKind, listedBy } from "../document/deciders";
 import { actionsOf } from "../document/names";
-import { brief, clamped } from "../document/numbers";
+import { brief, clamped, sum } from "../document/numbers";
 import { type Fields, fieldsOf, listOf, namesOf, own, type Path, pointer, valueAt } from "../document/paths";
 
 export interface Line {
@@ -142,7 +142,7 @@ export function treeOf(root: Fields, path: Path, verdict?: Verdict): { cards: Ca
       offsets.push(child.y + HEADER / 2 - HEADER - LINE * (index + 0.5));
       bottom = below;
     });
-    if (offsets.length) card.y = Math.max(top, offsets.reduce((sum, each) => sum + each) / offsets.length);
+    if (offsets.length) card.y = Math.max(top, sum(offsets) / offsets.length);
     return [card, Math.max(bottom, card.y + height + BETWEEN)];
   }
 

@@ -1,9 +1,15 @@
 import { type Edge, useReactFlow, ViewportPortal } from "@xyflow/react";
 import { memo } from "react";
-import { actionsOf } from "../document/names";
-import { actionColour } from "../plot/colours";
+import { colourIn } from "../plot/colours";
 import { select, state } from "../state/store";
 import type { Box, Places } from "./layout";
+
+/** Its action's, if it belongs to one. */
+export function colourFromAfar(id: string): string {
+  const { nodes, document } = state();
+  const [section, action] = nodes[id]?.path ?? [];
+  return (section === "actions" && colourIn(document, action)) || "var(--faint)";
+}
 
 /** A large graph from afar, as one drawing. Cards could not be read there, and hundreds of them pan slowly. */
 export const FarView = memo(function FarView({
@@ -16,8 +22,6 @@ export const FarView = memo(function FarView({
   edges: Edge[];
 }) {
   const flow = useReactFlow();
-  const { nodes, document } = state();
-  const colours = new Map(actionsOf(document).map((name, index) => [name, actionColour(index)]));
   const wires = (isLit: boolean) =>
     edges.flatMap((edge) => (!!edge.className?.includes("wire-lit") === isLit ? `${edge.data?.path}` : [])).join("");
 
@@ -32,24 +36,20 @@ export const FarView = memo(function FarView({
       <svg className="far-view" role="img" aria-label="The whole graph. Zoom in, or search, to reach a node.">
         <path d={wires(false)} />
         <path d={wires(true)} className="far-lit" />
-        {boxes.map((box) => {
-          const [section, action] = nodes[box.id]?.path ?? [];
-          const fill = section === "actions" ? colours.get(String(action)) : "var(--faint)";
-          return (
-            // biome-ignore lint/a11y/noStaticElementInteractions: search does the same by keyboard.
-            <rect
-              key={box.id}
-              {...places.get(box.id)}
-              width={box.width}
-              height={box.height}
-              fill={fill}
-              fillOpacity={box.kind === "consideration" ? 0.45 : 1}
-              onClick={() => goTo(box)}
-            >
-              <title>{box.name}</title>
-            </rect>
-          );
-        })}
+        {boxes.map((box) => (
+          // biome-ignore lint/a11y/noStaticElementInteractions: search does the same by keyboard.
+          <rect
+            key={box.id}
+            {...places.get(box.id)}
+            width={box.width}
+            height={box.height}
+            fill={colourFromAfar(box.id)}
+            fillOpacity={box.kind === "consideration" ? 0.45 : 1}
+            onClick={() => goTo(box)}
+          >
+            <title>{box.name}</title>
+          </rect>
+        ))}
       </svg>
     </ViewportPortal>
   );

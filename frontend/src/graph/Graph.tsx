@@ -11,24 +11,22 @@ import {
 } from "@xyflow/react";
 import { memo } from "react";
 import { canWire, GATE, wiring } from "../changes/wiring";
-import { actionsOf } from "../document/names";
 import { KINDS } from "../nodes/kinds";
-import { actionColour } from "../plot/colours";
 import { complain } from "../state/notices";
 import { edit } from "../state/previews";
 import { select, state, update, useEditor } from "../state/store";
 import { focusOn } from "../state/whatIf";
-import { FarView } from "./FarView";
+import { colourFromAfar, FarView } from "./FarView";
 import { EDGE_TYPES, NODE_TYPES, useFlowEdges, useFlowNodes } from "./flowItems";
 import { GraphTools } from "./GraphTools";
 import { Guide } from "./Guide";
-import { OVERVIEW } from "./scene";
+import { MANY_NODES, OVERVIEW } from "./scene";
 import { useArrangement } from "./useArrangement";
 import { useCamera } from "./useCamera";
+import { PAN_AND_ZOOM } from "./viewport";
 import "@xyflow/react/style.css";
 import "./graph.css";
 
-const MANY_NODES = 120;
 const NONE: never[] = [];
 const LEAST_READABLE_ZOOM = 0.45;
 
@@ -55,11 +53,7 @@ function dropWire(event: MouseEvent | TouchEvent, { fromNode, toNode, toHandle }
     );
 }
 
-function colourOnMap({ id }: Node): string {
-  const { nodes, document } = state();
-  const [section, action] = nodes[id]?.path ?? [];
-  return section === "actions" ? actionColour(actionsOf(document).indexOf(String(action))) : "var(--faint)";
-}
+const colourOnMap = ({ id }: Node) => colourFromAfar(id);
 
 const pick = (_: unknown, { id }: Node) => select(id);
 const focus = (_: unknown, { id }: Node) => (/^\/(decide|layers)\b/.test(id) ? update({ view: "flow" }) : focusOn(id));
@@ -86,6 +80,7 @@ function Canvas() {
       data-overview={scene === OVERVIEW || undefined}
     >
       <ReactFlow
+        {...PAN_AND_ZOOM}
         nodes={isFar ? NONE : nodes}
         edges={isFar ? NONE : edges}
         onlyRenderVisibleElements={isCrowded}
@@ -95,17 +90,9 @@ function Canvas() {
         nodeTypes={NODE_TYPES}
         forceColorMode={useComputedColorScheme()}
         minZoom={0.04}
-        maxZoom={2}
-        deleteKeyCode={null}
-        selectionKeyCode={null}
-        multiSelectionKeyCode={null}
-        panActivationKeyCode={null}
-        zoomOnDoubleClick={false}
         connectOnClick={false}
         connectionRadius={14}
         edgesFocusable={false}
-        selectNodesOnDrag={false}
-        attributionPosition="bottom-left"
         onNodesChange={(changes) => {
           for (const change of changes) {
             if (change.type === "position" && change.position) arrangement.move(change.id, change.position);

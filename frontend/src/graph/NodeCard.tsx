@@ -5,13 +5,14 @@ import type { GraphNode, Reading } from "../api/types";
 import { GATE } from "../changes/wiring";
 import { findReadable } from "../document/names";
 import { rangeOf, readingText, scoreText } from "../document/numbers";
-import { namesOf, own, startsWith } from "../document/paths";
+import { namesOf, own } from "../document/paths";
 import { NetworkDrawing } from "../networks/NetworkDrawing";
 import { KINDS } from "../nodes/kinds";
 import { Bar } from "../plot/Bar";
 import { setColour, useActionColour } from "../plot/colours";
 import { Plot } from "../plot/Plot";
 import { useHistogram } from "../state/live";
+import { useSeverity } from "../state/problems";
 import { useEditor, useNode, useValue } from "../state/store";
 import { decided, focusOn } from "../state/whatIf";
 import { MOST_OUTPUT_ROWS, OVERVIEW, sceneOf } from "./scene";
@@ -44,9 +45,7 @@ export const NodeCard = memo(
     const colour = useActionColour(
       node?.kind === "decision" || node?.kind === "layer" ? node.value : node?.path[0] === "actions" && node.path[1],
     );
-    const severity = useEditor(
-      (now) => node && now.problems.find((problem) => startsWith(problem.path, node.path))?.severity,
-    );
+    const severity = useSeverity(id);
     if (!node) return null;
     const { kind } = node;
     const { label, icon: Icon } = KINDS[kind];

@@ -3,6 +3,7 @@
 import { type Edge, type EdgeProps, type Node, Position } from "@xyflow/react";
 import { useMemo, useRef } from "react";
 import { GATE } from "../changes/wiring";
+import { isSame } from "../document/sharing";
 import { KINDS } from "../nodes/kinds";
 import { useEditor } from "../state/store";
 import type { Box, Place, Places, Wire } from "./layout";
@@ -54,7 +55,7 @@ function useKept<Item>(): (id: string, look: unknown[], make: () => Item) => Ite
   const kept = useRef(new Map<string, { look: unknown[]; item: Item }>());
   return useRef((id: string, look: unknown[], make: () => Item) => {
     const known = kept.current.get(id);
-    if (known?.look.every((part, index) => part === look[index])) return known.item;
+    if (known && isSame(known.look, look)) return known.item;
     const item = make();
     kept.current.set(id, { look, item });
     return item;

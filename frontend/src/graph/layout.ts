@@ -4,6 +4,7 @@
  */
 
 import type { NodeKind } from "../api/types";
+import { sum } from "../document/numbers";
 
 export interface Box {
   id: string;
@@ -28,7 +29,7 @@ export interface Place {
 
 export type Places = Map<string, Place>;
 
-export const COLUMN = 204;
+const COLUMN = 204;
 export const GAP = 12;
 const [TALLEST_COLUMN, BAND] = [4000, 2 * COLUMN + 40];
 const FIXED_COLUMNS: Partial<Record<NodeKind, number>> = {
@@ -39,19 +40,12 @@ const FIXED_COLUMNS: Partial<Record<NodeKind, number>> = {
   consideration: 2,
 };
 
-const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 const heightOf = (stack: Box[]) => sum(stack.map((box) => box.height + GAP));
-
-function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 /** Counted from the right. Each node stands just left of all that read it, and inputs stand leftmost. */
 function columnsOf(boxes: Box[], readers: Map<string, Wire[]>): Map<string, number> {
   const byId = new Map(boxes.map((box) => [box.id, box]));
-  const owned = grouped(boxes, (box) => box.owner);
+  const owned = Map.groupBy(boxes, (box) => box.owner);
   const has = (kind: NodeKind) => boxes.some((box) => box.kind === kind);
   // A brain that is being started keeps room for the considerations to come.
   const isStarting = has("decision") && ![...readers.keys()].some((id) => byId.get(id)?.kind !== "action");
@@ -102,9 +96,9 @@ function spread(stacks: { height: number; wanted: number }[]): number[] {
 }
 
 export function layeredPlaces(boxes: Box[], wires: Wire[]): Places {
-  const readers = grouped(wires, (wire) => wire.source);
+  const readers = Map.groupBy(wires, (wire) => wire.source);
   const columns = columnsOf(boxes, readers);
-  const owned = grouped(boxes, (box) => box.owner);
+  const owned = Map.groupBy(boxes, (box) => box.owner);
   const places: Places = new Map();
   const middles = new Map<string, number>();
 
@@ -132,12 +126,12 @@ export function layeredPlaces(boxes: Box[], wires: Wire[]): Places {
     lowest = Math.max(lowest, bottom);
   }
   const middle = (lowest - 3 * GAP) / 2;
-  const rest = grouped(
+  const rest = Map.groupBy(
     boxes.filter((box) => !places.has(box.id)),
     (box) => columns.get(box.id) ?? 0,
   );
   for (const [number, column] of [...rest].sort(([a], [b]) => a - b)) {
-    const together = [...grouped(column, (box) => box.owner ?? box.id).values()];
+    const together = [...Map.groupBy(column, (box) => box.owner ?? box.id).values()];
     const stacks = together.map((members) => {
       const pulls = members
         .flatMap((box) => readers.get(box.id) ?? [])

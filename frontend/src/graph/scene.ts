@@ -7,6 +7,8 @@ import type { Box } from "./layout";
 
 export const [EVERYTHING, OVERVIEW] = ["everything", "overview"];
 const LARGE = 40;
+/** More than this are drawn only where they are in sight, and from afar as one picture. */
+export const MANY_NODES = 120;
 export const MOST_OUTPUT_ROWS = 8;
 
 export const isLarge = ({ nodes }: Picture): boolean =>

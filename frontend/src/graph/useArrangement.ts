@@ -2,7 +2,7 @@ import { useMemo, useRef, useState } from "react";
 import type { GraphEdge } from "../api/types";
 import { read, write } from "../browser/storage";
 import { namesOf } from "../document/paths";
-import { shared } from "../document/sharing";
+import { isSame, shared } from "../document/sharing";
 import { type EditorState, state, useEditor } from "../state/store";
 import { type Box, gridPlaces, layeredPlaces, type Place, type Wire } from "./layout";
 import { type Arrangement, rearranged } from "./placing";
@@ -43,7 +43,7 @@ function useStructure(): Structure {
   const last = useRef<{ causes: unknown[]; structure: Structure }>(null);
   return useEditor((now) => {
     const causes = [now.picture?.nodes, now.picture?.edges, sceneOf(now), now.visitors];
-    if (!last.current?.causes.every((cause, index) => cause === causes[index])) {
+    if (!last.current || !isSame(last.current.causes, causes)) {
       last.current = { causes, structure: shared(last.current?.structure, structureOf(now)) };
     }
     return last.current.structure;

@@ -4,12 +4,13 @@ import { clamped } from "../document/numbers";
 import { pointer } from "../document/paths";
 import { update, useEditor } from "../state/store";
 import type { Box, Places } from "./layout";
-import { isLarge, OVERVIEW } from "./scene";
+import { isLarge, MANY_NODES, OVERVIEW } from "./scene";
 import { READABLE_ZOOM } from "./useArrangement";
+import { boundsOf, CLOSEST_FIT } from "./viewport";
 
 // Room for the tools above, and the minimap below.
 const MARGIN = { top: 52, bottom: 22, side: 18 };
-const [LEGIBLE_ZOOM, CLOSEST_FIT, FEW_NODES] = [0.5, 1.15, 120];
+const LEGIBLE_ZOOM = 0.5;
 
 /** Fits the graph until the designer moves the view, and always keeps the selected node in sight. */
 export function useCamera(
@@ -26,9 +27,7 @@ export function useCamera(
   function fit(leastZoom = 0) {
     const rectangles = boxes.map((box) => ({ ...box, x: 0, y: 0, ...places.get(box.id) }));
     if (!rectangles.length || !width) return;
-    const [left, top] = [Math.min(...rectangles.map(({ x }) => x)), Math.min(...rectangles.map(({ y }) => y))];
-    const wide = Math.max(...rectangles.map((each) => each.x + each.width)) - left;
-    const tall = Math.max(...rectangles.map((each) => each.y + each.height)) - top;
+    const { x: left, y: top, width: wide, height: tall } = boundsOf(rectangles);
     const room = { width: width - 2 * MARGIN.side, height: height - MARGIN.top - MARGIN.bottom };
     const zoom = Math.max(leastZoom, Math.min(CLOSEST_FIT, room.width / wide, room.height / tall));
     // What does not fit is lost on the left, so that the decision stays in sight.
@@ -47,7 +46,7 @@ export function useCamera(
   }
 
   const refit = useEffectEvent(
-    () => isFollowing.current && fit(scene === OVERVIEW ? READABLE_ZOOM : boxes.length > FEW_NODES ? 0 : LEGIBLE_ZOOM),
+    () => isFollowing.current && fit(scene === OVERVIEW ? READABLE_ZOOM : boxes.length > MANY_NODES ? 0 : LEGIBLE_ZOOM),
   );
 
   const reveal = useEffectEvent(() => {

@@ -2,15 +2,14 @@
 
 import { answer, api, messageOf } from "../api/client";
 import type { Moment, Watch } from "../api/types";
-import { groupsOf } from "../document/names";
 import { brief } from "../document/numbers";
-import { fieldsOf } from "../document/paths";
 import { shared } from "../document/sharing";
 import { keepAtOnce } from "../scenarios/keeping";
 import { draftBody, draftOf } from "../state/drafts";
 import { FRESH, type Live, useLive } from "../state/live";
 import { complain, warn } from "../state/notices";
-import { type Shown, state, update, useEditor, type WhatIf } from "../state/store";
+import { type Shown, state, update, useEditor } from "../state/store";
+import { asSent } from "../state/whatIf";
 
 const POLL_MILLISECONDS = 700;
 const VIEWER = String(Math.random());
@@ -58,10 +57,8 @@ function show(reply: Watch): void {
 }
 
 function load({ number, request }: Moment): void {
-  const nobody = Object.fromEntries(groupsOf(state().document).map((group) => [group, []]));
-  const whatIf = { ...request, targets: { ...nobody, ...fieldsOf(request.targets) } } as WhatIf;
   change({ cursor: number });
-  update({ whatIf, history: [], members: {}, loadedStep: null });
+  update({ whatIf: asSent(request), history: [], members: {}, loadedStep: null });
 }
 
 /** Shows one moment, and holds the timeline still. */

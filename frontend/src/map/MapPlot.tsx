@@ -3,6 +3,7 @@ import { scaleLinear } from "d3-scale";
 import { type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { brief, clamped, digitsFor, type Range, rounded } from "../document/numbers";
 import { Hint } from "../fields/Form";
+import { paintCells } from "../plot/cells";
 import { actionColour, HEAT, setColour } from "../plot/colours";
 import { tickText } from "../plot/Plot";
 import { state, useEditor } from "../state/store";
@@ -93,15 +94,8 @@ export function MapPlot({ drawn }: { drawn: Drawn }) {
   ];
 
   useEffect(() => {
-    const brush = canvas.current?.getContext("2d");
-    if (!brush) return;
-    brush.clearRect(0, 0, across, up);
-    cells.forEach((cell, index) => {
-      if (cell === null) return;
-      brush.fillStyle = palette.colourOf(cell);
-      brush.fillRect(index % across, up - 1 - Math.floor(index / across), 1, 1);
-    });
-  }, [cells, palette, across, up]);
+    paintCells(canvas.current, cells, (cell) => (cell === null ? null : { colour: palette.colourOf(cell) }));
+  }, [cells, palette]);
 
   function point(event: PointerEvent) {
     const area = event.currentTarget.getBoundingClientRect();

@@ -1,4 +1,3 @@
-import { X } from "lucide-react";
 import { freshName, sharedNames } from "../document/names";
 import {
   type Network,
@@ -16,7 +15,7 @@ import { namesOf, type Path, pointer, set, valueAt } from "../document/paths";
 import { ExpressionInput } from "../expressions/ExpressionInput";
 import type { FormProps } from "../fields/Form";
 import { Edits, Fold, Form, Hint, Problems, Section } from "../fields/Form";
-import { AddButton, IconButton, NumberInput } from "../fields/inputs";
+import { AddButton, NumberInput, RemoveButton } from "../fields/inputs";
 import { ChoiceKey, DescriptionKey } from "../fields/keys";
 import { NodeLink } from "../nodes/NodeLink";
 import { edit, rewrite, takeBack } from "../state/previews";
@@ -27,10 +26,6 @@ const reshape = (path: Path, change: (network: Network) => Network) => rewrite(p
 
 function addOutput(path: Path): void {
   void edit((root) => [set(path, withOutput(networkOf(valueAt(root, path)), freshName("urge", sharedNames(root))))]);
-}
-
-function Remove({ what, isLast, onClick }: { what: string; isLast?: boolean; onClick: () => void }) {
-  return <IconButton label={`Remove ${what}`} icon={X} isDisabled={isLast} onClick={onClick} />;
 }
 
 function Drawing({ path }: { path: Path }) {
@@ -56,9 +51,9 @@ export function NetworkForm({ path }: FormProps) {
                 text === undefined ? takeBack(gesture) : edit([set([...path, "inputs", index], text)], gesture)
               }
             />
-            <Remove
+            <RemoveButton
               what={`input ${index + 1}`}
-              isLast={network.inputs.length === 1}
+              isDisabled={network.inputs.length === 1}
               onClick={() => reshape(path, (old) => withoutInput(old, index))}
             />
           </div>
@@ -104,7 +99,10 @@ function LayerCard({ path, network, depth }: { path: Path; network: Network; dep
         <div className="line">
           <strong className="grow">{title}</strong>
           {isHidden && (
-            <Remove what={title.toLowerCase()} onClick={() => reshape(path, (old) => withoutHiddenLayer(old, depth))} />
+            <RemoveButton
+              what={title.toLowerCase()}
+              onClick={() => reshape(path, (old) => withoutHiddenLayer(old, depth))}
+            />
           )}
         </div>
         <ChoiceKey name="activation" label="Activation" />
@@ -132,9 +130,9 @@ function LayerCard({ path, network, depth }: { path: Path; network: Network; dep
                       {cell(`Bias of ${name}`, biases[index], "biases", index)}
                       {isHidden && (
                         <td>
-                          <Remove
+                          <RemoveButton
                             what={name}
-                            isLast={weights.length === 1}
+                            isDisabled={weights.length === 1}
                             onClick={() => reshape(path, (old) => withoutNeuron(old, depth, index))}
                           />
                         </td>

@@ -1,4 +1,5 @@
 import { actionsOf } from "../document/names";
+import type { Fields } from "../document/paths";
 import { useEditor } from "../state/store";
 
 // Okabe and Ito's colours, then some of Paul Tol's. Both sets were made to be told apart by colour-blind people.
@@ -19,15 +20,15 @@ export const setColour = (index: number, count: number): string =>
 const colours = new WeakMap<object, Map<string, string>>();
 
 /** An action's one colour, everywhere. */
-export function useActionColour(action: unknown): string | undefined {
-  return useEditor(({ document }) => {
-    if (!document || typeof action !== "string") return undefined;
-    const known =
-      colours.get(document) ?? new Map(actionsOf(document).map((name, index) => [name, actionColour(index)]));
-    colours.set(document, known);
-    return known.get(action);
-  });
+export function colourIn(document: Fields | null, action: unknown): string | undefined {
+  if (!document || typeof action !== "string") return undefined;
+  const known = colours.get(document) ?? new Map(actionsOf(document).map((name, index) => [name, actionColour(index)]));
+  colours.set(document, known);
+  return known.get(action);
 }
+
+export const useActionColour = (action: unknown): string | undefined =>
+  useEditor(({ document }) => colourIn(document, action));
 
 // Five stops of viridis, whose lightness rises evenly.
 export const HEAT = ["#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"];

@@ -1,6 +1,6 @@
 /** Sets that are only named, and divide the range among them. */
 
-import { clamped, numberOf, type Range, rounded } from "../document/numbers";
+import { clamped, numberOf, type Range, rounded, sum } from "../document/numbers";
 import { type Fields, fieldsOf, listOf, type Path, set, without } from "../document/paths";
 import { Form, Problems, Row } from "../fields/Form";
 import { ChoiceInput, NumberInput, Slider } from "../fields/inputs";
@@ -15,8 +15,6 @@ interface Props {
   names: string[];
   range: Range;
 }
-
-const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 
 function partsOf({ partition, names }: Props) {
   const count = names.length;

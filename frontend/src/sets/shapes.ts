@@ -4,7 +4,7 @@ import type { Range } from "../document/numbers";
 import type { Fields } from "../document/paths";
 
 /** A parameter that is a place on the axis or, with `from`, a distance of `factor` times it from another. */
-export interface ShapeHandle {
+interface ShapeHandle {
   parameter: number;
   /** Else it sits on the line. */
   degree?: number;

@@ -6,7 +6,7 @@ import { brainNames, noteFailure, openBrain, refreshWorkspace } from "./workspac
 
 export const VIEWS: View[] = ["graph", "flow", "map", "yaml", "split", "play"];
 
-export function addressOf({ brain, selected, view }: Pick<EditorState, "brain" | "selected" | "view">): string {
+function addressOf({ brain, selected, view }: Pick<EditorState, "brain" | "selected" | "view">): string {
   const steps = brain === null ? [] : [brain, ...(selected?.split("/").slice(1) ?? [])];
   return `#/${steps.map(encodeURIComponent).join("/")}${view === "graph" ? "" : `?view=${view}`}`;
 }

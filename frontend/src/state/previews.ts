@@ -3,7 +3,7 @@
 import { answer, api } from "../api/client";
 import type { Edit, Preview } from "../api/types";
 import { type Fields, type Path, remove, set, valueAt } from "../document/paths";
-import { shared } from "../document/sharing";
+import { isSame, shared } from "../document/sharing";
 import { draftBody, draftOf, withText } from "./drafts";
 import { tell } from "./notices";
 import { completed, lastToken } from "./partialPictures";
@@ -30,11 +30,9 @@ let unanswered = 0;
 let previewed: unknown[] = [];
 
 /** All that a preview depends on. The workspace stands for the ancestors' files. */
-export function situation(now: EditorState): unknown[] {
+function situation(now: EditorState): unknown[] {
   return [now.brain, openDraft(now)?.text, now.whatIf, now.history, now.members, now.workspace, now.selected];
 }
-
-const isSame = (a: unknown[], b: unknown[]) => a.length === b.length && a.every((part, index) => part === b[index]);
 
 export function situationBody(name: string) {
   const { whatIf, history, members } = state();

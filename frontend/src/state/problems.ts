@@ -1,12 +1,12 @@
 import type { Problem } from "../api/types";
 import { kindOf, ownerOf, pointer } from "../document/paths";
-import { select, state, update } from "./store";
+import { select, state, update, useEditor } from "./store";
 import { openBrain } from "./workspace";
 
-type Place = Pick<Problem, "path" | "line" | "column" | "is_own" | "file">;
+export type ProblemPlace = Pick<Problem, "path" | "line" | "column" | "is_own" | "file">;
 
 /** The node that holds it, or else its line in the YAML. */
-export function goToProblem({ path, line, column, is_own, file }: Place): void {
+export function goToProblem({ path, line, column, is_own, file }: ProblemPlace): void {
   const { view, workspace } = state();
   const holder = kindOf(path) ? path : ownerOf(path);
   const ancestor = workspace?.brains.find((brain) => brain.file === file);
@@ -15,3 +15,7 @@ export function goToProblem({ path, line, column, is_own, file }: Place): void {
   if (!holder || (is_own && (view === "yaml" || view === "split")))
     update({ caret: { line, column }, view: view === "yaml" ? view : "split" });
 }
+
+/** Of the first problem at a node or inside it. */
+export const useSeverity = (id: string): Problem["severity"] | undefined =>
+  useEditor((now) => now.problems.find(({ path }) => `${pointer(path)}/`.startsWith(`${id}/`))?.severity);

@@ -1,10 +1,17 @@
 /** The what-if holds what the designer has set. The server fills in the rest. */
 
-import { type Fields, own, type Path } from "../document/paths";
+import { groupsOf } from "../document/names";
+import { type Fields, fieldsOf, own, type Path } from "../document/paths";
 import { type EditorState, type Shown, state, update, type WhatIf } from "./store";
 
 /** The request that the picture shows, with every value in it. */
 export const decided = ({ picture }: EditorState = state()): WhatIf => picture?.request ?? {};
+
+/** A game's request as a what-if. A group that it leaves out is empty, where a what-if's would be made up. */
+export function asSent(request: Fields): WhatIf {
+  const nobody = Object.fromEntries(groupsOf(state().document).map((group) => [group, []]));
+  return { ...request, targets: { ...nobody, ...(fieldsOf(request.targets) as WhatIf["targets"]) } };
+}
 
 export function changeWhatIf(change: (whatIf: WhatIf) => WhatIf, more: Partial<Shown> = {}): void {
   const { whatIf, document } = state();

@@ -15,12 +15,6 @@ function groupOf({ paths: [path = []] }: TunableNumber): string {
   return path.slice(0, path[0] === "decide" ? 1 : path[0] === "targets" ? 3 : 2).join(".");
 }
 
-function grouped(numbers: TunableNumber[]): [string, TunableNumber[]][] {
-  const groups = new Map(numbers.map((each) => [groupOf(each), [] as TunableNumber[]]));
-  for (const each of numbers) groups.get(groupOf(each))?.push(each);
-  return [...groups];
-}
-
 interface Props {
   numbers: TunableNumber[];
   ticked: Ticked;
@@ -28,7 +22,7 @@ interface Props {
 }
 
 export function Numbers({ numbers, ticked, onChange }: Props) {
-  const groups = useMemo(() => grouped(numbers), [numbers]);
+  const groups = useMemo(() => [...Map.groupBy(numbers, groupOf)], [numbers]);
   return (
     <section className="tunables" aria-label="Numbers">
       {groups.map(([title, members]) => (

@@ -1,7 +1,8 @@
-import { Group, Loader } from "@mantine/core";
+import { Group } from "@mantine/core";
 import { answer, api } from "../api/client";
 import type { TuningResult } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
+import { Awaiting } from "../dialogs/Awaiting";
 import { brief, counted } from "../document/numbers";
 import { own } from "../document/paths";
 import { draftBody, draftOf, setText } from "../state/drafts";
@@ -34,7 +35,7 @@ export function Outcome({ name, result }: { name: string; result: TuningResult }
           {remark}
         </p>
       ))}
-      {!body && (failure ? <p className="problem">{failure}</p> : <Loader size="sm" aria-label="Writing the diff" />)}
+      {!body && <Awaiting label="Writing the diff" failure={failure} />}
       {hasChanges && (
         <Diff
           titles={["Draft", `Tuned: ${counted(result.changes.length, "number")}`]}

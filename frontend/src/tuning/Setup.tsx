@@ -1,8 +1,9 @@
-import { Group, Loader } from "@mantine/core";
+import { Group } from "@mantine/core";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import type { TunableNumber, TuneRequest, TuningChoices } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
+import { Awaiting } from "../dialogs/Awaiting";
 import { clamped, counted } from "../document/numbers";
 import { pathOf, startsWith, valueAt } from "../document/paths";
 import { Hint, Labelled } from "../fields/Form";
@@ -46,7 +47,7 @@ export function Setup({ name }: { name: string }) {
   const { body, failure } = useAnswer(name, () =>
     answer(api.POST("/v1/tuning/choices", { body: { ...draftBody(name), recording } })),
   );
-  if (!body) return failure ? <p className="problem">{failure}</p> : <Loader size="sm" aria-label="Finding numbers" />;
+  if (!body) return <Awaiting label="Finding numbers" failure={failure} />;
   if (!body.numbers.length) return <p>{name} has no numbers to tune yet.</p>;
   return <SetupForm name={name} choices={body} />;
 }

@@ -1,6 +1,7 @@
-import { Button, Group, Loader } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { useEffect } from "react";
 import type { TuningJob } from "../api/types";
+import { Awaiting } from "../dialogs/Awaiting";
 import { Dialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
 import { closeDialog } from "../state/store";
@@ -17,8 +18,7 @@ export function TuneDialog({ name }: { name: string }) {
   const job = known?.job;
   return (
     <Dialog title={`Tune ${name}`} size={860}>
-      {!known && <Loader size="sm" aria-label="Asking the server" />}
-      {known?.failure && <p className="problem">{known.failure}</p>}
+      {(!known || known.failure) && <Awaiting label="Asking the server" failure={known?.failure} />}
       {known && !job && !known.failure && <Setup name={name} />}
       {job && <FitnessChart job={job} />}
       {job && isRunning(job) && <Running name={name} job={job} />}

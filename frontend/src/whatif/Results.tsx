@@ -1,10 +1,9 @@
 import { Tabs } from "@mantine/core";
-import { CircleX, TriangleAlert } from "lucide-react";
 import { memo, useState } from "react";
 import { Checks } from "../analysis/Checks";
+import { ListedProblem } from "../analysis/ListedProblem";
 import { WhyNot } from "../analysis/WhyNot";
 import { Hint } from "../fields/Form";
-import { goToProblem } from "../state/problems";
 import { useEditor } from "../state/store";
 import { OverTime } from "./OverTime";
 import { Scores } from "./Scores";
@@ -46,22 +45,7 @@ export const Results = memo(function Results() {
       <Tabs.Panel value="problems" className="pane-body">
         {!problems.length && <Hint>There are none.</Hint>}
         {problems.map((problem, index) => (
-          <button
-            key={index}
-            type="button"
-            className="plain-button listed-problem"
-            onClick={() => goToProblem(problem)}
-          >
-            {problem.severity === "error" ? (
-              <CircleX size={15} color="var(--bad)" aria-label="Error" />
-            ) : (
-              <TriangleAlert size={15} color="var(--caution)" aria-label="Warning" />
-            )}
-            <span>
-              {problem.message}{" "}
-              <small>{problem.is_own ? `line ${problem.line}` : `${problem.file}, line ${problem.line}`}</small>
-            </span>
-          </button>
+          <ListedProblem key={index} problem={problem} />
         ))}
       </Tabs.Panel>
     </Tabs>

@@ -1,21 +1,18 @@
-import { Textarea } from "@mantine/core";
 import { ClipboardPaste, Dices, FlaskConical, Plus, Terminal } from "lucide-react";
-import { memo, useState } from "react";
+import { memo } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { Dialog } from "../dialogs/Dialog";
 import { freshMemberId, idOf } from "../document/members";
 import { groupsOf, type Readable, sentByGame, variablesOf } from "../document/names";
-import { type Fields, fieldsOf, isFields, lastOf, own, pointer, valueAt } from "../document/paths";
+import { lastOf, own, pointer, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
 import { IconButton, LinkButton, NameInput, RemoveButton } from "../fields/inputs";
 import { ValueInput } from "../fields/ValueInput";
 import { keepAsScenario } from "../scenarios/keeping";
-import { complain, tell, warn } from "../state/notices";
 import { settled } from "../state/queue";
 import { select, showDialog, state, update, useEditor, useValue } from "../state/store";
 import { changeMembers, changeWhatIf, decided, setVariable } from "../state/whatIf";
 import { Clock } from "./Clock";
-import { curlCommand } from "./curl";
+import { copyAsCurl, PasteRequest } from "./requests";
 import "./whatif.css";
 
 export const WhatIf = memo(function WhatIf() {
@@ -130,66 +127,5 @@ function Group({ group, variables }: { group: string; variables: Readable[] }) {
         </div>
       )}
     </fieldset>
-  );
-}
-
-function copyAsCurl() {
-  const command = curlCommand(
-    new URL(`v1/brains/${encodeURIComponent(state().brain ?? "")}/decide`, location.href).href,
-    { ...decided(), state: state().picture?.timeline?.state ?? decided().state },
-  );
-  // Browsers keep the clipboard from pages that came over plain HTTP from another machine.
-  const show = () =>
-    showDialog(
-      <Dialog title="As a command">
-        <Textarea aria-label="Command" readOnly autosize value={command} />
-      </Dialog>,
-    );
-  if (!navigator.clipboard) show();
-  else
-    navigator.clipboard.writeText(command).then(() => tell("Copied. It asks the saved brain, not this draft."), show);
-}
-
-function PasteRequest() {
-  const [text, setText] = useState("");
-
-  async function load() {
-    const request: unknown = JSON.parse(text.replace(/^\ufeff/, ""));
-    if (!isFields(request) || !(request.inputs || request.targets))
-      throw new Error('A request is an object with "inputs" or "targets".');
-    const root = state().document;
-    const nobody = Object.fromEntries(groupsOf(root).map((group) => [group, []]));
-    changeWhatIf(
-      () => ({ ...request, targets: { ...nobody, ...(fieldsOf(request.targets) as Record<string, Fields[]>) } }),
-      { members: {}, history: [] },
-    );
-    await settled();
-    const rowsOf = ({ group }: Readable): unknown[] =>
-      group ? [valueAt(request, ["targets", group]) ?? []].flat() : [request.inputs];
-    const lacking = sentByGame(root).filter(
-      (each) =>
-        each.definition.default === undefined &&
-        rowsOf(each).some((row) => valueAt(row, [lastOf(each.path)]) === undefined),
-    );
-    if (lacking.length)
-      complain(
-        `The service would refuse this, since it lacks ${lacking.map(({ name }) => name).join(", ")}. They are made up here.`,
-      );
-    const remarks = state().picture?.request_remarks ?? [];
-    if (remarks.length) warn(remarks.slice(0, 8).join("\n"));
-  }
-
-  return (
-    <Dialog title="Paste a request" action="Load" isDisabled={!text.trim()} onSubmit={load}>
-      <Textarea
-        data-autofocus
-        label="The JSON that the game sent"
-        classNames={{ input: "code" }}
-        rows={9}
-        placeholder='{"inputs": {"health": 35}}'
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-      />
-    </Dialog>
   );
 }

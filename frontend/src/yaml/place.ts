@@ -1,6 +1,6 @@
 import type { Path, Step } from "../document/paths";
 
-export interface Place {
+interface Place {
   path: Path;
   /** Whether a key could stand here. Otherwise it is the value at `path`. */
   isKey: boolean;
