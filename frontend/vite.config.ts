@@ -7,8 +7,8 @@ export default defineConfig({
   build: {
     outDir: "../app/impel/service/static/editor",
     emptyOutDir: true,
-    // It is served from the designer's own machine.
-    chunkSizeWarningLimit: 1500,
+    // What the first view needs, most of which is React, Mantine and React Flow.
+    chunkSizeWarningLimit: 1200,
     rolldownOptions: { onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning) },
     license: { fileName: "licenses.md" },
   },

@@ -1,34 +1,18 @@
-import { MergeView } from "@codemirror/merge";
-import { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useRef } from "react";
-import { plainText } from "../document/rawText";
-import { yamlLook } from "./look";
+import type { Comparison } from "./comparison";
+import { useCodeMirror } from "./useCodeMirror";
+import "./yaml.css";
 
-interface Props {
-  titles: [string, string];
-  before: string;
-  after: string;
-  /** Makes the right side editable, with arrows that take changes from the left. */
-  onChange?: (plain: string) => void;
-}
-
-export function Diff({ titles: [leftTitle, rightTitle], before, after, onChange }: Props) {
+export function Diff({ titles: [leftTitle, rightTitle], before, after, onChange }: Comparison) {
+  const { createComparison } = useCodeMirror();
   const host = useRef<HTMLDivElement>(null);
   const isEditable = !!onChange;
   const changed = useEffectEvent((text: string) => onChange?.(text));
   useEffect(() => {
-    const listener = EditorView.updateListener.of(
-      (change) => change.docChanged && changed(change.state.doc.toString()),
-    );
-    const view = new MergeView({
-      parent: host.current ?? undefined,
-      a: { doc: plainText(before), extensions: [yamlLook(leftTitle), EditorView.editable.of(false)] },
-      b: { doc: plainText(after), extensions: [yamlLook(rightTitle), EditorView.editable.of(isEditable), listener] },
-      revertControls: isEditable ? "a-to-b" : undefined,
-      collapseUnchanged: { margin: 2 },
-    });
-    return () => view.destroy();
-  }, [before, after, leftTitle, rightTitle, isEditable]);
+    if (!host.current) return;
+    const titles: Comparison["titles"] = [leftTitle, rightTitle];
+    return createComparison?.(host.current, { titles, before, after, onChange: isEditable ? changed : undefined });
+  }, [before, after, leftTitle, rightTitle, isEditable, createComparison]);
   return (
     <div className="diff" ref={host}>
       <div className="diff-titles">

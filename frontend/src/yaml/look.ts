@@ -2,7 +2,6 @@ import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import "./yaml.css";
 
 /** What the YAML view and the diffs share. Its colours are the page's tokens, so it follows the theme. */
 export const yamlLook = (label: string) => [
