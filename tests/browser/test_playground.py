@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 # The first world on a machine compiles the simulator.
@@ -64,6 +65,36 @@ def test_a_clicked_agent_shows_its_reasoning_and_a_dragged_curve_changes_it(desi
     # While the button is still held.
     expect(playground.get_by_role("list", name="What each walker does")).to_contain_text("stairs 1")
     designer.page.mouse.up()
+
+
+@pytest.mark.emulating(viewport={"width": 1280, "height": 720})
+def test_on_a_small_screen_the_world_gets_the_room_and_the_rest_is_a_click_away(designer):
+    playground, page = opened(designer, "watchman"), designer.page
+    brains, graph = page.get_by_role("navigation", name="Brains"), page.get_by_role("region", name="Graph")
+    expect(graph).to_be_visible()
+    playground.get_by_title("Select the next guard").click()
+    expect(page.get_by_role("slider", name="Moment")).to_be_visible()
+    world = playground.get_by_role("img", name="The world stealth").bounding_box()
+    assert world["width"] > 720
+    assert world["height"] > 340
+
+    page.get_by_role("tab", name="Graph").click()
+    expect(graph).to_be_visible()
+    designer.click("Brains and scenarios")
+    expect(brains.get_by_text("watchman")).to_be_in_viewport()
+    designer.click("Brains and scenarios")
+    expect(brains).to_have_count(0)
+    designer.switch("Map")
+    expect(brains).to_be_visible()
+
+
+def test_opening_another_brain_ends_the_following_of_an_agent(designer):
+    playground = opened(designer, "watchman")
+    playground.get_by_title("Select the next guard").click()
+    expect(designer.button("Live")).to_have_attribute("aria-pressed", "true")
+    designer.click("Open its brain, burglar")
+    expect(designer.page.get_by_role("heading", level=1)).to_have_text("burglar")
+    expect(designer.button("Live")).to_have_attribute("aria-pressed", "false")
 
 
 def test_a_broken_world_says_why_and_its_last_good_version_plays_on(designer, studio):

@@ -147,5 +147,7 @@ useEditor.subscribe((now, before) => {
   if (isReplaced) toggleLive();
   if (now.brain === before.brain) return;
   stopRecording(before.brain);
-  look({ ...FRESH, file: null });
+  // A debugger that the playground opened has no game to wait for.
+  if (live().file?.isGrowing) toggle(false, null);
+  else look({ ...FRESH, file: null });
 });

@@ -24,9 +24,8 @@ import { toggleLive } from "../live/watching";
 import { useLive } from "../state/live";
 import { isUnsaved, openDraft, showDialog, update, useEditor, type View } from "../state/store";
 import { TuneButton } from "../tuning/TuneButton";
+import type { PanelName } from "./panels";
 import { showShortcuts, step } from "./shortcuts";
-
-export type PanelName = "lists" | "whatIf" | "inspector";
 
 const VIEW_LABELS: Record<View, string> = {
   graph: "Graph",
