@@ -44,6 +44,8 @@ export function BrainList() {
   );
 }
 
+const bringIntoSight = (row: HTMLElement | null) => void row?.scrollIntoView({ block: "nearest" });
+
 function BrainRow({ name, isReadOnly }: { name: string; isReadOnly: boolean }) {
   const file = useEditor((now) => now.workspace?.brains.find((brain) => brain.name === name));
   const isOpen = useEditor((now) => now.brain === name);
@@ -51,7 +53,7 @@ function BrainRow({ name, isReadOnly }: { name: string; isReadOnly: boolean }) {
   const status = useEditor((now) => own(now.repository?.statuses, name));
   const isLocked = isReadOnly || !file;
   return (
-    <li data-current={isOpen || undefined}>
+    <li ref={isOpen ? bringIntoSight : undefined} data-current={isOpen || undefined}>
       <button
         type="button"
         className="plain-button"

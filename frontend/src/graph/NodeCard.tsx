@@ -24,7 +24,7 @@ function headline({ kind, value, type, is_available }: GraphNode): string {
   if (!hasOutlet(kind) || kind === "network") return "";
   if (kind === "event") return value ? `× ${value}` : "";
   if (kind === "group") return `× ${value}`;
-  if (kind === "rule_set") return `${value} fire`;
+  if (kind === "rule_set") return `${value} firing`;
   if (kind === "action" && !is_available) return "–";
   const isScore = kind === "action" || kind === "consideration" || kind === "curve";
   return isScore && typeof value === "number" ? scoreText(value) : readingText(value, type === "bool");

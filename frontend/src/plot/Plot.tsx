@@ -186,7 +186,7 @@ function Axes({ x, y, name, isCounting }: { x: Scale; y: Scale; name: string; is
   const [bottom, top] = y.range() as Range;
   const ticks = x.ticks((right - left) / 60).filter((tick) => !isCounting || Number.isInteger(tick));
   return (
-    <g className="plot-axes">
+    <g>
       {ticks.map((tick) => (
         <g key={tick} transform={`translate(${x(tick)},0)`}>
           <line className="plot-grid" y1={top} y2={bottom} />

@@ -94,7 +94,7 @@ const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top
             </button>
           ))}
         {isExplained && (
-          <span className="grow" title={reason}>
+          <span className="two-lines" title={reason}>
             {reason
               .replace("its when does not hold:", "only when")
               .replace("no decider that was asked lists it", "not among those that compete")}
