@@ -44,6 +44,9 @@ def test_a_draft_survives_a_closed_tab_and_a_stopped_server(designer, studio):
         studio.allow_failure(reason)
     studio.server.stop()
     expect(designer.page.get_by_text("cannot be reached")).to_be_visible()
+    # The YAML view's code is a file of its own, which must have come before it was asked for.
+    designer.switch("Split")
+    expect(designer.yaml).to_contain_text("impel: 1")
     designer.fill("Priority", "2")
     expect(designer.status).to_have_text("Unsaved")
     studio.server.start()
