@@ -12,8 +12,8 @@ from typing import Any
 from impel.loading.examples import EXAMPLES
 
 ROOT = Path(__file__).resolve().parents[1]
-SIZES = ((1366, 768), (1920, 1080))
-VIEWS = ("graph", "flow", "map", "yaml", "split")
+SIZES = ((1280, 720), (1920, 1080))
+VIEWS = ("graph", "flow", "map", "yaml", "split", "play")
 
 
 def take(studio: Any, address: str, file: Path) -> None:
