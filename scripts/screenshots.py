@@ -44,10 +44,12 @@ def take_debugger(studio: Any, file: Path) -> None:
 
 
 def take_diff(studio: Any, file: Path) -> None:
+    # Tall enough for the brain and its heir.
+    studio.page.set_viewport_size({"width": 1366, "height": 1120})
     studio.write("commuter", studio.read("commuter").replace("exponent: 2", "exponent: 4"))
     importlib.import_module("tests.browser.designer").Designer(studio).open("commuter")
     studio.page.get_by_role("banner").get_by_role("button", name="Commit").click()
-    studio.page.get_by_role("img", name="Decision map, after").wait_for()
+    studio.page.get_by_role("img", name="Decision map, after").first.wait_for()
     studio.page.wait_for_timeout(600)
     studio.page.get_by_role("dialog").screenshot(path=file)
     print(file)
