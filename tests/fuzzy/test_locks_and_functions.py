@@ -64,3 +64,8 @@ def test_each_agent_of_a_batch_keeps_its_own_last_value():
 )
 def test_a_mistake_is_placed_and_explained(write, marked, phrase):
     assert_reported(write, marked, phrase)
+
+
+def test_a_function_moves_no_input_that_is_declared_after_it():
+    brain = brain_from({"inputs": {"x": RISING, "y": {}, "z": {}}, "outputs": ["x", "y", "z"]})
+    assert brain.decide({"x": 0.5, "y": 2, "z": 3}).outputs == {"x": 0.5, "y": 2, "z": 3}

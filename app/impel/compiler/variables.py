@@ -21,7 +21,9 @@ def declare_inputs(context: Context) -> tuple[Input, ...]:
     inputs = [
         (name, variable) for name, variable in context.brain.inputs.items() if context.claim(name, ("inputs", name))
     ]
-    return tuple(declare_input(context, name, ("inputs", name), variable, AGENT) for name, variable in inputs)
+    # One agent's inputs are written as one run, so the column that a set's function takes must not come between them.
+    columns = {name: _add_columns(context, variable, AGENT) for name, variable in inputs}
+    return tuple(declare_input(context, name, ("inputs", name), each, AGENT, columns[name]) for name, each in inputs)
 
 
 def declare_groups(context: Context) -> tuple[Group, ...]:
@@ -83,10 +85,20 @@ def _default_cure(default: object) -> str:
     return ' For a truth, add "type: bool".' if isinstance(default, bool) else ""
 
 
-def declare_input(context: Context, name: str, path: Path, variable: Variable, domain: int) -> Input:
-    kind = Kind.ENUM if variable.values else Kind(variable.type or "number")
+def _kind_of(variable: Variable) -> Kind:
+    return Kind.ENUM if variable.values else Kind(variable.type or "number")
+
+
+def _add_columns(context: Context, variable: Variable, domain: int) -> list[int]:
+    return [context.graph.add_column(domain) for _ in range(_kind_of(variable).width)]
+
+
+def declare_input(
+    context: Context, name: str, path: Path, variable: Variable, domain: int, columns: list[int] | None = None
+) -> Input:
+    kind = _kind_of(variable)
     choices = context.declare_enum(path, variable.values or ())
-    columns = [context.graph.add_column(domain) for _ in range(kind.width)]
+    columns = columns or _add_columns(context, variable, domain)
     term = Term(kind, tuple(map(context.graph.load, columns)), choices, domain)
     is_kind_lost = _is_kind_lost(context, path, variable)
     value = context.defer(name, path, lambda: None if is_kind_lost else context.site("input", name, path, term))
