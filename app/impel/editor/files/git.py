@@ -209,7 +209,9 @@ def _status(code: str) -> GitStatus:
 
 
 def _commits(log: bytes) -> list[tuple[Commit, str]]:
-    records = [record.split("\0") for record in _text(log).split("\x01")[1:]]
+    # A subject or an author can hold the mark too, but not between a NUL and a hash with its author.
+    starts = r"(?<![^\0])\x01(?=[0-9a-f]{40,}\0[^\0]*\0\d{4}-)"
+    records = [record.split("\0") for record in re.split(starts, _text(log))[1:]]
     return [
         (Commit(hash=fields[0], author=fields[1], date=fields[2], subject=fields[3]), "".join(fields[4:5]).strip("\n"))
         for fields in records
