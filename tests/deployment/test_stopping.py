@@ -2,13 +2,16 @@ import json
 import os
 import signal
 import socket
-import threading
-from contextlib import contextmanager, suppress
+import time
+from contextlib import contextmanager
 from http.client import HTTPResponse
 
 import psutil
 import pytest
+from websockets.client import ClientProtocol
 from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
+from websockets.uri import parse_uri
 
 from tests.deployment.running import SERVE, TOKEN, Running, launched, running
 from tests.processes import eventually
@@ -86,20 +89,25 @@ def test_a_stop_finishes_requests_closes_streams_and_leaves_nothing(start, tempo
 
 @slow
 def test_a_stream_that_sends_ahead_is_told_why_it_closes(start, temporary):
-    def send_ahead():
-        with suppress(ConnectionClosed):
-            while True:
-                stream.send(json.dumps([{"brain": "npc", "id": agent} for agent in range(1000)]))
-
-    with start(1) as server, server.stream() as stream:
-        (sender := threading.Thread(target=send_ahead)).start()
-        stream.recv()
-        terminate(server)
-        with pytest.raises(ConnectionClosed) as closed:
-            while True:
-                stream.recv(60)
-        sender.join()
-        assert closed.value.rcvd and closed.value.rcvd.code == SERVICE_RESTART
+    game = ClientProtocol(parse_uri("ws://127.0.0.1/v1/stream"))
+    handshake = game.connect()
+    handshake.headers["Authorization"] = f"Bearer {TOKEN}"
+    with start(1) as server:
+        with socket.create_connection(server.address, timeout=60) as connection:
+            game.send_request(handshake)
+            connection.sendall(b"".join(game.data_to_send()))
+            while game.state is State.CONNECTING:
+                game.receive_data(connection.recv(1))
+            game.send_text(b'{"brain": "npc", "id": 1}')
+            message = b"".join(game.data_to_send())
+            terminate(server)
+            connection.recv(1, socket.MSG_PEEK)
+            # The close has arrived, unread. A socket that was simply closed would answer these with a reset.
+            for _ in range(4):
+                time.sleep(0.1)
+                connection.sendall(message)
+            game.receive_data(connection.recv(100))
+        assert game.close_rcvd.code == SERVICE_RESTART
         assert_nothing_is_left(server, temporary)
 
 

@@ -38,7 +38,7 @@ _UVICORN: dict[str, Any] = {
     "log_level": "warning",
     "ws_per_message_deflate": False,
     "http": "impel.service.connections:HttpConnection",
-    "ws": "impel.service.connections:StreamConnection",
+    "ws": "impel.service.parting:PartingStreamConnection",
     "timeout_graceful_shutdown": _SECONDS_TO_FINISH,
 }
 
