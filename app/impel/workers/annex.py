@@ -81,12 +81,12 @@ class Annex:
 
 class _Process:
     def __init__(self, threads: int, on_lost: Callable[[_Call], None]) -> None:
-        # In a session of its own, Ctrl+C reaches only its parent, whose requests may still need it.
+        # Ctrl+C then reaches only its parent, whose requests may still need it. A new session would lose its priority.
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__name__}_main", str(threads)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,
+            process_group=0,
         )
         self.has_ended = False
         self._on_lost = on_lost
