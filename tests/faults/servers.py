@@ -23,6 +23,7 @@ class Server:
     def __init__(self, process, content, log, client):
         self.process, self.content, self.log, self.client = process, content, log, client
         self.port = client.base_url.port
+        self._weight_at_rest = psutil.Process(process.pid).memory_info().rss
 
     def family(self):
         return _family(self.process)
@@ -43,11 +44,15 @@ class Server:
     @contextmanager
     def growing_by_less_than(self, most):
         """At its peak."""
-        for process in self.family():
+        known = self.family()
+        for process in known:
             Path(f"/proc/{process.pid}/clear_refs").write_text("5")
         before = self.memory("VmHWM")
         yield
-        assert (self.memory("VmHWM") - before) / MIB < most / MIB
+        # A child that has started meanwhile may weigh what any process of Impel's does at rest.
+        newcomers = len({*self.family()} - {*known})
+        growth = self.memory("VmHWM") - before - newcomers * self._weight_at_rest
+        assert growth < most, f"It grew by {growth // MIB} MiB, with {newcomers} new children."
 
     def kill(self):
         _kill(self.family())
@@ -85,10 +90,9 @@ class Server:
 
     def holds(self, connection):
         """Whether the server still has its end open."""
-        port = connection.getsockname()[1]
-        return any(
-            each.raddr and each.raddr.port == port for each in psutil.Process(self.process.pid).net_connections()
-        )
+        port, process = connection.getsockname()[1], psutil.Process(self.process.pid)
+        # The system's table can skip a row while others come and go, so it is read several times.
+        return any(each.raddr and each.raddr.port == port for _ in range(4) for each in process.net_connections())
 
 
 def _family(process):
@@ -101,6 +105,14 @@ def _kill(processes):
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
+
+
+def _once_started(address):
+    """A start costs seconds of processor time, which a loaded machine can stretch beyond any other wait."""
+    for _ in range(4):
+        with suppress(AssertionError):
+            return eventually(address)
+    return eventually(address)
 
 
 @contextmanager
@@ -121,7 +133,7 @@ def running(content, *options, command=COMMAND, **settings):
     try:
         # A connection for each request reaches every worker, and never meets one that is being closed as idle.
         options = {"trust_env": False, "timeout": PATIENCE, "headers": {"Connection": "close"}}
-        with httpx2.Client(base_url=eventually(address)[0], **options) as client:
+        with httpx2.Client(base_url=_once_started(address)[0], **options) as client:
             eventually(is_ready)
             yield Server(process, content, log, client)
     finally:

@@ -1,6 +1,7 @@
 """Clients that are slow, deaf, greedy or gone. The server drops them, keeps its memory, and serves on."""
 
 import json
+import re
 import select
 import socket
 import struct
@@ -87,10 +88,16 @@ def drips_a_body_that_was_refused(server):
 def never_reads_its_reply(server):
     with server.socket() as connection:
         connection.sendall(post("/v1/brains/healer/decide-batch", {"agents": [ECHOED] * 20}))
-        connection.recv(1)
+        # More than the system's own buffers will take.
+        unread = int(re.search(rb"content-length: (\d+)", connection.recv(1000))[1])
+        assert unread > 8 * MIB
         # A second request keeps uvicorn from closing it as idle.
         connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
         eventually(lambda: not server.holds(connection))
+        with suppress(ConnectionError):
+            while data := connection.recv(MIB):
+                unread -= len(data)
+        assert unread > MIB
 
 
 def sends_requests_and_never_reads(server):

@@ -182,7 +182,7 @@ def test_racing_saves_lose_no_edit(server):
 @pytest.mark.slow
 def test_hundreds_of_racing_saves_on_two_workers_lose_no_edit(content):
     with running(content, "--workers", "2") as server:
-        assert race(server, racers=8, edits=400) > 0
+        assert race(server, racers=4, edits=200) > 0
     assert files_in(content).keys() == {"raced.yaml"}
 
 

@@ -163,9 +163,11 @@ def test_a_missing_brain_stays_while_git_is_at_work(library, content, is_worktre
 
 
 def test_a_brain_that_was_replaced_is_freed_without_waiting_for_pythons_own_search(library, write):
-    old = weakref.ref(blueprint_of(library.shelf["other"].brain).definition)
     gc.disable()
     try:
+        write("inputs: {x: {default: 1}}\nactions: {act: {score: x / 2}}", "other")
+        assert settled(library)["other"] == (0.5, False)
+        old = weakref.ref(blueprint_of(library.shelf["other"].brain).definition)
         with library.following_changes():
             write(weighing(6), "other")
             eventually(lambda: old() is None)
