@@ -7,10 +7,7 @@ import os
 import sys
 
 from impel.cli.commands import app
-from impel.cli.tune_options import tune
 from impel.errors import ImpelError, SettingError, printable
-
-app.command("tune")(tune)
 
 
 def main() -> None:

@@ -1,11 +1,14 @@
 """The commands and their options. Each imports its work when it runs, which keeps `--help` quick."""
 
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
+
+from impel.cli.tune_options import TuneOptions
 
 app = typer.Typer(
     help="Data-driven game AI: YAML brains in, decisions out.",
@@ -261,3 +264,12 @@ def init(folder: _Folder = _CONTENT) -> None:
     from impel.cli.init import init_folder
 
     init_folder(folder)
+
+
+@app.command("tune")
+@wraps(TuneOptions, updated=())
+def tune(**given: Any) -> None:
+    # Typer reads the options from the class, through `wraps`.
+    from impel.cli.tuning import tune_brain
+
+    raise typer.Exit(tune_brain(TuneOptions(**given)))

@@ -1,11 +1,9 @@
-"""The options of `impel tune`. Its work is imported when it runs, which keeps `--help` quick."""
+"""The options of `impel tune`."""
 
 from dataclasses import dataclass
-from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 
@@ -46,11 +44,3 @@ class TuneOptions:
     yes: Annotated[bool, Option("-y", "--yes", help="Accept it unasked, if it is better and breaks nothing.")] = False
     force: Annotated[bool, Option("--force", help="Let -o replace a file.")] = False
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
-
-
-@wraps(TuneOptions, updated=())
-def tune(**given: Any) -> None:
-    # Typer reads the options from the class, through `wraps`.
-    from impel.cli.tuning import tune_brain
-
-    raise typer.Exit(tune_brain(TuneOptions(**given)))

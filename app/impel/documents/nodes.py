@@ -146,3 +146,11 @@ class Document:
                 return isinstance(node, Mapping) and step in node.lost
             node = below
         return False
+
+
+def node_at(root: Node, path: Path) -> Node | None:
+    """Unlike `Document.node`, it gives None where the path leads nowhere."""
+    node: Node | None = root
+    for step in path:
+        node = node and child(node, step)
+    return node

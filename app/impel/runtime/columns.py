@@ -13,7 +13,7 @@ from pydantic_core import CoreSchema, SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
 from impel.compiler.chance import WHOLE_LIMIT, key_of
-from impel.compiler.compiled import CompiledBrain, Group, Input, Kind
+from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, batch_key
 from impel.engine.program import AGENT, FIRST_GROUP
 from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
@@ -117,10 +117,7 @@ class Batch:
             self._errors.append(FieldError(path, "This should be an object that maps names to columns."))
             return
         given = fields.with_normalised_keys(given)
-        # A variable that is itself called "counts" goes by its full name.
-        keys = [
-            f"{path.removeprefix('targets.')}.{each.name}" if each.name in extra else each.name for each in variables
-        ]
+        keys = [batch_key(each.name, path.removeprefix("targets.") if extra else "") for each in variables]
         self.warnings += fields.unknown_warnings(path, given, (*extra, *keys))
         has_no_rows = domain != AGENT and self._lengths[domain][0] == 0
         for key, variable in zip(keys, variables, strict=True):

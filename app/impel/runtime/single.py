@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from impel.compiler.compiled import FIRST_OUTPUT, CompiledBrain, Kind
@@ -35,7 +36,8 @@ class SingleDecider:
         describe: Callable[[Decision, Options, Trace], None] | None = None,
     ) -> None:
         """`describe` adds to a decision what was asked for beyond it."""
-        self._describe = describe or self._rank_and_explain
+        # A bound method would be a cycle, and only a search for garbage could then free a brain.
+        self._describe = describe or partial(_rank_and_explain, compiled)
         self._compiled = compiled
         self._routines = routines
         self._limits = limits = form.limits
@@ -154,8 +156,9 @@ class SingleDecider:
             self._routines[detail], capacity, sum(each.domain == AGENT for each in self._routines[DECIDE].results)
         )
 
-    def _rank_and_explain(self, decision: Decision, options: Options, trace: Trace) -> None:
-        if options.ranked is not None:
-            decision.ranked = explanations.rank(self._compiled, trace, options.ranked)
-        if options.explain:
-            decision.explain = explanations.explain(self._compiled, trace)
+
+def _rank_and_explain(compiled: CompiledBrain, decision: Decision, options: Options, trace: Trace) -> None:
+    if options.ranked is not None:
+        decision.ranked = explanations.rank(compiled, trace, options.ranked)
+    if options.explain:
+        decision.explain = explanations.explain(compiled, trace)

@@ -117,7 +117,7 @@ class Library:
                 for listener in self.listeners:
                     listener(name, not self.shelf[name].problems)
         for name in self.shelf.keys() - folder.files.keys():
-            _log.info("%s is gone.", printable(name))
+            _log.info("%s is gone.", printable(name), extra={"event": "removed", "brain": name})
         self.shelf = {name: self.shelf[name] for name in folder.files}
 
     def _load(self, folder: _SettledFolder, name: str, old: Shelved | None) -> Shelved:
@@ -132,17 +132,19 @@ class Library:
             problems = (Problem(folder.label(folder.files[name][0]), 1, 1, message),)
         else:
             if old is not None:
-                _log.info("%s reloaded, at revision %s.", printable(name), brain.revision)
+                facts = {"event": "reloaded", "brain": name, "revision": brain.revision}
+                _log.info("%s reloaded, at revision %s.", printable(name), brain.revision, extra=facts)
             return Shelved(brain, (), frozenset(folder.files_read))
         last_good = old.brain if old else None
         if old is None or old.problems != problems:
             outcome = f"revision {last_good.revision} keeps serving" if last_good else "it cannot decide yet"
-            _log.warning("%s\n%s has mistakes, so %s.", ContentError(problems), printable(name), outcome)
+            facts = {"event": "broken", "brain": name}
+            _log.warning("%s\n%s has mistakes, so %s.", ContentError(problems), printable(name), outcome, extra=facts)
         return Shelved(last_good, problems, frozenset(folder.files_read))
 
 
 def _collect_old_brains() -> float:
-    """Returns when it may be done again. A brain is full of cycles, and Python alone would let hundreds pile up."""
+    """Returns when it may be done again. Python alone would let the garbage of hundreds of loads pile up."""
     start = time.thread_time()
     gc.collect()
     return time.monotonic() + (time.thread_time() - start) / _COLLECTING_SHARE

@@ -4,14 +4,15 @@ from typing import Any
 
 import orjson
 from pydantic_core import SchemaValidator, ValidationError
-from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
 from impel.errors import ImpelError, RequestError, refusal
 from impel.formats.json_requests import as_request, parse_json
 from impel.runtime import fields
+from impel.service import lanes
 from impel.service.access import Right
+from impel.service.costs import PARSED_BYTES, searches
 from impel.service.deciding import INLINE_BYTES, reply_to
 from impel.service.library import Library
 from impel.service.pending import Claim
@@ -30,7 +31,7 @@ async def serve_stream(library: Library, recorder: Recorder, scope: Scope, recei
     while (message := await receive())["type"] == "websocket.receive":
         text = message.get("text")
         data = message["bytes"] if text is None else text
-        reply = connection.answer(data) if len(data) <= INLINE_BYTES else await connection.answer_aside(data)
+        reply = connection.answer(data) if connection.is_quick(data) else await connection.answer_aside(data)
         while count_decisions and connection.uncounted:
             count_decisions(*connection.uncounted.popitem())
         answer = {"type": "websocket.send", **({"bytes": reply} if text is None else {"text": reply.decode()})}
@@ -51,14 +52,28 @@ class _Connection:
         self._recorder = recorder
         self._right = right
         self._states: dict[tuple[str, str], dict[str, Any]] = {}
+        self._shelf: object = None
+        self._searching: list[str] = []
         # Decisions by brain.
         self.uncounted: dict[str, int] = {}
+
+    def is_quick(self, data: str | bytes) -> bool:
+        """A glance at the text, for the quoted name of a brain that searches. A wrong guess changes no reply."""
+        if len(data) > INLINE_BYTES:
+            return False
+        if (shelf := self._library.shelf) is not self._shelf:
+            self._shelf = shelf
+            self._searching = [f'"{name}"' for name, each in shelf.items() if each.brain and searches(each.brain)]
+        text = data if isinstance(data, str) else data.decode(errors="replace")
+        return not any(map(text.__contains__, self._searching))
 
     async def answer_aside(self, data: str | bytes) -> bytes:
         claim = Claim(self._limits)
         try:
             claim.grow_to(len(data))
-            return await run_in_threadpool(self.answer, data)
+            return await lanes.run_in(
+                lanes.LONG_DECISIONS if len(data) <= PARSED_BYTES else lanes.BATCHES, self.answer, data
+            )
         except HttpProblem as problem:
             return orjson.dumps({"error": problem.body})
         finally:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from impel.runtime.columns import Array
+from impel.runtime.state.ledgers import ranges_from
 from impel.simulation.population import ID, places_in
 
 
@@ -30,7 +31,7 @@ class Sighting:
     def members_of(self, places: Array) -> tuple[Array, Array]:
         """The counts and the members' rows for some observers. -1 stands for one that has none."""
         counts, starts = np.append(self.counts, 0)[places], np.append(self.starts, 0)[places]
-        return counts, np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+        return counts, ranges_from(starts, counts)
 
     def seen_by(self, observers: Array) -> "Sighting":
         """For the observers as they are now, after some have come and gone."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from impel.analysis.sampling.moments import Moment, Request
 from impel.analysis.sampling.space import Dimension, Space
-from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, Input, Kind
+from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, Input, Kind, batch_key
 from impel.engine.assembler import assemble
 from impel.engine.program import AGENT, FIRST_GROUP, Op, Result
 from impel.runtime.batches import run_batch
@@ -86,9 +86,7 @@ class Player:
         targets = {}
         for group in compiled.groups:
             columns = {
-                f"{group.name}.counts" if each.name == "counts" else each.name: _column(
-                    moment, space.groups[group.name][each.name], each
-                )
+                batch_key(each.name, group.name): _column(moment, space.groups[group.name][each.name], each)
                 for each in group.inputs
             }
             targets[group.name] = {**columns, "counts": moment.counts[group.name], "id": moment.member_ids[group.name]}

@@ -13,7 +13,7 @@ from impel.compiler.compiled import Input, Kind, is_number, read_vector
 from impel.errors import ImpelError
 from impel.runtime.brain import Blueprint
 from impel.runtime.columns import Array
-from impel.wording import normalised
+from impel.wording import normalised, tidy
 
 # How far beside a landmark is tried, as a share of the range.
 _HAIR = 1e-5
@@ -102,7 +102,7 @@ class Dimension:
 
 
 def plain(number: float) -> float:
-    return int(number) if float(number).is_integer() and abs(number) < 1e15 else float(number)
+    return tidy(float(number))
 
 
 class Space:

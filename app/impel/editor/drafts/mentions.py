@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from impel.compiler.compiled import CompiledBrain
 from impel.compiler.references import Place
-from impel.documents.nodes import Document, Mapping, Node, Path, Scalar, Sequence, child, to_plain
+from impel.documents.nodes import Document, Mapping, Node, Path, Scalar, Sequence, child, node_at, to_plain
 from impel.documents.source import Span
 from impel.runtime.brain import Blueprint
 from impel.wording import normalised
@@ -46,14 +46,6 @@ def key_text(span: Span) -> Span:
 
 def scalar_text(node: Node) -> Span:
     return node.part(0, len(node.text)) if isinstance(node, Scalar) else node.span
-
-
-def node_at(root: Node, path: Path) -> Node | None:
-    """Unlike `Document.node`, it gives None where the path leads nowhere."""
-    node: Node | None = root
-    for step in path:
-        node = node and child(node, step)
-    return node
 
 
 def name_at(root: Node, path: Path) -> Span | None:

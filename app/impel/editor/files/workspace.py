@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from impel.editor.files.disk import folder_id, is_writable
 from impel.editor.files.texts import etag_of
 from impel.editor.wire.files import BrainFile, Workspace
-from impel.errors import ContentError, Problem
+from impel.errors import ContentError, Problem, one_line
 from impel.loading.examples import EXAMPLES
 from impel.loading.folder import ContentFolder
 from impel.wording import encodable
@@ -27,7 +27,7 @@ def brain_file(folder: ContentFolder, name: str, problems: Sequence[Problem]) ->
         etag = etag_of(folder.read(file))
     except ContentError:
         etag = ""
-    messages = [f"{each.file}:{each.line}: {each.message}" for each in problems]
+    messages = list(map(one_line, problems))
     return BrainFile(
         name=encodable(name), file=folder.label(file), etag=etag, problems=messages, is_writable=is_writable(file)
     )

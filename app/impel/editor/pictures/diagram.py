@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from impel.compiler.compiled import ScoredConsideration
 from impel.compiler.references import Place
-from impel.documents.nodes import Document, Mapping, Node, Path, child
+from impel.documents.nodes import Document, Mapping, Node, Path, child, node_at
 from impel.documents.patching.values import pointer
-from impel.editor.drafts.mentions import node_at
 from impel.editor.pictures import plots
 from impel.editor.wire.common import TextRange
 from impel.editor.wire.previews import GraphNode, NodeKind, Plot

@@ -55,7 +55,7 @@ class LedgerTable(NamedTuple):
         owners = self.owners
         owners = owners[np.flatnonzero(np.diff(owners, prepend=-1))]
         counts = starts[owners + 1] - starts[owners]
-        members = _ranges(starts[owners], counts)
+        members = ranges_from(starts[owners], counts)
         found, rows = self.find(places_of(np.repeat(owners, counts), keys[members]))
         return members[found], rows
 
@@ -81,7 +81,7 @@ class LedgerTable(NamedTuple):
         owners = self.owners
         first = owners.searchsorted(agents)
         counts = owners.searchsorted(agents, "right") - first
-        table = self.filtered(_ranges(first, counts))
+        table = self.filtered(ranges_from(first, counts))
         return table._replace(places=places_of(np.repeat(np.arange(len(agents)), counts), table.places.imag))
 
 
@@ -105,7 +105,7 @@ class Overlay:
         self._changes[complex(self._agent, key)] = entry
 
 
-def _ranges(firsts: Array, counts: Array) -> Array:
+def ranges_from(firsts: Array, counts: Array) -> Array:
     """The numbers from each first on, end to end."""
     ends = np.cumsum(counts)
     return np.asarray(np.arange(counts.sum()) + np.repeat(firsts - (ends - counts), counts))
