@@ -99,7 +99,7 @@ def _answer(
     listener: socket.socket,
     on_ready: Callable[[Callable[[], None]], object],
 ) -> None:
-    library = Library(settings.folder.resolve(), limits)
+    library = Library(settings.folder.resolve(), limits, settings.is_read_only)
     warm_up()
     app = create_app(library, access, settings.is_read_only, settings.workers, tallies)
     # With room to spare, so that a message which is too large gets an answer, and the connection stays.
