@@ -101,6 +101,7 @@ def test_a_change_at_an_anchor_says_what_else_it_changed():
         ("a: {b: 1}", ("move", "/a", "/a/c"), "into itself"),
         ("a: [1\nb: 2", ("remove", "/a"), "source: The YAML does not parse at line 2"),
         ("a: 1\na: 2", ("remove", "/a"), 'Line 2 repeats the key "a"'),
+        pytest.param("a: " + "[" * 1100, ("remove", "/a"), "IMPEL_MAX_NESTING", id="endless brackets"),
         ("a: !x 1", ("remove", "/a"), "has a tag"),
         ("a: " + "[" * 70 + "]" * 70, ("remove", "/a"), "IMPEL_MAX_NESTING"),
     ],

@@ -33,3 +33,10 @@ def _without_bare_colons(text: str, nesting: int) -> str:
         return index < ends[bisect.bisect_right(starts, index) - 1]
 
     return _BARE_COLON.sub(lambda colon: ":" if is_text(colon.start()) else " ", text)
+
+
+def too_deep_at(error: yaml.YAMLError) -> yaml.Mark | None:
+    """The parser reads ahead, so on one line of brackets it meets its own limit before a reader meets ours."""
+    return (
+        error.problem_mark if isinstance(error, yaml.MarkedYAMLError) and "nesting" in (error.problem or "") else None
+    )

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from impel.documents import slips, syntax_errors
-from impel.documents.dialect import PARSER, parseable
+from impel.documents.dialect import PARSER, parseable, too_deep_at
 from impel.documents.nodes import Mapping, Node, Scalar, Sequence, Unreadable
 from impel.documents.source import Source, Span
 from impel.errors import ContentError, Problem
@@ -35,9 +35,8 @@ def read_yaml(source: Source, limits: Limits, problems: list[Problem]) -> Node:
     try:
         return reader.read()
     except yaml.YAMLError as error:
-        # The parser reads ahead, so on one line of brackets it meets its own limit before the reader meets ours.
-        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark and "nesting" in (error.problem or ""):
-            raise ContentError([reader.too_deep(error.problem_mark.index)]) from None
+        if mark := too_deep_at(error):
+            raise ContentError([reader.too_deep(mark.index)]) from None
         raise ContentError([*problems, *syntax_errors.explain_syntax_error(source, error)]) from None
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import yaml
 
-from impel.documents.dialect import PARSER, parseable
+from impel.documents.dialect import PARSER, parseable, too_deep_at
 from impel.documents.nodes import Path
 from impel.documents.patching.values import PatchError
 from impel.documents.reader import resolve_plain
@@ -90,8 +90,10 @@ class Entry:
 @lru_cache(maxsize=16)
 def layout_of(text: str, limits: Limits) -> Written:
     try:
-        return _Reader(text, limits).read()
+        return (reader := _Reader(text, limits)).read()
     except yaml.YAMLError as error:
+        if mark := too_deep_at(error):
+            raise reader.too_deep(mark.index) from None
         mark = getattr(error, "problem_mark", None)
         raise PatchError(f"The YAML does not parse{f' at line {mark.line + 1}' if mark else ''}.") from None
 
@@ -117,6 +119,9 @@ class _Reader:
                 raise PatchError("The text holds more than one YAML document.")
             self._next()
         return nothing if root.start == root.end else root
+
+    def too_deep(self, index: int) -> PatchError:
+        return self._refuse(index, f"is nested deeper than {self._limits.exceeded('nesting', 'levels')}")
 
     def _refuse(self, index: int, cause: str) -> PatchError:
         return PatchError(f"Line {self._text.count(chr(10), 0, index) + 1} {cause}")
@@ -161,7 +166,7 @@ class _Reader:
 
     def _collection(self, event: Any, start: int, body: int, depth: int) -> Written:
         if depth > self._limits.nesting:
-            raise self._refuse(start, f"is nested deeper than {self._limits.exceeded('nesting', 'levels')}")
+            raise self.too_deep(start)
         is_mapping = isinstance(event, yaml.MappingStartEvent)
         node = Written("mapping" if is_mapping else "sequence", start, body, body, is_flow=bool(event.flow_style))
         while not isinstance(following := self._next(), yaml.CollectionEndEvent):
