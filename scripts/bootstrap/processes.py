@@ -4,7 +4,8 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 from typing import NoReturn
@@ -45,6 +46,17 @@ def run(command: Command, cwd: Path, variables: Mapping[str, str] | None = None,
     child = subprocess.Popen(command, cwd=cwd, env=variables, stdin=streams[0], stdout=streams[1])
     try:
         return child.wait()
+    finally:
+        stop(child)
+
+
+@contextmanager
+def alongside(command: Command, cwd: Path) -> Iterator[None]:
+    """Runs a program during the block, and then waits for it. Its failure is left for later steps to meet."""
+    child = subprocess.Popen(command, cwd=cwd, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    try:
+        yield
+        child.wait()
     finally:
         stop(child)
 

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from scripts.bootstrap import checks, processes
@@ -20,6 +22,7 @@ class Tools:
 def tools(monkeypatch):
     tools = Tools()
     monkeypatch.setattr(processes, "run", tools.run)
+    monkeypatch.setattr(processes, "alongside", lambda *_: nullcontext())
     monkeypatch.setattr(Environment, "ensure", lambda *_: None)
     monkeypatch.setattr(checks, "ensure_browser", lambda _: True)
     monkeypatch.setattr(checks, "ensure_sdk", lambda: None)
