@@ -71,6 +71,8 @@ def test_a_save_that_every_worker_reloads_counts_once(server, folder):
         (folder / "draft").write_text(text)
         (folder / "draft").replace(folder / "edited.yaml")
         eventually(lambda said=said: len({each["pid"] for each in server.entries() if said in each["message"]}) == 2)
+    events = [each["event"] for each in server.entries() if each.get("brain") == "edited"]
+    assert events == ["reloaded", "reloaded", "broken", "broken"]
     eventually(lambda: (server.metrics() - before)["impel_reloads_total", "broken"])
     risen = server.metrics() - before
     assert [risen["impel_reloads_total", outcome] for outcome in ("loaded", "broken")] == [1, 1]

@@ -1,9 +1,7 @@
 """The brains being served, kept in step with their files."""
 
-import gc
 import logging
 import threading
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,10 +14,8 @@ from impel.limits import Limits
 from impel.loading.folder import ServedFolder, by_name
 from impel.loading.loader import load_named
 from impel.runtime.brain import Brain
+from impel.service.garbage import Collector
 from impel.service.watching import POLL_SECONDS, Content, FolderWatch
-
-# A search for garbage stops every request, so it gets at most this share of the time.
-_COLLECTING_SHARE = 0.02
 
 _log = logging.getLogger("impel")
 
@@ -61,6 +57,7 @@ class Library:
         self.root = root
         # Each is told of a brain that was reloaded, and whether it loaded.
         self.listeners: list[Callable[[str, bool], None]] = []
+        self._collector = Collector()
         self._refreshing = threading.Lock()
         self._watch = FolderWatch(ServedFolder(root, limits))
         self._files: dict[str, list[Path]] = {}
@@ -88,11 +85,9 @@ class Library:
             stop.set()
 
     def _follow(self, stop: threading.Event) -> None:
-        was_failing, collected, collect_after = False, self.shelf, 0.0
+        was_failing = False
         while not stop.wait(POLL_SECONDS):
-            if self.shelf is not collected and time.monotonic() >= collect_after:
-                collected = self.shelf
-                collect_after = _collect_old_brains()
+            self._collector.collect_if_due()
             try:
                 self.refresh()
             except (OSError, MemoryError) as error:
@@ -123,7 +118,8 @@ class Library:
     def _load(self, folder: _SettledFolder, name: str, old: Shelved | None) -> Shelved:
         folder.files_read = set()
         try:
-            brain = load_named(folder, name)
+            with self._collector.loading():
+                brain = load_named(folder, name)
         except ContentError as error:
             problems = tuple(error.problems)
         except Exception as error:
@@ -141,10 +137,3 @@ class Library:
             facts = {"event": "broken", "brain": name}
             _log.warning("%s\n%s has mistakes, so %s.", ContentError(problems), printable(name), outcome, extra=facts)
         return Shelved(last_good, problems, frozenset(folder.files_read))
-
-
-def _collect_old_brains() -> float:
-    """Returns when it may be done again. Python alone would let the garbage of hundreds of loads pile up."""
-    start = time.thread_time()
-    gc.collect()
-    return time.monotonic() + (time.thread_time() - start) / _COLLECTING_SHARE
