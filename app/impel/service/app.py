@@ -3,9 +3,11 @@
 from asyncio import CancelledError
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
 from impel.editor.tunings.jobs import Jobs
@@ -21,12 +23,21 @@ from impel.service.live_routes import live_router
 from impel.service.metrics import Metrics, metrics_router
 from impel.service.observer import Observer
 from impel.service.pages import pages_router
-from impel.service.problems import HttpProblem, problem_of
+from impel.service.problems import HttpProblem, bug_problem, problem_of
 from impel.service.routes import api_router
 from impel.service.tallies import Tallies
 from impel.service.tuning_routes import tuning_router
 
 _ROUTING_DETAILS = {404: "There is no such route. /docs lists them.", 405: "This route takes another method."}
+
+
+class _Service(FastAPI):
+    """Requests enter at `front`, since FastAPI's own outer layers would cost a decision a tenth of its time."""
+
+    front: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self.front(scope, receive, send)
 
 
 def create_app(
@@ -42,7 +53,7 @@ def create_app(
         with library.following_changes(), closing(jobs), suppress(CancelledError):
             yield
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    app = _Service(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.state.limits = library.limits
     app.include_router(api_router(library))
     app.include_router(metrics_router(metrics))
@@ -54,10 +65,8 @@ def create_app(
     app.include_router(live_router(library, recorder, workers))
     app.include_router(link_router(library, recorder))
     app.include_router(tuning_router(library, recorder, jobs, workers))
-    app.add_middleware(DecideRoutes, library=library, recorder=recorder)
-    # Each stands outside those added before it.
-    app.add_middleware(Guard, access=access, is_read_only=is_read_only)
-    app.add_middleware(Observer, metrics=metrics)
+    deciding = DecideRoutes(partial(FastAPI.__call__, app), library, recorder)
+    app.front = Observer(Guard(deciding, access, is_read_only), metrics)
     for kind in (ImpelError, HTTPException, Exception):
         app.add_exception_handler(kind, _as_problem)
     return app
@@ -69,4 +78,4 @@ async def _as_problem(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         detail = _ROUTING_DETAILS.get(error.status_code, error.detail)
         return HttpProblem(error.status_code, detail, headers=error.headers).response()
-    return HttpProblem(500, "Impel has a bug that this request brings out. The server's log has more.").response()
+    return bug_problem().response()

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from impel.service.logs import mark_as_logged
 from impel.service.metrics import Metrics, observe
 from impel.service.operations import ANALYSIS, API, EDITOR
-from impel.service.problems import HttpProblem
+from impel.service.problems import HttpProblem, bug_problem
 from impel.service.tallies import Tally
 
 # A refused request never reaches the router, so its route is looked for here.
@@ -52,6 +52,8 @@ class Observer:
             raise
         except Exception as error:
             self._failed(scope, start, 500, error)
+            if "status" not in scope:
+                await bug_problem().response()(scope, receive, send)
             raise
         seconds = perf_counter() - start
         if "decided" in scope and not self._logs_access:

@@ -59,3 +59,7 @@ def _refusal(error: RequestError) -> HttpProblem:
     errors = [{"path": each.path, **place, "message": each.message} for each in error.errors]
     more = f" ({len(errors) - 1} more under errors)" if len(errors) > 1 else ""
     return HttpProblem(422, f"{error.errors[0]}{more}", errors)
+
+
+def bug_problem() -> HttpProblem:
+    return HttpProblem(500, "Impel has a bug that this request brings out. The server's log has more.")

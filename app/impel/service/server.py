@@ -34,6 +34,7 @@ _SECONDS_TO_STOP = 9
 _UVICORN: dict[str, Any] = {
     "access_log": False,
     "proxy_headers": False,
+    "server_header": False,
     "log_config": None,
     "log_level": "warning",
     "ws_per_message_deflate": False,
