@@ -3,10 +3,11 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -16,9 +17,10 @@ from websockets.exceptions import ConnectionClosed
 from impel.limits import Limits
 from impel.service.operations import ANALYSIS, EDITOR
 from scripts.bootstrap.deployment import NGINX_SERIES
+from tests.brains import ROOT
 from tests.deployment.compose import composed
 from tests.deployment.proxy import ENTRY_POINT, deployed, settings_of
-from tests.deployment.running import TOKEN
+from tests.deployment.running import TOKEN, running
 from tests.processes import environment, eventually
 
 # It counts its own decisions, so a state that was lost, or a decision made twice, shows.
@@ -94,6 +96,37 @@ def test_only_deciding_gets_through_and_only_with_the_token(proxy):
     for route in ("GET /", "GET /metrics", "GET /docs", *(operation.route for operation in ANALYSIS + EDITOR)):
         reply = proxy.client.request(*re.sub(r"{\w+}", "counter", route).split())
         assert (reply.status_code, reply.json()["detail"]) == (404, "This address serves only decisions.")
+
+
+@pytest.mark.slow
+def test_replicas_with_no_room_for_large_bodies_are_not_taken_for_dead():
+    head = f"POST {DECIDE} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {TOKEN}\r\nContent-Length: {{}}\r\n\r\n"
+    limit = Limits().body_bytes
+    with production() as proxy, ExitStack() as held:
+        for replica in proxy.replicas * 2:
+            connection = held.enter_context(socket.create_connection(replica.address))
+            connection.sendall(head.format(limit).encode() + b" " * (limit - 1))
+        eventually(lambda: proxy.client.post(DECIDE, content=b"{}" + b" " * 100_000).status_code == 503)
+        for _ in range(5):
+            proxy.client.post(DECIDE, content=b"{}" + b" " * 100_000)
+            assert proxy.client.post(DECIDE, json={}).status_code == 200
+
+
+def test_a_replica_is_unhealthy_while_a_brain_has_never_loaded(tmp_path):
+    def check(replica):
+        settings = settings_of(composed("proxy", IMPEL_TOKEN=TOKEN)["replica"]) | {
+            "IMPEL_PORT": str(replica.address[1])
+        }
+        command = [sys.executable, ROOT / "docker" / "health.py"]
+        return subprocess.run(command, env=environment(**settings), capture_output=True, text=True, timeout=60)
+
+    (folder := tmp_path / "content").mkdir()
+    with running(tmp_path / "log", IMPEL_CONTENT=str(folder)) as replica:
+        assert check(replica).stderr == "There are no brains.\n"
+        (folder / "counter.yaml").write_text(COUNTER + "wen: 1")
+        eventually(lambda: '["counter"]' in check(replica).stderr)
+        (folder / "counter.yaml").write_text(COUNTER)
+        eventually(lambda: check(replica).returncode == 0)
 
 
 def test_the_proxy_takes_the_bodies_that_a_replica_does(proxy):

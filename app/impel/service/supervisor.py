@@ -21,6 +21,8 @@ from impel.errors import ImpelError
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 _POLL_SECONDS = 0.1
+# A worker that cannot start stops none that serve, and is not tried again at once.
+_SECONDS_BETWEEN_TRIES = 2
 
 _log = logging.getLogger("impel")
 
@@ -58,20 +60,20 @@ class Supervisor:
         self._listener = listener
         self._workers: dict[Any, BaseProcess] = {}
         self._ready: set[Any] = set()
-        self._is_stopping = False
+        self._is_stopping = self._is_announced = False
+        self._next_start = 0.0
 
     def run(self, count: int, on_ready: Callable[[], object], seconds_to_stop: float) -> None:
         """Returns after a signal to stop. `on_ready` is called once, when all the workers first are."""
         on_stop_signal(self._stop)
-        is_announced = False
         try:
             while not self._is_stopping:
-                while len(self._workers) < count:
+                while len(self._workers) < count and time.monotonic() >= self._next_start:
                     self._start()
                 for pipe in wait(list(self._workers), _POLL_SECONDS):
                     self._hear(pipe)
-                if not is_announced and len(self._ready) == count:
-                    is_announced = True
+                if not self._is_announced and len(self._ready) == count:
+                    self._is_announced = True
                     on_ready()
         finally:
             self._finish(time.monotonic() + seconds_to_stop)
@@ -103,8 +105,10 @@ class Supervisor:
         worker.join()
         if self._is_stopping:
             return
-        if not was_ready and (worker.exitcode or 0) > 0:
+        if not self._is_announced and not was_ready and (worker.exitcode or 0) > 0:
             raise ImpelError("A worker could not start, and another would do no better. The log has the cause.")
+        if not was_ready:
+            self._next_start = time.monotonic() + _SECONDS_BETWEEN_TRIES
         fields = {"event": "worker_died", "worker": worker.pid, "status": worker.exitcode}
         _log.warning("Worker %s ended with status %s. Starting another.", worker.pid, worker.exitcode, extra=fields)
 
