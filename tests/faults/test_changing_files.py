@@ -198,6 +198,22 @@ def test_no_request_fails_while_files_change_and_each_reply_is_its_revisions(stu
         studio.settle()
 
 
+def test_half_a_checkout_never_serves(studio):
+    commit_two_branches(studio)
+    studio.settle()
+    committed, heard = {impel.load(studio.file(heir)).revision}, set()
+    with ThreadPoolExecutor(1) as pool:
+        checkout = pool.submit(check_out_slowly, studio, "one", 0.8)
+        while not checkout.done():
+            heard.add(studio.server.decide("heir", REQUEST).json()["revision"])
+        checkout.result()
+    committed.add(last := impel.load(studio.file(heir)).revision)
+    eventually(
+        lambda: heard.add(revision := studio.server.decide("heir", REQUEST).json()["revision"]) or revision == last
+    )
+    assert heard == committed
+
+
 @pytest.mark.slow
 def test_nor_through_every_way_of_changing_them_and_many_checkouts(studio):
     with studio.under_load(pause=0.001):

@@ -26,6 +26,8 @@ _PATIENCE = 4
 POLLS_TO_GO = round(2 / POLL_SECONDS)
 # A game's checkout can take minutes. But a git that was killed leaves its lock for ever.
 _POLLS_TO_GO_UNDER_GIT = round(600 / POLL_SECONDS)
+# Changes wait less, since git also holds its lock while someone writes a commit's message.
+_POLLS_TO_HOLD_CHANGES = round(30 / POLL_SECONDS)
 
 
 class _Look(NamedTuple):
@@ -47,6 +49,7 @@ class FolderWatch:
         self._looks: dict[str, _Looks] = {}
         self._restless: Counter[str] = Counter()
         self._absent: Counter[str] = Counter()
+        self._polls_under_git = 0
         self._looks = self._look()
         self._settled = {name: _contents(looks) for name, looks in self._looks.items()}
 
@@ -56,9 +59,18 @@ class FolderWatch:
 
     def poll(self) -> set[Path]:
         """The files that were added or changed and have rested since the last poll, or that have stayed away."""
+        is_git_at_work = is_at_work(self._folder.root)
         before, self._looks = self._looks, self._look()
+        is_git_at_work = is_git_at_work or is_at_work(self._folder.root)
+        # Half a checkout pairs a new parent with an old heir, as no commit does. So its files rest together.
+        if 0 < self._polls_under_git <= _POLLS_TO_HOLD_CHANGES:
+            before = {}
+        self._polls_under_git = self._polls_under_git + 1 if is_git_at_work else 0
+        if 0 < self._polls_under_git <= _POLLS_TO_HOLD_CHANGES:
+            self._restless.clear()
+            return set()
         self._absent = Counter({name: self._absent[name] + 1 for name in self._settled.keys() - self._looks.keys()})
-        most = _POLLS_TO_GO_UNDER_GIT if self._absent and is_at_work(self._folder.root) else POLLS_TO_GO
+        most = _POLLS_TO_GO_UNDER_GIT if is_git_at_work else POLLS_TO_GO
         ready = [name for name, polls in self._absent.items() if polls >= most]
         restless: Counter[str] = Counter()
         for name, looks in self._looks.items():
