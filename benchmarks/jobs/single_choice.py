@@ -19,9 +19,16 @@ def measure(effort: Effort) -> Iterator[Row]:
     def decide_all() -> list[impel.Decision]:
         return [decide(inputs=inputs) for inputs in requests]
 
+    state = decide(inputs=requests[0]).state
+
+    def decide_with_state() -> list[impel.Decision]:
+        return [decide(inputs=inputs, id=7, time=1.5, state=state) for inputs in requests]
+
     with peer("zen_choice", requests=requests) as other:
-        decisions = decide_all()
-        require_equal("action", (each.action for each in decisions), (row["action"] for row in other.answers))
-        require_close("score", (each.score for each in decisions), (row["score"] for row in other.answers))
-        ours, theirs = best_seconds(WORK, effort, timer(decide_all), other.seconds_each)
-    yield speedup(WORK, 1.5, ours / len(requests), other.name, theirs / len(requests))
+        for decisions in (decide_all(), decide_with_state()):
+            require_equal("action", (each.action for each in decisions), (row["action"] for row in other.answers))
+            require_close("score", (each.score for each in decisions), (row["score"] for row in other.answers))
+        rounds = best_seconds(WORK, effort, timer(decide_all), timer(decide_with_state), other.seconds_each)
+    ours, with_state, theirs = (seconds / len(requests) for seconds in rounds)
+    yield speedup(WORK, 1.5, ours, other.name, theirs)
+    yield speedup("the same, with `id`, `time` and `state`", None, with_state, other.name, theirs)

@@ -16,6 +16,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import yaml
+
 import impel
 from benchmarks.answers import require_equal
 from benchmarks.jobs.editor import large_brain
@@ -24,7 +26,7 @@ from benchmarks.jobs.service import DECIDE, TARGETS, listening_on
 from benchmarks.report import Row, duration
 from benchmarks.servers import HOST, exchange, free_port, post, serving
 from benchmarks.timing import Effort, progress
-from benchmarks.workloads import BATCH_AGENTS, HEALER, as_rows, random_columns
+from benchmarks.workloads import BATCH_AGENTS, BRAINS, HEALER, as_rows, random_columns
 from scripts.bootstrap.environment import ROOT
 from scripts.bootstrap.processes import say
 
@@ -43,6 +45,7 @@ def measure(effort: Effort) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as temporary:
         folder, port = Path(shutil.copytree(HEALER.parent, Path(temporary, "content"))), free_port()
         (folder / "hopeless.yaml").write_text(json.dumps(hopeless_brain()), encoding="utf-8")
+        (folder / "soft.yaml").write_text(json.dumps(soft_brain()), encoding="utf-8")
         with serving([sys.executable, "-m", "impel", "serve", str(folder), *listening_on(port)], port, ROOT):
             for label, work in works(port, folder):
                 yield row(label, port, work, effort)
@@ -51,6 +54,13 @@ def measure(effort: Effort) -> Iterator[Row]:
                 return
             with tuning(port, folder) as look:
                 yield row("during a tuning run", port, look, effort)
+
+
+def soft_brain() -> dict[str, Any]:
+    """The body of its batch is small, and says nothing of the work."""
+    document: dict[str, Any] = yaml.safe_load((BRAINS / "fuzzy_healer.yaml").read_text(encoding="utf-8"))
+    document["fuzzy"]["instincts"] |= {"implication": "einstein", "aggregation": "probabilistic"}
+    return document
 
 
 def row(label: str, port: int, work: Work, effort: Effort) -> Row:
@@ -103,6 +113,8 @@ def works(port: int, folder: Path) -> Iterator[tuple[str, Work]]:
     yield f"during {BATCH_AGENTS:,} agents as columns", as_columns
     state = post(port, GUARDS, batch)["state"]
     yield f"during {BATCH_AGENTS:,} agents as columns, with state", posting(GUARDS, batch | {"time": 1, "state": state})
+    soft = posting("/v1/brains/soft/decide-batch", {"inputs": {"health": list(range(100)) * 50, "resistance": 40}})
+    yield "during 5,000 agents with a slow defuzzifier", soft
     yield "during plans that search 100,000 states", posting("/v1/brains/hopeless/decide", {})
 
     def drafting(path: str, texts: Iterator[str]) -> Work:

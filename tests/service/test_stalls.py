@@ -107,6 +107,24 @@ def test_a_large_batch_is_decided_by_the_revision_that_was_saved_last(client, co
         assert (reply["revision"], reply["score"][1]) == (impel.load(content / "guard.yaml").revision, float(weight))
 
 
+@pytest.mark.parametrize(("method", "is_aside"), [("weighted_average", False), ("bisector", True)])
+def test_a_small_batch_with_a_slow_defuzzifier_leaves_the_event_loop(client_for, write, monkeypatch, method, is_aside):
+    sets = "range: [0, 1], sets: [low, high]"
+    output = f"{{y: {{{sets}, defuzzify: {method}}}}}"
+    write(
+        f"inputs: {{x: {{{sets}}}}}\nfuzzy: {{f: {{outputs: {output}, rules: [if x is low then y is high]}}}}", "soft"
+    )
+    threads, decide_many = [], decide_routes.decide_many
+
+    def noted(*arguments):
+        threads.append(threading.current_thread().name)
+        return decide_many(*arguments)
+
+    monkeypatch.setattr(decide_routes, "decide_many", noted)
+    assert client_for().post("/v1/brains/soft/decide-batch", json={"inputs": {"x": [0.1] * 100}}).is_success
+    assert [name.startswith("impel-batch") for name in threads] == [is_aside]
+
+
 def test_searches_wait_only_for_each_other(client_for, content, monkeypatch):
     shutil.copy(CONTENT / "villager.yaml", content)
     decide_one, has_begun, may_end = decide_routes.decide_one, threading.Event(), threading.Event()

@@ -87,7 +87,9 @@ class Frame:
             np.int64,
         ).reshape(-1, 3)
         work = max(agents, self.rows) * (len(self._routine.code) + len(self._routine.constants) // 16)
-        call = partial(_interpreter(work > _LONG_RUN or bool(self._steps)), ctypes.c_void_p(self.table.ctypes.data))
+        # A search, or a defuzzifier that traces its shape, takes any time at all.
+        is_open_ended = bool(self._steps) or (agents > 1 and self._routine.scratch_size > tables.TALLY_SIZE)
+        call = partial(_interpreter(work > _LONG_RUN or is_open_ended), ctypes.c_void_p(self.table.ctypes.data))
         call.frame = self  # type: ignore[attr-defined]
         return call
 

@@ -1,11 +1,13 @@
 """Guesses how long a request will take, from its brain and its shape. A wrong guess changes no reply."""
 
 from collections.abc import Iterator
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from impel.compiler.compiled import is_number
+from impel.engine.program import Op
 from impel.runtime.brain import Brain, blueprint_of
 
 # Work this short is not worth handing to a thread, and work this long deserves another process.
@@ -17,6 +19,20 @@ PARSED_BYTES = 256 * 1024
 # In seconds. A step is one instruction on one agent or member.
 _STEP, _DETAILED_STEP, _ROW = 0.5e-9, 300e-9, 50e-9
 _AGENT_IN_PYTHON, _BYTE_IN_PYTHON = 15e-6, 50e-9
+# Most instructions run on many rows at once. These take one at a time, and are priced at their slowest.
+_SCALAR = (Op.MODULO, Op.POWER, Op.ATAN2, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.POLYLINE, Op.DRAW)
+_SLOW_STEPS = (
+    dict.fromkeys(Op, 0.0)
+    | dict.fromkeys(_SCALAR, 20e-9)
+    | {Op.BEZIER: 100e-9, Op.CLIPPED_CENTROID: 300e-9, Op.DEFUZZIFY: 1e-3}
+)
+
+
+class Cost(NamedTuple):
+    """In seconds. The slow steps may add up to `more`, during which the engine does not hold the GIL."""
+
+    seconds: float
+    more: float
 
 
 def searches(brain: Brain) -> bool:
@@ -24,7 +40,7 @@ def searches(brain: Brain) -> bool:
     return bool(blueprint_of(brain).compiled.program.searches)
 
 
-def batch_seconds(brain: Brain, request: dict[str, Any], body_bytes: int) -> float:
+def batch_cost(brain: Brain, request: dict[str, Any], body_bytes: int) -> Cost:
     """The request has not been validated."""
     compiled, state = blueprint_of(brain).compiled, request.get("state")
     if isinstance(singles := request.get("agents"), list):
@@ -42,7 +58,8 @@ def batch_seconds(brain: Brain, request: dict[str, Any], body_bytes: int) -> flo
     has_news = request.get("events") or request.get("ended")
     if singles or has_news or is_detailed or isinstance(state, list) or compiled.state.ledgers:
         seconds += agents * _AGENT_IN_PYTHON + body_bytes * _BYTE_IN_PYTHON
-    return seconds
+    ops = map(attrgetter("op"), compiled.program.instructions)
+    return Cost(seconds, rows * sum(map(_SLOW_STEPS.__getitem__, ops)))
 
 
 def member_count(brain: Brain, request: dict[str, Any]) -> int:

@@ -9,7 +9,7 @@ from impel.editor.live.recorder import Recorder
 from impel.errors import RequestError
 from impel.runtime.brain import Brain
 from impel.service import lanes
-from impel.service.costs import INLINE_SECONDS, PARSED_BYTES, THREAD_SECONDS, batch_seconds, searches
+from impel.service.costs import INLINE_SECONDS, PARSED_BYTES, THREAD_SECONDS, batch_cost, searches
 from impel.service.deciding import INLINE_BYTES, Answer, decide_apart, decide_many, decide_one, read_request
 from impel.service.library import Library
 from impel.service.problems import HttpProblem, problem_of
@@ -65,10 +65,10 @@ class DecideRoutes:
 
     async def _batch(self, brain: Brain, body: bytes) -> Answer:
         request = read_request(body)
-        seconds = batch_seconds(brain, request, len(body))
+        seconds, more = batch_cost(brain, request, len(body))
         if seconds > THREAD_SECONDS:
             return await self._apart(decide_many, brain, body)
-        if seconds > INLINE_SECONDS or self._recorder.leases or searches(brain):
+        if seconds + more > INLINE_SECONDS or self._recorder.leases or searches(brain):
             lane = lanes.SEARCHING_BATCHES if searches(brain) else lanes.BATCHES
             return await lanes.run_in(lane, decide_many, brain, request, self._recorder)
         return decide_many(brain, request, self._recorder)
