@@ -24,7 +24,7 @@ def note(message: str) -> None:
 
 
 def warm_engine() -> None:
-    warm_up(lambda: note("Compiling the engine for this machine. It takes about half a minute, once."))
+    warm_up(lambda: note("Compiling the engine for this machine. It takes up to a minute, once."))
 
 
 def warm_simulator() -> None:

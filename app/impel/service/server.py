@@ -68,7 +68,7 @@ def serve(settings: Settings) -> None:
     if settings.logs_json and access.tokens and not set_tokens(os.environ):
         raise SettingError(f"Set {DECIDE_TOKEN}. Requests from other machines need it, and JSON logs show no token.")
     limits = Limits.from_environment()
-    warm_up(lambda: _log.info("Compiling the engine for this machine. It takes about a minute, once."))
+    warm_up(lambda: _log.info("Compiling the engine for this machine. It takes up to a minute, once."))
     with _listen(settings.host, settings.port) as listener:
         announce = partial(_announce, settings, listener.getsockname()[1], access)
         if settings.workers == 1:

@@ -117,7 +117,9 @@ class Git:
             return _text(self._run("rev-parse", "--show-prefix", is_parsed=True)).removesuffix("\n")
         except ConflictError as error:
             if "not a git repository" in str(error):
-                raise ConflictError("The content folder is not in a git repository. Saving still works.") from None
+                raise ConflictError(
+                    'The content folder is not in a git repository. Saving still works, and "git init" makes one.'
+                ) from None
             raise
 
     def _statuses(self) -> dict[str, tuple[GitStatus, list[str]]]:
