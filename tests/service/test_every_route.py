@@ -47,8 +47,13 @@ def routes(tmp_path_factory):
     for route in iter_route_contexts(app.routes):
         found |= {f"{method} {route.path}" for method in getattr(route, "methods", None) or METHODS}
     # Middleware has no table of its routes, so they are read off its source.
-    for middleware in app.user_middleware:
-        for node in ast.walk(ast.parse(inspect.getsource(inspect.getmodule(middleware.cls)))):
+    middleware = [each.cls for each in app.user_middleware]
+    layer = app.front
+    while hasattr(layer, "_app"):
+        middleware.append(type(layer))
+        layer = layer._app
+    for kind in middleware:
+        for node in ast.walk(ast.parse(inspect.getsource(inspect.getmodule(kind)))):
             if isinstance(node, ast.Constant) and isinstance(text := node.value, str) and re.match(r"/\w", text):
                 if re.fullmatch(r"[\w/.-]+", text):
                     found |= {f"{method} {text}" for method in METHODS}
