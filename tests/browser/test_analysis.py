@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -28,6 +29,7 @@ def test_why_not_offers_the_change_that_wins(designer):
     expect(answer).to_contain_text("escalator was chosen.")
 
 
+@pytest.mark.slow
 def test_a_commit_shows_behaviour_and_maps_for_heirs_too(designer, studio):
     studio.write("resident", studio.read("resident").replace("weight: 0.1", "weight: 0.3"))
     designer.open("resident").page.get_by_role("banner").get_by_role("button", name="Commit").click()
@@ -40,6 +42,7 @@ def test_a_commit_shows_behaviour_and_maps_for_heirs_too(designer, studio):
     expect(designer.page.locator(".options [data-chosen]")).to_contain_text("potter")
 
 
+@pytest.mark.slow
 def test_the_report_sets_a_family_side_by_side_and_loads_a_win(designer):
     designer.open("resident").click("Behaviour report")
     expect(designer.dialog.get_by_role("table", name="How often it wins")).to_contain_text("homebody", timeout=30000)

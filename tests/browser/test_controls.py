@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
 from impel.schema.json_schema import brain_schema_text
@@ -52,6 +53,7 @@ def test_every_key_of_the_schema_has_a_labelled_control(designer, studio):
     assert sorted(keys - found - UNEDITED) == []
 
 
+@pytest.mark.slow
 def test_every_node_of_the_palette_starts_out_working(designer, studio):
     studio.write("blank", "impel: 1\n")
     designer.open("blank")
@@ -72,6 +74,7 @@ def test_every_node_of_the_palette_starts_out_working(designer, studio):
     assert added > 15
 
 
+@pytest.mark.slow
 def test_each_formulas_line_follows_its_handles(designer):
     designer.open("commuter/curves/elbow_room")
     for preset in ("Straight", "Slow start", "Fast start", "S-curve", "Flat middle", "Bell", "Wave", "Threshold"):

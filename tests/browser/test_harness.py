@@ -38,6 +38,7 @@ def test_only_the_failure_that_a_test_allows_passes(studio):
     assert "404" in complaints_after(studio, FETCH, "/v1/brains/stranger")
 
 
+@pytest.mark.slow
 def test_a_stopped_server_comes_back_on_its_port(private_studio):
     studio = private_studio(IMPEL_TOKEN="only-decides")
     open_blank_page(studio)

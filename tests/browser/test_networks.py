@@ -29,6 +29,7 @@ def saved(designer, studio):
     return yaml.safe_load(studio.read("bird"))
 
 
+@pytest.mark.slow
 def test_a_network_is_drawn_wired_and_reshaped_and_stays_valid(designer, studio):
     studio.write("bird", BIRD)
     designer.open("bird")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designer import Designer
@@ -81,6 +82,7 @@ def test_a_read_only_server_behind_a_token_previews_but_cannot_save(private_stud
     expect(designer.button("Save")).to_be_disabled()
 
 
+@pytest.mark.slow
 def test_outside_a_repository_it_says_so_and_the_rest_works(private_studio):
     designer = Designer(private_studio(has_git=False))
     designer.open("forager/actions/wait").fill("Weight", "0.3")

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.tuning.subjects import COWARD
 
 
+@pytest.mark.slow
 def test_a_tuning_outlives_the_page_can_be_cancelled_and_is_accepted_as_one_step(designer, studio):
     studio.write("coward", before := f"impel: 1\n{COWARD}")
     page, dialog = designer.open("coward/actions/eat").page, designer.dialog

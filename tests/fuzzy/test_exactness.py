@@ -21,6 +21,7 @@ def test_the_exact_defuzzifiers_match_dense_integration_under_the_usual_operator
 
 
 @given(case=fired_outputs(list(AND), list(AGGREGATIONS)))
+@pytest.mark.slow
 def test_the_exact_defuzzifiers_match_dense_integration_under_any_operators(load, case):
     assert_matches_dense_integration(load, *case)
 

@@ -22,6 +22,7 @@ VALUES = [0.3, 1.2, 2.6, 3.1, 0.5, 1.9]
         pytest.param("bounded", "mean_of_max", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_fifteen_thousand_rules_load_and_decide(load, aggregation, method):
     decision = load(grid_brain(RULES, aggregation, method)).decide(dict(zip(INPUTS, VALUES, strict=True)), explain=True)
     degrees, concluded = grid_degrees(RULES, VALUES), grid_of(RULES).sum(axis=1) % SETS
