@@ -3,7 +3,7 @@ import struct
 import numpy as np
 import pytest
 
-from impel.compiler.chance import key_of
+from impel.engine.keys import key_of
 from tests.brains import brain_from
 
 MASK = 2**64 - 1

@@ -15,7 +15,7 @@ from impel.compiler.brain import Compilation
 from impel.engine.program import Result
 from impel.errors import Problem, RequestError
 from impel.runtime.brain import Blueprint, Brain
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 
 def counterexample(blueprint: Blueprint, title: str, seed: int) -> tuple[list[Problem], list[Problem]]:

@@ -11,8 +11,9 @@ from impel.engine.assembler import Routine, assemble
 from impel.errors import refusal
 from impel.runtime.batches import run_batch, typed_column
 from impel.runtime.brain import Brain, blueprint_of
-from impel.runtime.columns import Array, Batch
+from impel.runtime.columns import Batch
 from impel.runtime.fields import path_text
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.stored import StateFormat
 from impel.wording import did_you_mean

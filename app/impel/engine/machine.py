@@ -27,18 +27,30 @@ _LONG_RUN = 20_000
 _lock = threading.Lock()
 
 
-def warm_up(on_compile: Callable[[], object] | None = None) -> int:
-    """Load the interpreter and return its address. `on_compile` is called if there is no cached copy."""
+def warm_up(on_compile: Callable[[], object] | None = None) -> tuple[int, int]:
+    """Load the kernels and return their addresses. `on_compile` is called if there is no cached copy."""
     with _lock:
-        from impel.engine.kernels.entry import interpreter_address
+        from impel.engine.kernels.entry import addresses
 
-        return interpreter_address(on_compile)
+        return addresses(on_compile)
 
 
 @cache
 def _interpreter(releases_gil: bool) -> Callable[..., int]:
     prototype = ctypes.CFUNCTYPE if releases_gil else ctypes.PYFUNCTYPE
-    return prototype(ctypes.c_int)(warm_up())
+    return prototype(ctypes.c_int)(warm_up()[0])
+
+
+@cache
+def _key_filler() -> Callable[..., int]:
+    size = ctypes.c_int64
+    return ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_char_p, size, ctypes.c_void_p, size)(warm_up()[1])
+
+
+def text_keys(text: bytes, count: int) -> Column | None:
+    """`key_of` each id in UTF-8 text, where zero bytes part them. None unless there are `count`."""
+    keys = np.empty(count)
+    return keys if _key_filler()(text, len(text), keys.ctypes.data, count) else None
 
 
 class ColumnError(Exception):

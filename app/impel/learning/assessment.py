@@ -10,7 +10,7 @@ from impel.learning.examples import Examples, Model, Rows, Settings
 from impel.learning.network_models import learn_network
 from impel.learning.rule_models import learn_rules
 from impel.learning.tree_models import learn_tree
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 Progress: TypeAlias = Callable[[Sequence[Rows]], Iterable[Rows]]
 

@@ -14,8 +14,8 @@ from impel.learning.examples import Aim, Column, Examples, Model, Rows, Sent
 from impel.limits import Limits
 from impel.loading.folder import ContentFolder
 from impel.loading.loader import load_text
-from impel.runtime.columns import Array
 from impel.runtime.decisions import BatchDecision
+from impel.runtime.plain_lists import Array
 from impel.schema.brain import FORMAT_VERSION
 
 

@@ -12,7 +12,7 @@ from impel.errors import ImpelError, printable
 from impel.formats.csv_rows import loose_match
 from impel.importers.drafting import Draft
 from impel.learning.examples import Column
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.wording import counted, listed, quoted, suggest_or_list, tidy
 
 _Row = TypeVar("_Row")

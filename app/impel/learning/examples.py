@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from impel.compiler.compiled import Kind
 from impel.documents.nodes import Path
 from impel.learning.rounding import range_around
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 # Positions among the examples, ascending.
 Rows: TypeAlias = NDArray[np.intp]

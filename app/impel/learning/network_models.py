@@ -12,7 +12,7 @@ from impel.learning.brains import evaluated
 from impel.learning.examples import Column, Examples, Model, Rows, Sent, Settings
 from impel.learning.rounding import digits_for, rounded
 from impel.learning.tree_models import learn_tree
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 _MOST_ROWS = 10_000
 _MOST_STEPS = 300

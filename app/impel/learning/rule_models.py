@@ -9,7 +9,7 @@ from impel.learning.brains import evaluated
 from impel.learning.examples import Column, Examples, Model, Rows, Sent, Settings
 from impel.learning.rounding import digits_for, rounded
 from impel.learning.trees import gains_of, grow_tree
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.wording import counted
 
 _SET_NAMES = {

@@ -10,7 +10,7 @@ import numpy as np
 from impel.compiler.compiled import Kind
 from impel.learning.examples import Column, Examples, Rows
 from impel.learning.rounding import threshold_between
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 # A leaf of numbers has to explain this share of their variance, since a smooth curve could use any number of leaves.
 _LEAST_SHARE = 0.0005

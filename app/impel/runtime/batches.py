@@ -12,10 +12,12 @@ from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrai
 from impel.engine.assembler import Routine
 from impel.engine.machine import Column, run
 from impel.engine.program import AGENT, FIRST_GROUP, NOTHING, Program, Result
-from impel.runtime.columns import Array, Batch, Members
+from impel.runtime.columns import Batch
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.explanations import explain, rank
+from impel.runtime.members import Members
 from impel.runtime.options import Options
+from impel.runtime.plain_lists import Array
 from impel.runtime.threads import run_each
 from impel.runtime.trace import Trace
 

@@ -2,56 +2,24 @@
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
-from impel.compiler.chance import WHOLE_LIMIT, key_of
 from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, batch_key
+from impel.engine.keys import WHOLE_LIMIT
 from impel.engine.program import AGENT, FIRST_GROUP
 from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
 from impel.runtime import fields
-from impel.runtime.plain_lists import looked_up, packed, plain_floats, plain_integers, plain_texts
-from impel.runtime.rows import Id, known_groups, missing_id_message
+from impel.runtime.members import Ids, Members
+from impel.runtime.plain_lists import Array, looked_up, packed, plain_counts, plain_floats
+from impel.runtime.rows import known_groups, missing_id_message
 from impel.wording import counted
 
-Array: TypeAlias = NDArray[Any]
-
-# Up to this many members, comparing each with its neighbours is quicker than sorting them.
-_FEW_MEMBERS = 8
 _COUNT = fields.checked(fields.whole_number(0, WHOLE_LIMIT, "a count of members: a whole number from 0"))
-
-
-@dataclass
-class Members:
-    """How one group's rows divide among the agents."""
-
-    counts: Array
-    ids: Array | None = None
-
-    @cached_property
-    def starts(self) -> Array:
-        return np.concatenate([[0], np.cumsum(self.counts, dtype=np.int64)])
-
-    def keys(self) -> Array:
-        """The number that stands for each row's id, which defaults to its place among its agent's members."""
-        if self.ids is not None:
-            return keys_of(self.ids)
-        return np.arange(int(self.starts[-1])) - np.repeat(self.starts[:-1], self.counts).astype(np.int64)
-
-    def copy(self) -> "Members":
-        return Members(self.counts.copy(), None if self.ids is None else self.ids.copy())
-
-    def ids_of(self, agent: int) -> Sequence[Id]:
-        first, end = self.starts[agent : agent + 2]
-        return range(end - first) if self.ids is None else list(self.ids[first:end].tolist())
 
 
 class Batch:
@@ -72,7 +40,8 @@ class Batch:
         self._errors: list[FieldError] = []
         self._lengths: dict[int, tuple[int, str]] = {}
         self._read_variables("inputs", {} if inputs is None else inputs, compiled.inputs, AGENT, ())
-        self._ids = None if ids is None else self._guarded(lambda: self._read_ids("id", ids, AGENT)[0])
+        # The numbers that stand for the agents' ids, if they have any.
+        self.keys: Array | None = None if ids is None else self._guarded(lambda: self._read_ids("id", ids, AGENT).keys)
         names = tuple(group.name for group in compiled.groups)
         groups = self._guarded(lambda: known_groups({} if targets is None else targets, names, self.warnings)) or {}
         self.members = [self._read_group(group, groups.get(group.name)) for group in compiled.groups]
@@ -93,11 +62,6 @@ class Batch:
         if array is not None:
             parts = [array[..., axis] for axis in range(3)] if variable.kind is Kind.VECTOR else [array]
             self.columns.update(enumerate(parts, variable.column))
-
-    @cached_property
-    def keys(self) -> Array | None:
-        """The numbers that stand for the agents' ids, if they have any."""
-        return None if self._ids is None else keys_of(self._ids)
 
     def settled_members(self) -> list[Members]:
         """Each group's members; none for a group that was left out."""
@@ -131,10 +95,10 @@ class Batch:
         members = None if given is None else self._guarded(lambda: self._read_counts(path, given))
         if given is not None and members is None:
             return None
-        self._lengths[group.domain] = (int(members.counts.sum()) if members else 0, f"{path}.counts")
+        self._lengths[group.domain] = (members.total if members else 0, f"{path}.counts")
         self._read_variables(path, given or {}, group.inputs, group.domain, ("counts", "id"))
         if members and given.get("id") is not None:
-            members.ids = self._guarded(lambda: self._read_member_ids(f"{path}.id", given["id"], members, group.domain))
+            self._guarded(lambda: self._read_member_ids(f"{path}.id", given["id"], members, group.domain))
         elif self._lengths[group.domain][0] and group.domain in self._compiled.state.remembered_domains:
             self._errors.append(FieldError(f"{path}.id", missing_id_message(group.name)))
         return members
@@ -144,48 +108,27 @@ class Batch:
             raise refusal(path, 'In a batch, a group is its columns and "counts": how many members each agent has.')
         path, counts = f"{path}.counts", _as_sequence(given["counts"])
         self.check_length(path, counts, AGENT)
-        if (
-            isinstance(counts, list)
-            and (plain := plain_integers(counts)) is not None
-            and plain.max(initial=0) <= WHOLE_LIMIT
-        ):
+        if isinstance(counts, list) and (plain := plain_counts(counts)) is not None:
             counts = plain
-        if not (_is_array_of("iu", counts) and counts.ndim == 1 and counts.min(initial=0) >= 0):
+        elif not (_is_array_of("iu", counts) and counts.ndim == 1 and counts.min(initial=0) >= 0):
             counts = np.array(_validated_list(path, _COUNT, counts), np.int64)
-        if counts.max(initial=0) > self._limits.members:
-            message = f"There are {counts.max():,} members, which is over {self._limits.exceeded('members', 'members')}"
+        if (most := counts.max(initial=0)) > self._limits.members:
+            message = f"There are {most:,} members, which is over {self._limits.exceeded('members', 'members')}"
             raise refusal(f"{path}[{counts.argmax()}]", message)
         return Members(counts.astype(np.int64, copy=False))
 
-    def _read_ids(self, path: str, ids: Any, domain: int) -> tuple[Array, bool]:
-        """Also whether they are known to be of one type, so that no 7 stands beside a "7"."""
+    def _read_ids(self, path: str, ids: Any, domain: int) -> Ids:
         ids = _as_sequence(ids)
         self.check_length(path, ids, domain)
         if _is_array_of("iu", ids) and ids.ndim == 1:
-            return np.asarray(ids), True
-        if isinstance(ids, list) and ids:
-            plain = plain_texts(ids) if isinstance(ids[0], str) else plain_integers(ids)
-            if plain is not None:
-                return plain, True
-        return np.array(_validated_list(path, fields.ID, ids), object), False
+            return Ids.of_integers(ids)
+        ids = ids.tolist() if isinstance(ids, np.ndarray) else ids
+        return (isinstance(ids, list) and Ids.if_plain(ids)) or Ids.of_valid(_validated_list(path, fields.ID, ids))
 
-    def _read_member_ids(self, path: str, given: Any, members: Members, domain: int) -> Array:
-        ids, is_of_one_type = self._read_ids(path, given, domain)
-        owners, most = np.repeat(np.arange(len(members.counts)), members.counts), int(members.counts.max(initial=0))
-        if is_of_one_type and most <= _FEW_MEMBERS:
-            pairs = ((ids[gap:] == ids[:-gap]) & (owners[gap:] == owners[:-gap]) for gap in range(1, most))
-            if not any(each.any() for each in pairs):
-                return ids
-        codes = ids
-        if ids.dtype == object:
-            seen: dict[str, int] = {}
-            texts = ids.tolist() if is_of_one_type else map(str, ids)
-            codes = np.fromiter(map(seen.setdefault, texts, count()), np.int64, len(ids))
-        order = np.lexsort((codes, owners))
-        repeats = order[1:][(codes[order][1:] == codes[order][:-1]) & (owners[1:] == owners[:-1])]
-        if len(repeats):
-            raise refusal(f"{path}[{repeats.min()}]", "Another member of the same agent has this id.")
-        return ids
+    def _read_member_ids(self, path: str, given: Any, members: Members, domain: int) -> None:
+        members.ids = self._read_ids(path, given, domain)
+        if (row := members.first_repeat()) is not None:
+            raise refusal(f"{path}[{row}]", "Another member of the same agent has this id.")
 
     def read_values(self, path: str, value: Any, variable: Input, domain: int) -> Array:
         value, kind = _as_sequence(value), variable.kind
@@ -280,9 +223,3 @@ def _validated_list(path: str, item: CoreSchema, values: Any) -> Any:
                 raise
         length *= 4
     return _validated(path, schema.list_schema(item), values)
-
-
-def keys_of(ids: Array) -> Array:
-    if ids.dtype != object and ids.min(initial=0) >= 0 and int(ids.max(initial=0)) < WHOLE_LIMIT:
-        return ids
-    return packed(list(map(key_of, ids.tolist())))

@@ -9,8 +9,8 @@ from typing import Any
 from pydantic_core import CoreSchema, ErrorDetails, ValidationError
 from pydantic_core import core_schema as schema
 
-from impel.compiler.chance import WHOLE_LIMIT
 from impel.compiler.compiled import Input, Kind, read_vector
+from impel.engine.keys import WHOLE_LIMIT
 from impel.errors import FieldError
 from impel.wording import described, did_you_mean, encodable, nearest, normalised, quoted, suggest_or_list
 

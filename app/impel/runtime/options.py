@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
-from impel.compiler.chance import WHOLE_LIMIT
 from impel.compiler.state_table import STATUSES
+from impel.engine.keys import WHOLE_LIMIT
 from impel.errors import FieldError, RequestError
 from impel.limits import Limits
 from impel.runtime import fields

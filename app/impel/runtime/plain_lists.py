@@ -6,10 +6,12 @@ Each reader gives None for any other list, whose mistakes are then found and wor
 import struct
 from collections.abc import Mapping, Sequence
 from operator import countOf
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
 
 
 def packed(floats: Sequence[float]) -> NDArray[np.float64]:
@@ -19,6 +21,14 @@ def packed(floats: Sequence[float]) -> NDArray[np.float64]:
 
 def plain_integers(values: list[Any]) -> NDArray[np.int64] | None:
     return _unless_odd(values, "q")
+
+
+def plain_counts(values: list[Any]) -> NDArray[np.uint8] | None:
+    """Only of counts below 256."""
+    try:
+        return _unless_truths(np.frombuffer(bytearray(values), np.uint8), values)
+    except (TypeError, ValueError):
+        return None
 
 
 def plain_floats(values: list[Any]) -> NDArray[np.float64] | None:
@@ -31,18 +41,14 @@ def _unless_odd(values: list[Any], code: str) -> NDArray[Any] | None:
         array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
     except (struct.error, TypeError, ValueError, OverflowError):
         return None
-    # True and False have passed as 1 and 0.
-    suspects = np.flatnonzero((array == 0) | (array == 1))
+    return _unless_truths(array, values)
+
+
+def _unless_truths(array: Array, values: list[Any]) -> Array | None:
+    """True and False have passed as 1 and 0."""
+    suspects = ((array == 0) | (array == 1)).nonzero()[0]
     seen = map(values.__getitem__, suspects.tolist()) if 3 * len(suspects) < len(values) else values
     return array if {int, float}.issuperset(map(type, seen)) else None
-
-
-def plain_texts(values: Sequence[Any]) -> NDArray[np.object_] | None:
-    try:
-        "".join(values).encode()
-    except (TypeError, UnicodeError):
-        return None
-    return np.fromiter(values, object, len(values))
 
 
 def plain_numbers(values: Sequence[Any], gap: float, largest: float) -> NDArray[np.float64] | None:

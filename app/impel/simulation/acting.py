@@ -8,8 +8,8 @@ import numpy as np
 from impel.compiler.compiled import Kind
 from impel.compiler.state_table import SLACK
 from impel.runtime.brain import blueprint_of
-from impel.runtime.columns import Array
 from impel.runtime.decisions import BatchLayer
+from impel.runtime.plain_lists import Array
 from impel.simulation.effects import Applier
 from impel.simulation.events import Post
 from impel.simulation.kernels.walking import ARRIVED, NO_WAY, ROUTE_WIDTH

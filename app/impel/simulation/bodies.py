@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.simulation.effects import Applier
 from impel.simulation.population import ID, IS_STEERED, MOVED, POSITION, places_in
 from impel.simulation.sightings import pairs_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.simulation.events import Post
 from impel.simulation.kernels.walls import FARTHEST
 from impel.simulation.population import IS_STEERED, KIND, MOVED, POSITION, ROUTE

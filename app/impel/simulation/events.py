@@ -8,7 +8,7 @@ import numpy as np
 
 from impel.compiler.compiled import Kind
 from impel.runtime.brain import Brain, blueprint_of
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.simulation.population import ID, KIND
 from impel.simulation.sightings import pairs_of
 from impel.simulation.stage import Stage

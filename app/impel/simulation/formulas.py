@@ -7,7 +7,7 @@ import numpy as np
 from impel.engine import tables
 from impel.engine.machine import ColumnError, Frame, block_rows
 from impel.engine.program import AGENT
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.simulation.world import Formula
 
 # For the columns that a formula does not read. As a group's counts, it means no members.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 ID, KIND, BORN = "id", ":kind", ":born"
 POSITION = ("position.x", "position.y")

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.ledgers import ranges_from
 from impel.simulation.population import ID, places_in
 

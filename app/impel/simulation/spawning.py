@@ -4,7 +4,7 @@ import numpy as np
 
 from impel.compiler.state_table import SLACK
 from impel.documents.nodes import Path
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.simulation.effects import Applier
 from impel.simulation.kernels.walls import FARTHEST
 from impel.simulation.population import BORN, POSITION

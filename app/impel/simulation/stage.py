@@ -9,7 +9,7 @@ from impel.compiler.state_table import SLACK
 from impel.documents.nodes import Path
 from impel.engine.program import AGENT
 from impel.errors import ContentError
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.simulation.formulas import Bench
 from impel.simulation.kernels.entry import kernels
 from impel.simulation.population import ID, POSITION, Population

@@ -9,8 +9,8 @@ from impel.compiler.compiled import Input, Kind, batch_key
 from impel.errors import ContentError, RequestError
 from impel.formats.column_requests import single_requests
 from impel.runtime.brain import Brain, blueprint_of
-from impel.runtime.columns import Array
 from impel.runtime.decisions import BatchDecision
+from impel.runtime.plain_lists import Array
 from impel.simulation.events import Event
 from impel.simulation.population import ID
 from impel.simulation.stage import Cast, Stage

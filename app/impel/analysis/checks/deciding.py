@@ -10,7 +10,7 @@ from impel.analysis.sampling.playing import Run
 from impel.analysis.sampling.survey import Survey, share_text
 from impel.compiler.compiled import CompiledBrain, DeciderStep, GoalNotes, ScoredAction
 from impel.engine.program import Outcome, Result
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.schema.deciders import Utility
 from impel.wording import quoted
 

@@ -10,7 +10,7 @@ from impel.analysis.sampling.playing import Run
 from impel.analysis.sampling.survey import Survey, Test
 from impel.compiler.compiled import CompiledBrain, DeciderStep, MachineNotes
 from impel.engine.program import Result
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.schema.deciders import Machine, Rules, Transition
 
 

@@ -16,7 +16,7 @@ from impel.compiler.compiled import CompiledBrain, Site
 from impel.compiler.fuzzy.shapes import Curved, Shape, Singleton, membership
 from impel.documents.nodes import Path, Sequence, child
 from impel.engine.program import Result
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.stored import VERSION
 from impel.wording import listed
 

@@ -14,7 +14,7 @@ from impel.compiler.compiled import CompiledBrain, Division, ScoredConsideration
 from impel.compiler.curves import curve_at
 from impel.compiler.graph import Graph
 from impel.engine.program import AGENT, SHARED, Instruction, Op, Program, Result
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 _LEVEL = 1e-9
 # What a division by zero is made to give in place of 0, to see whether anything depends on it.

@@ -20,7 +20,7 @@ from impel.analysis.sampling.space import IncomparableError, Space
 from impel.analysis.sampling.survey import histories
 from impel.errors import RequestError
 from impel.runtime.brain import Brain, blueprint_of
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.wording import counted, listed
 
 _MOST_TRANSITIONS, _MOST_EXAMPLES, _MOST_SHRUNK = 12, 6, 3

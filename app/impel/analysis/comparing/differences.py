@@ -8,7 +8,7 @@ import numpy as np
 from impel.analysis.sampling.playing import Run
 from impel.compiler.compiled import STARTED, Kind
 from impel.runtime.batches import layer_columns
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 # Reordering a sum moves its last digits, and that is no change.
 _NOISE = 1e-9

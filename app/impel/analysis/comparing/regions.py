@@ -9,7 +9,7 @@ from impel.analysis.sampling.playing import Run
 from impel.analysis.sampling.space import Dimension
 from impel.compiler.compiled import CompiledBrain, Kind, Site
 from impel.engine.program import AGENT
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.wording import listed
 
 _MOST_BOUNDS = 3

@@ -10,7 +10,7 @@ from impel.analysis.sampling.budget import budget_for
 from impel.analysis.sampling.playing import Run
 from impel.analysis.sampling.space import Dimension
 from impel.compiler.compiled import Kind
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.batch_state import taken
 
 _CELLS = 64

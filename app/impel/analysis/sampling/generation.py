@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from impel.analysis.sampling.moments import Moment, News
 from impel.analysis.sampling.space import Dimension, Space
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 COUNTS = (0, 1, 1, 2, 2, 3, 5)
 # Members are numbered from 0, and an agent must not be mistaken for one of them.

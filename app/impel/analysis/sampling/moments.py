@@ -9,8 +9,8 @@ import numpy as np
 
 from impel.analysis.sampling.space import Dimension, Space, plain
 from impel.compiler.compiled import Kind
-from impel.runtime.columns import Array
 from impel.runtime.fields import with_normalised_keys
+from impel.runtime.plain_lists import Array
 
 Request: TypeAlias = dict[str, Any]
 News: TypeAlias = list[list[dict[str, Any]]]

@@ -13,7 +13,8 @@ from impel.engine.assembler import assemble
 from impel.engine.program import AGENT, FIRST_GROUP, Op, Result
 from impel.runtime.batches import run_batch
 from impel.runtime.brain import Blueprint, state_format
-from impel.runtime.columns import Array, Batch
+from impel.runtime.columns import Batch
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.batch_state import BatchState, read_states, taken
 from impel.runtime.state.news import News

@@ -12,7 +12,7 @@ from impel.analysis.sampling.landmarks import landmarks_of, time_spans
 from impel.compiler.compiled import Input, Kind, is_number, read_vector
 from impel.errors import ImpelError
 from impel.runtime.brain import Blueprint
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.wording import normalised, tidy
 
 # How far beside a landmark is tried, as a share of the range.

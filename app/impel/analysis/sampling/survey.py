@@ -15,7 +15,7 @@ from impel.analysis.sampling.shrinking import shrunk
 from impel.compiler.state_table import STATUSES
 from impel.engine.program import AGENT, Op, Result
 from impel.errors import RequestError
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.batch_state import BatchState, parts_of, taken
 
 # For each agent of a run: whether something holds, or how near it comes.

@@ -12,7 +12,7 @@ from impel.analysis.why.reasons import reason_for
 from impel.analysis.why.remedies import Remedies
 from impel.errors import refusal
 from impel.runtime.brain import Brain, blueprint_of
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.wording import listed, normalised, quoted, suggest_or_list
 
 

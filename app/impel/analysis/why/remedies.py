@@ -10,7 +10,7 @@ from impel.analysis.sampling.moments import Moment, Request
 from impel.analysis.sampling.playing import Player, Run
 from impel.analysis.sampling.space import plain
 from impel.analysis.why.search import Change, Search
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.wording import counted
 
 _WAITS = np.unique([*np.arange(1, 101) / 10, *range(10, 120), *range(120, 3601, 30)])

@@ -11,7 +11,7 @@ from impel.analysis.sampling.playing import Player, Run
 from impel.analysis.sampling.shrinking import rounded
 from impel.analysis.sampling.space import Dimension
 from impel.compiler.compiled import Kind
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 _MOST_MEMBERS, _MOST_ROWS = 12, 400_000
 _GRID, _SPLIT, _SPLITS = 257, 33, 4

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.chance import key_of
 from impel.compiler.memory import start_of
 from impel.editor.pictures.what_if import WhatIf, mended
 from impel.editor.wire.previews import Choice, MemoryPlot, PastStep, Series, Timeline
+from impel.engine.keys import key_of
 from impel.errors import RequestError
 from impel.runtime.brain import Blueprint, Brain, blueprint_of
 from impel.runtime.decisions import Decision

@@ -18,7 +18,7 @@ from impel.engine.program import AGENT, FIRST_GROUP, Result
 from impel.errors import refusal
 from impel.loading.folder import ContentFolder
 from impel.runtime.batches import run_batch
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 
 # Each member is run once for every cell.
 _MOST_ROWS = 1_000_000

@@ -8,13 +8,14 @@ import numpy as np
 from pydantic_core import SchemaValidator, ValidationError
 
 from impel.analysis.steps import requests_of
-from impel.compiler.chance import WHOLE_LIMIT, key_of
 from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, batch_key, read_vector
+from impel.engine.keys import WHOLE_LIMIT, key_of
 from impel.errors import RequestError
 from impel.runtime import fields
 from impel.runtime.brain import Blueprint, state_format
-from impel.runtime.columns import Array, Batch
+from impel.runtime.columns import Batch
 from impel.runtime.options import options_reader, read_news
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.batch_state import read_states, taken
 from impel.runtime.state.news import News

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from impel.compiler.chance import WHOLE_LIMIT
 from impel.compiler.compiled import Kind
 from impel.editor.wire.playground import KindLook, Scene, Selection, Sensed, Things
 from impel.editor.wire.previews import Reading
-from impel.runtime.columns import Array
+from impel.engine.keys import WHOLE_LIMIT
+from impel.runtime.plain_lists import Array
 from impel.simulation.acting import Activity, layers_of
 from impel.simulation.kernels import walking
 from impel.simulation.loading import World

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from impel.compiler.chance import WHOLE_LIMIT
 from impel.documents.nodes import Mapping, Scalar, child
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.live.recorder import fresh_key
@@ -15,6 +14,7 @@ from impel.editor.live.recordings import Excerpt, Recording
 from impel.editor.playground.following import FollowedWorld
 from impel.editor.playground.frames import scene_of, selection_of, things_of
 from impel.editor.wire.playground import Frame, PlayReply, PlayRequest
+from impel.engine.keys import WHOLE_LIMIT
 from impel.errors import ContentError, Problem, one_line
 from impel.loading.folder import ContentFolder
 from impel.simulation.simulation import Simulation

@@ -1,4 +1,4 @@
-"""Compiles the interpreter once, as a C function that is cached on disk."""
+"""Compiles the kernels once, as C functions that are cached on disk."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,16 +15,19 @@ from impel.engine.kernels.groups import FIRST_ROW, ROW_COUNT
 from impel.engine.kernels.interpreter import FAILED, run_from
 from impel.engine.kernels.native import Integers, making_arrays, widened
 from impel.engine.kernels.search import search_block
+from impel.engine.kernels.text_keys import fill_keys
 from impel.engine.program import AGENT
 
 _compiled: list[Any] = []
 
 
-def interpreter_address(on_compile: Callable[[], object] | None) -> int:
+def addresses(on_compile: Callable[[], object] | None) -> tuple[int, int]:
+    """Of the interpreter, and of `fill_keys`."""
     if not _compiled:
         with on_first_compile(on_compile):
-            _compiled.append(_compile())
-    return int(_compiled[0].address)
+            _compiled.extend(_compile())
+    interpreter, key_filler = _compiled
+    return interpreter.address, key_filler.address
 
 
 @making_arrays
@@ -45,14 +48,22 @@ def interpret(frame: Integers) -> int:
     return 1
 
 
-def _compile() -> Any:
+def _compile() -> list[Any]:
     folder = Path(__file__).parent
     fingerprint = fingerprint_of(
-        [*sorted(folder.glob("*.py")), folder.parent / "program.py", folder.parent / "tables.py"]
+        [*sorted(folder.glob("*.py")), *(folder.parent / name for name in ("keys.py", "program.py", "tables.py"))]
     )
 
     def enter(address: Any) -> int:
         sizes = numba.carray(address, 3, numba.int64)
         return interpret(numba.carray(address, (sizes[t.FRAME_ROWS], 3), numba.int64)) if fingerprint else 0
 
-    return cached(partial(c_function, enter, numba.int32(numba.types.voidptr)))
+    def enter_keys(text: Any, length: int, keys: Any, count: int) -> int:
+        arrays = numba.carray(text, length, numba.uint8), numba.carray(keys, count, numba.float64)
+        return fill_keys(*arrays) if fingerprint else 0
+
+    address, size = numba.types.voidptr, numba.int64
+    return [
+        cached(partial(c_function, enter, numba.int32(address))),
+        cached(partial(c_function, enter_keys, numba.int32(address, size, address, size))),
+    ]

@@ -5,9 +5,9 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from impel.compiler.chance import key_of
 from impel.compiler.compiled import CompiledBrain
 from impel.compiler.state_table import SLACK
+from impel.engine.keys import key_of
 from impel.engine.program import AGENT, FIRST_GROUP, NOTHING
 from impel.errors import refusal
 from impel.runtime.options import Options

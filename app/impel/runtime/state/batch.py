@@ -10,8 +10,9 @@ from impel.compiler.state_table import SLACK, Ledger
 from impel.engine.program import AGENT, FIRST_GROUP, NOTHING
 from impel.errors import refusal
 from impel.runtime import fields
-from impel.runtime.columns import Array, Batch
+from impel.runtime.columns import Batch
 from impel.runtime.options import read_news
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.batch_state import BatchState, parts_of, read_states
 from impel.runtime.state.clock import backwards_warning, is_kept, missing_time
 from impel.runtime.state.ledgers import LedgerTable, Overlay, places_of

@@ -7,7 +7,7 @@ import numpy as np
 
 from impel.engine.program import NOTHING
 from impel.errors import refusal
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.ledgers import LedgerTable
 from impel.runtime.state.plain_columns import key_texts, listed, plain_columns, plain_keys
 from impel.runtime.state.stored import VERSION, StateFormat, read_key, written

@@ -11,7 +11,8 @@ from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain
 from impel.compiler.state_table import NONE
 from impel.engine.assembler import assemble
 from impel.engine.program import FIRST_GROUP
-from impel.runtime.columns import Array, Members, keys_of
+from impel.runtime.members import Members
+from impel.runtime.plain_lists import Array
 
 
 def keeps_only_its_choice(compiled: CompiledBrain) -> bool:
@@ -44,10 +45,12 @@ class FirstTick:
         if all(group.ids is None for group in groups):
             return _narrowed(members, int(members.max(initial=0)) + 1)
         keys = np.where(members >= 0, members, NONE)
+        chosen_groups = self._groups.take(actions)
         for position, group in enumerate(groups):
-            if group.ids is not None:
-                agents = np.flatnonzero(self._groups[actions] == position)
-                keys[agents] = keys_of(group.ids[group.starts[agents] + members[agents]])
+            if group.ids is not None and group.total:
+                # An agent that chose otherwise takes some row, which is passed over.
+                chosen = group.ids.keys.take(group.starts[:-1] + members, mode="clip")
+                keys = np.where(chosen_groups == position, chosen, keys)
         return keys
 
 

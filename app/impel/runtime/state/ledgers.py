@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from impel.runtime.columns import Array
+from impel.runtime.plain_lists import Array
 from impel.runtime.state.stored import Entries
 
 

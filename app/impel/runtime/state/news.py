@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, Protocol
 
 from pydantic_core import SchemaValidator, ValidationError
 
-from impel.compiler.chance import key_of
 from impel.compiler.compiled import CompiledBrain, EventHandler
 from impel.compiler.state_table import STATUSES, StateLayout
 from impel.engine.assembler import Routine, assemble
+from impel.engine.keys import key_of
 from impel.engine.program import NOTHING
 from impel.errors import FieldError, RequestError
 from impel.runtime import fields

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import orjson
 
-from impel.compiler.chance import WHOLE_LIMIT
 from impel.compiler.state_table import Slot
+from impel.engine.keys import WHOLE_LIMIT
 from impel.engine.program import NOTHING
-from impel.runtime.columns import Array
-from impel.runtime.plain_lists import looked_up, plain_numbers
+from impel.runtime.plain_lists import Array, looked_up, plain_numbers
 from impel.runtime.state.stored import LATEST_TIME, StateFormat
 
 

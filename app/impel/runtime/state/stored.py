@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import orjson
 
-from impel.compiler.chance import WHOLE_LIMIT
 from impel.compiler.state_table import GONE, KINDS, Slot, StateLayout, kind_of
+from impel.engine.keys import WHOLE_LIMIT
 from impel.errors import RequestError, refusal
 from impel.limits import Limits
 from impel.wording import described, quoted
