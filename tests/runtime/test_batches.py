@@ -1,5 +1,7 @@
+import gc
 import pickle
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -166,3 +168,19 @@ def test_rankings_outlive_the_callers_arrays_and_can_be_pickled():
     for each in (batch, pickle.loads(pickle.dumps(batch))):
         assert [ranked[0]["target"] for ranked in each.ranked] == [11, 12]
         assert each.explain[0]["options"][0]["reason"] == "heal on 11 scores higher"
+
+
+def test_a_kept_frame_holds_no_column_and_outlives_a_refusal():
+    brain, agents = impel.load(CONTENT / "healer.yaml"), 2000
+
+    def decide(health):
+        return brain.decide_batch(targets={"ally": {"counts": np.ones(agents, int), "health": health}})
+
+    health = np.linspace(0, 300, agents)
+    scores, lent = decide(health).score, weakref.ref(health)
+    with pytest.raises(impel.RequestError):
+        decide(np.append(health[1:], np.nan))
+    assert np.array_equal(decide(health).score, scores)
+    del health
+    gc.collect()
+    assert lent() is None

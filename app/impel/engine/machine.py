@@ -3,7 +3,7 @@
 import ctypes
 import threading
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +23,7 @@ _REGISTER_BYTES = 256 << 10
 _CACHE_LINE = 8  # in float64
 # Giving up the GIL for less than this many instruction-rows costs more than it frees.
 _LONG_RUN = 20_000
+_KEPT_FRAMES = 16
 
 _lock = threading.Lock()
 
@@ -105,15 +106,35 @@ class Frame:
         call.frame = self  # type: ignore[attr-defined]
         return call
 
+    def release(self) -> None:
+        """Lets go of the columns. The frame must be bound again before it runs."""
+        self._columns = ()
+
 
 def run(routine: Routine, agents: int, inputs: Sequence[Column], results: Sequence[Column]) -> None:
     """Fill `results`. Columns may be strided views, and a step of 0 repeats one value."""
     counts = inputs[: routine.program.group_count]
     most_members = int(max((column.max(initial=0) for column in counts), default=0))
-    if not Frame(routine, block_rows(routine, agents, most_members)).bind(agents, [*inputs, *results])():
-        raise ColumnError
+    rows = block_rows(routine, agents, most_members)
+    is_worth_keeping = rows == _full_block(routine) and not routine.searches
+    frame = _kept_frame(routine, threading.get_ident()) if is_worth_keeping else Frame(routine, rows)
+    try:
+        if not frame.bind(agents, [*inputs, *results])():
+            raise ColumnError
+    finally:
+        frame.release()
+
+
+@lru_cache(_KEPT_FRAMES)
+def _kept_frame(routine: Routine, thread: int) -> Frame:
+    """Laying out a frame takes as long as a thousand decisions, and a game runs the same few routines each tick."""
+    return Frame(routine, _full_block(routine))
 
 
 def block_rows(routine: Routine, agents: int, most_members: int) -> int:
-    affordable = max(_FEWEST_ROWS, _REGISTER_BYTES // (8 * routine.register_count + 1) // _FEWEST_ROWS * _FEWEST_ROWS)
-    return max(min(_BLOCK_ROWS, affordable, agents * max(1, most_members)), most_members, 1)
+    return max(min(_full_block(routine), agents * max(1, most_members)), most_members, 1)
+
+
+def _full_block(routine: Routine) -> int:
+    affordable = _REGISTER_BYTES // (8 * routine.register_count + 1) // _FEWEST_ROWS * _FEWEST_ROWS
+    return min(_BLOCK_ROWS, max(_FEWEST_ROWS, affordable))

@@ -31,7 +31,7 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     """A column for each of the routine's results."""
     agents, members = batch.agents, batch.settled_members()
     inputs = {**dict(enumerate(group.counts for group in members)), **batch.columns}
-    lengths = {AGENT: agents, **{FIRST_GROUP + g: int(group.counts.sum()) for g, group in enumerate(members)}}
+    lengths = {AGENT: agents, **{FIRST_GROUP + g: group.total for g, group in enumerate(members)}}
     # In one piece, which the C library keeps for the next batch. Several would go back to the system each time.
     starts = list(accumulate((lengths[result.domain] for result in routine.results), initial=0))
     memory = np.empty(starts[-1])
@@ -53,6 +53,9 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
 
 def _slabs(agents: int, members: Sequence[Members], size: int) -> Iterator[dict[int, slice]]:
     """The rows of each domain, for `size` agents at a time."""
+    if 0 < agents <= size:
+        yield dict(enumerate([slice(0, agents), *(slice(0, group.total) for group in members)], AGENT))
+        return
     ends = [0] * len(members)
     for first in range(0, agents, size):
         own, starts = slice(first, min(first + size, agents)), ends
@@ -70,7 +73,8 @@ def input_columns(program: Program, batch: Batch) -> list[Column]:
 
 def _slab(column: Array, rows: slice) -> Column:
     if column.ndim == 0:
-        return np.broadcast_to(column.astype(np.float64), rows.stop - rows.start)
+        # As `broadcast_to` would give, at a fifth of its cost.
+        return np.ndarray((rows.stop - rows.start,), np.float64, column.astype(np.float64), strides=(0,))
     part = column[rows]
     return np.ascontiguousarray(part, np.float64) if part.flags.aligned else part.astype(np.float64)
 

@@ -15,6 +15,7 @@ from impel.limits import Limits
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.decisions import BatchLayer, with_extras
 from impel.runtime.options import REQUEST_KEYS, unknown_key_errors
+from impel.runtime.state.batch_state import for_orjson
 from impel.service.costs import member_count
 from impel.service.lanes import outcome_of
 from impel.service.problems import HttpProblem, problem_of
@@ -97,7 +98,7 @@ def _by_column(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dic
     reply = {"actions": brain.actions, **_layer_columns(batch)}
     if batch.layers:
         reply["layers"] = {name: _layer_columns(layer) for name, layer in batch.layers.items()}
-    return with_extras({**reply, "state": batch.state.to_dict(), "revision": batch.revision}, batch)
+    return with_extras({**reply, "state": for_orjson(batch.state), "revision": batch.revision}, batch)
 
 
 def _layer_columns(layer: BatchLayer) -> dict[str, Any]:

@@ -1,15 +1,16 @@
 """The states of a batch's agents, as columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, overload
 
 import numpy as np
+import orjson
 
 from impel.engine.program import NOTHING
 from impel.errors import refusal
 from impel.runtime.plain_lists import Array
 from impel.runtime.state.ledgers import LedgerTable
-from impel.runtime.state.plain_columns import key_texts, listed, plain_columns, plain_keys
+from impel.runtime.state.plain_columns import key_json, listed, plain_columns, plain_keys
 from impel.runtime.state.stored import VERSION, StateFormat, read_key, written
 from impel.wording import counted
 
@@ -57,20 +58,28 @@ class BatchState(Sequence[dict[str, Any]]):
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON, which `decide_batch` also takes: the keys of one agent's state, each with a list."""
+        return self._written(orjson.loads)
+
+    def _written(self, from_json: Callable[[bytes], Any]) -> dict[str, Any]:
         layout = self._form.layout
         state: dict[str, Any] = {"version": VERSION, "brain": self._form.brain, "agents": self._agents}
         if self._keys is not None:
-            state["keys"] = key_texts(self._keys)
+            state["keys"] = from_json(key_json(self._keys))
         if layout.is_timed:
             state["time"] = np.broadcast_to(self._times, self._agents).tolist()
         for slot, column in zip(layout.slots, self._slots, strict=True):
             if (column > slot.absent).any():
-                state[slot.key] = listed(slot, column)
+                state[slot.key] = from_json(key_json(column)) if slot.form == "member" else listed(slot, column)
         for ledger, table in zip(layout.ledgers, self._ledgers, strict=True):
             if len(table.places):
                 entries = {owner: written(table.entries_of(owner)) for owner in np.unique(table.owners).tolist()}
                 state[ledger.key] = list(map(entries.get, range(self._agents)))
         return state
+
+
+def for_orjson(state: BatchState) -> dict[str, Any]:
+    """Dumps as `to_dict` does, without making a string for each key on the way."""
+    return state._written(orjson.Fragment)
 
 
 def parts_of(state: BatchState) -> tuple[Array, Sequence[Array], Sequence[LedgerTable]]:

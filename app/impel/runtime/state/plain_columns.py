@@ -13,31 +13,42 @@ from impel.runtime.plain_lists import Array, looked_up, plain_numbers
 from impel.runtime.state.stored import LATEST_TIME, StateFormat
 
 
-def key_texts(keys: Array) -> list[str]:
-    digits = orjson.dumps(np.ascontiguousarray(keys, np.int64), option=orjson.OPT_SERIALIZE_NUMPY)
-    return digits[1:-1].decode().split(",") if len(keys) else []
+def key_json(keys: Array) -> bytes:
+    """A list of texts, since not every JSON reader keeps 53 bits of a number. A negative key stands for null."""
+    if not len(keys):
+        return b"[]"
+    digits = orjson.dumps(np.maximum(keys.astype(np.int64), -1), option=orjson.OPT_SERIALIZE_NUMPY)
+    texts = b'["%b"]' % digits[1:-1].replace(b",", b'","')
+    return texts.replace(b'"-1"', b"null") if b"-" in digits else texts
 
 
 def listed(slot: Slot, column: Array) -> list[Any]:
+    """Of a slot that holds no member."""
     if slot.form == "name":
         names: list[Any] = np.array([*slot.names, None], object)[np.maximum(column, -1).astype(np.intp)].tolist()
         return names
-    values = key_texts(column) if slot.form == "member" else column.astype(np.float64).tolist()
-    return _with_gaps(values, column <= slot.absent)
+    values: list[Any] = column.astype(np.float64).tolist()
+    for agent in np.flatnonzero(column <= slot.absent).tolist():
+        values[agent] = None
+    return values
 
 
 def plain_keys(texts: list[Any], gap: float | None = None) -> Array | None:
     """None unless they are written just as Impel writes them. With a `gap`, that stands for None."""
     try:
-        keys = np.array(orjson.loads(orjson.dumps(texts).replace(b'"', b"")), np.float64)
+        written = orjson.dumps(texts)
+        keys = np.array(orjson.loads(written.replace(b'"', b"")), np.float64)
     except (TypeError, ValueError):
         return None
     gaps = ~((keys >= 0) & (keys < WHOLE_LIMIT))
-    keys[gaps] = 0
-    if keys.ndim != 1 or _with_gaps(key_texts(keys), gaps) != texts:
+    keys[gaps] = -1
+    if keys.ndim != 1 or key_json(keys) != written:
         return None
-    if gap is None:
-        return None if gaps.any() else keys
+    if not gaps.any():
+        return keys
+    # orjson also writes NaN as null.
+    if gap is None or texts.count(None) != gaps.sum():
+        return None
     keys[gaps] = gap
     return keys
 
@@ -60,9 +71,3 @@ def _slot_column(slot: Slot, values: list[Any]) -> Array | None:
     if slot.form == "name":
         return looked_up(values, {None: slot.start} | {name: float(place) for place, name in enumerate(slot.names)})
     return plain_keys(values, slot.start) if slot.form == "member" else plain_numbers(values, slot.start, LATEST_TIME)
-
-
-def _with_gaps(values: list[Any], gaps: Array) -> list[Any]:
-    for agent in np.flatnonzero(gaps).tolist():
-        values[agent] = None
-    return values
