@@ -55,9 +55,20 @@ def test_agents_that_plan_get_the_same_plans_on_threads():
     assert np.array_equal(one.plan, many.plan)
 
 
-@pytest.mark.parametrize("place", [0, 999])
-def test_a_bad_number_is_named_whichever_thread_meets_it(place):
-    threat = np.where(np.arange(1000) == place, np.nan, 1.0)
+@pytest.mark.parametrize(("agents", "threads"), [(16_384, 2), (704 * 60, 3), (99_999, 5)])
+def test_threads_that_share_a_long_batch_leave_out_no_agent(agents, threads):
+    brain = brain_from(PLAIN)
+    for seed in range(3):
+        inputs = {"threat": np.random.default_rng(seed).uniform(0, 10, agents)}
+        many, one = (brain.decide_batch(inputs=inputs, threads=count) for count in (threads, 1))
+        assert np.array_equal(many.outputs["threat"], inputs["threat"])
+        assert np.array_equal(many.action_index, one.action_index)
+        assert np.array_equal(many.score, one.score)
+
+
+@pytest.mark.parametrize(("agents", "place"), [(1000, 0), (1000, 999), (50_000, 0), (50_000, 49_999)])
+def test_a_bad_number_is_named_whichever_thread_meets_it(agents, place):
+    threat = np.where(np.arange(agents) == place, np.nan, 1.0)
     with pytest.raises(impel.RequestError, match=rf"inputs\.threat\[{place}\]"):
         brain_from(PLAIN).decide_batch(inputs={"threat": threat}, threads=4)
 

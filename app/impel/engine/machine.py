@@ -24,6 +24,7 @@ _CACHE_LINE = 8  # in float64
 # Giving up the GIL for less than this many instruction-rows costs more than it frees.
 _LONG_RUN = 20_000
 _KEPT_FRAMES = 16
+_NO_CURSOR = (0, 0, 1)
 
 _lock = threading.Lock()
 
@@ -58,6 +59,14 @@ class ColumnError(Exception):
     """A column holds NaN or infinity, or is shorter than its counts say."""
 
 
+class Cursor:
+    """Deals the agents out to threads that each run the same columns. Only for a Program without groups."""
+
+    def __init__(self, threads: int) -> None:
+        self._next_agent = ctypes.c_int64(0)
+        self.row = (ctypes.addressof(self._next_agent), threads, 1)
+
+
 class Frame:
     """The working memory of one run at a time. `rows` bounds the agents, and each group's members, in a block."""
 
@@ -83,6 +92,7 @@ class Frame:
             (scratch.ctypes.data, len(scratch), 1),
             (bounds.ctypes.data, *bounds.shape),
             (searches.addresses.ctypes.data, len(searches.addresses), 1) if searches else (0, 0, 1),
+            _NO_CURSOR,
         ]
         self.registers = registers[: register_count * width].reshape(register_count, width)
         self.rows = rows
@@ -111,13 +121,16 @@ class Frame:
         self._columns = ()
 
 
-def run(routine: Routine, agents: int, inputs: Sequence[Column], results: Sequence[Column]) -> None:
+def run(
+    routine: Routine, agents: int, inputs: Sequence[Column], results: Sequence[Column], cursor: Cursor | None = None
+) -> None:
     """Fill `results`. Columns may be strided views, and a step of 0 repeats one value."""
     counts = inputs[: routine.program.group_count]
     most_members = int(max((column.max(initial=0) for column in counts), default=0))
     rows = block_rows(routine, agents, most_members)
     is_worth_keeping = rows == _full_block(routine) and not routine.searches
     frame = _kept_frame(routine, threading.get_ident()) if is_worth_keeping else Frame(routine, rows)
+    frame.table[tables.CURSOR] = cursor.row if cursor else _NO_CURSOR
     try:
         if not frame.bind(agents, [*inputs, *results])():
             raise ColumnError

@@ -7,9 +7,10 @@ OP, DOMAIN, TARGET, A, B, C, NUMBERS, NUMBER_COUNT = range(8)
 CODE_WIDTH = 8
 
 # A frame is rows of (address, length, step): one of sizes, the machine's own buffers, then each column.
-SIZES, CODE, OPERAND_LISTS, CONSTANTS, REGISTERS, SCRATCH, BOUNDS, SEARCHES, FIRST_COLUMN = range(9)
+SIZES, CODE, OPERAND_LISTS, CONSTANTS, REGISTERS, SCRATCH, BOUNDS, SEARCHES, CURSOR, FIRST_COLUMN = range(10)
 ADDRESS, LENGTH, STEP = range(3)
 AGENT_COUNT, GROUP_COUNT, FRAME_ROWS = range(3)
+# CURSOR has an address if threads share the agents. Its length is the count of threads.
 
 # SEARCHES holds the address of a table for each search, whose rows are again (address, length, step).
 STEP_FRAME, SETTINGS, DOMAINS, USED_GROUPS, MOVES, CHANGES, STEP_INPUTS, STEP_RESULTS, FINDINGS, OWNERS = range(10)

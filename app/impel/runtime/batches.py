@@ -10,7 +10,7 @@ import numpy as np
 
 from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, CompiledLayer, Kind
 from impel.engine.assembler import Routine
-from impel.engine.machine import Column, run
+from impel.engine.machine import Column, Cursor, run
 from impel.engine.program import AGENT, FIRST_GROUP, NOTHING, Program, Result
 from impel.runtime.columns import Batch
 from impel.runtime.decisions import BatchDecision, BatchLayer
@@ -25,6 +25,8 @@ _Item = TypeVar("_Item")
 
 # Columns of other types are converted to float64 for this many agents at a time.
 _SLAB = 32768
+# With this many agents for each thread, the engine's blocks are fine enough to deal out.
+_LONG_SHARE = 8192
 
 
 def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
@@ -42,12 +44,15 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     is_ready = all(column.dtype == np.float64 and column.flags.c_contiguous for column in inputs.values())
     size = max(1, math.ceil(agents / threads))
 
-    def run_slab(slab: dict[int, slice]) -> None:
+    def run_slab(slab: dict[int, slice], cursor: Cursor | None = None) -> None:
         parts = [_slab(inputs[column], slab[domain]) for column, domain in enumerate(routine.program.columns)]
         targets = [column[slab[result.domain]] for column, result in zip(results, routine.results, strict=True)]
-        run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets)
+        run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets, cursor)
 
-    run_each(run_slab, list(_slabs(agents, members, size if is_ready else min(size, _SLAB))), threads)
+    if is_ready and not members and threads > 1 and size >= _LONG_SHARE:
+        run_each(partial(run_slab, {AGENT: slice(0, agents)}), [Cursor(threads)] * threads, threads)
+    else:
+        run_each(run_slab, list(_slabs(agents, members, size if is_ready else min(size, _SLAB))), threads)
     return results
 
 

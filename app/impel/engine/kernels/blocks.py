@@ -4,12 +4,24 @@ import numba
 
 from impel.engine import tables as t
 from impel.engine.kernels.groups import FIRST_ROW, ROW_COUNT, STARTS
-from impel.engine.kernels.native import Codes, Floats, Integers, bits_of, inlined, making_arrays, pointer, prefetch
+from impel.engine.kernels.native import (
+    Codes,
+    Floats,
+    Integers,
+    bits_of,
+    fetch_add,
+    inlined,
+    making_arrays,
+    pointer,
+    prefetch,
+)
 from impel.engine.kernels.scalars import rescale
 from impel.engine.program import AGENT, FIRST_GROUP, SHARED, Op
 
 # Blocks shorter than the first are not worth fetching ahead for. The second is how much each instruction asks for.
 PREFETCH_FROM, _PREFETCH_ROWS = 128, 96
+# A thread takes one part in this many of its share of what is left.
+_CLAIMS = 6
 _LARGEST_BITS = 0x7FEF_FFFF_FFFF_FFFF
 
 
@@ -75,6 +87,26 @@ def holds_anywhere(registers: Floats, rows: int, lists: Codes, first: int, count
 def rewind(bounds: Integers) -> None:
     for domain in range(len(bounds)):
         bounds[domain, FIRST_ROW] = bounds[domain, ROW_COUNT] = 0
+
+
+@inlined
+def next_agent(bounds: Integers) -> int:
+    return int(bounds[AGENT, FIRST_ROW] + bounds[AGENT, ROW_COUNT])
+
+
+@inlined
+def claim_agents(frame: Integers, bounds: Integers) -> int:
+    """Move to the next agents that no thread has taken, and give where they end.
+
+    Claims are whole blocks, and shrink so that the threads finish together.
+    """
+    agents, capacity = frame[t.SIZES, t.AGENT_COUNT], bounds.shape[1] - STARTS - 1
+    if not frame[t.CURSOR, t.ADDRESS]:
+        return int(agents)
+    size = capacity * max(1, (agents - next_agent(bounds)) // (capacity * _CLAIMS * frame[t.CURSOR, t.LENGTH]))
+    first = fetch_add(frame[t.CURSOR, t.ADDRESS], size)
+    bounds[AGENT, FIRST_ROW], bounds[AGENT, ROW_COUNT] = first, 0
+    return int(min(first + size, agents))
 
 
 @making_arrays

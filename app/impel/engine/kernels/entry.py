@@ -11,12 +11,10 @@ from impel.engine import tables as t
 from impel.engine.kernels import blocks
 from impel.engine.kernels.c_function import c_function
 from impel.engine.kernels.caching import cached, fingerprint_of, on_first_compile
-from impel.engine.kernels.groups import FIRST_ROW, ROW_COUNT
 from impel.engine.kernels.interpreter import FAILED, run_from
 from impel.engine.kernels.native import Integers, making_arrays, widened
 from impel.engine.kernels.search import search_block
 from impel.engine.kernels.text_keys import fill_keys
-from impel.engine.program import AGENT
 
 _compiled: list[Any] = []
 
@@ -35,7 +33,8 @@ def interpret(frame: Integers) -> int:
     """Run the frame's code over all its agents. Gives 0 if a column is too short, or is not finite."""
     bounds = blocks.integer_rows(frame, t.BOUNDS)
     blocks.rewind(bounds)
-    while bounds[AGENT, FIRST_ROW] + bounds[AGENT, ROW_COUNT] < frame[t.SIZES, t.AGENT_COUNT]:
+    end = blocks.claim_agents(frame, bounds)
+    while blocks.next_agent(bounds) < end:
         if not blocks.next_block(frame, bounds):
             return 0
         line = run_from(frame, widened(0))
@@ -45,6 +44,8 @@ def interpret(frame: Integers) -> int:
                 return 0
             search_block(frame, line)
             line = run_from(frame, line + 1)
+        if blocks.next_agent(bounds) == end:
+            end = blocks.claim_agents(frame, bounds)
     return 1
 
 

@@ -74,6 +74,17 @@ def _type_prefetch(context: Any, address: Any) -> Any:
     return types.none(types.int64), generate
 
 
+def _type_fetch_add(context: Any, address: Any, amount: Any) -> Any:
+    """Adds to the int64 at an address in one step that no other thread can split, and gives what it held."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        counter = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
+        return builder.atomic_rmw("add", counter, arguments[1], "monotonic")
+
+    return types.int64(types.int64, types.int64), generate
+
+
+fetch_add: Callable[[int, int], int] = intrinsic(_type_fetch_add)
 prefetch: Callable[[int], None] = intrinsic(_type_prefetch)
 pointer: Callable[[int], Any] = _reinterpretation(types.int64, types.voidptr)
 multiply_add: Callable[[float, float, float], float] = intrinsic(_type_multiply_add)
