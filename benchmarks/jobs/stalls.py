@@ -17,6 +17,7 @@ from statistics import median
 from typing import Any
 
 import yaml
+from websockets.sync.client import connect
 
 import impel
 from benchmarks.answers import require_equal
@@ -113,6 +114,7 @@ def works(port: int, folder: Path) -> Iterator[tuple[str, Work]]:
     yield f"during {BATCH_AGENTS:,} agents as columns", as_columns
     state = post(port, GUARDS, batch)["state"]
     yield f"during {BATCH_AGENTS:,} agents as columns, with state", posting(GUARDS, batch | {"time": 1, "state": state})
+    yield f"during {BATCH_AGENTS:,} agents in a stream's message", streaming(port, rows)
     soft = posting("/v1/brains/soft/decide-batch", {"inputs": {"health": list(range(100)) * 50, "resistance": 40}})
     yield "during 5,000 agents with a slow defuzzifier", soft
     yield "during plans that search 100,000 states", posting("/v1/brains/hopeless/decide", {})
@@ -134,6 +136,20 @@ def works(port: int, folder: Path) -> Iterator[tuple[str, Work]]:
             require_equal("a world that runs", [frame["time"] > 0], [True])
 
     yield "during a playground run", play
+
+
+def streaming(port: int, rows: list[dict[str, Any]]) -> Work:
+    """The second message finds the states that the first has left."""
+    messages = [json.dumps([row | {"brain": "guard", "time": moment} for row in rows]).encode() for moment in (0, 1)]
+
+    def work() -> None:
+        with connect(f"ws://{HOST}:{port}/v1/stream", proxy=None, max_size=None) as stream:
+            for message in messages:
+                stream.send(message, text=True)
+                start = stream.recv(decode=False)[:1000]
+                require_equal("a list of decisions", [start.startswith(b"[") and b'"error"' not in start], [True])
+
+    return work
 
 
 def versions(actions: int) -> Iterator[str]:

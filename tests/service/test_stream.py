@@ -4,7 +4,9 @@ import shutil
 import pytest
 from starlette.websockets import WebSocketDisconnect
 
+from impel.service import stream_answers
 from impel.service.access import Access
+from impel.service.costs import PARSED_BYTES
 from tests.brains import CONTENT
 from tests.processes import eventually
 
@@ -13,8 +15,9 @@ TOKENS = Access({"IMPEL_TOKEN": "player", "IMPEL_EDIT_TOKEN": "designer"})
 
 
 @pytest.fixture(autouse=True)
-def _guard(content):
-    shutil.copy(CONTENT / "guard.yaml", content)
+def _brains(content):
+    for name in ("guard.yaml", "rival.yaml"):
+        shutil.copy(CONTENT / name, content)
 
 
 def request(agent=1, time=0, **more):
@@ -88,6 +91,57 @@ def test_a_state_can_be_resumed_reset_and_forgotten(client_for):
         assert "IMPEL_MAX_STREAM_AGENTS" in ask(socket, request(2))["error"]["detail"]
         assert ask(socket, {"brain": "guard", "id": 1, "forget": True})["forgotten"] is True
         assert ask(socket, request(2))["action"] == "grenade"
+
+
+def test_a_stream_keeps_only_so_many_bytes_of_states_and_ids(client_for):
+    def hit(agent, time, enemies):
+        events = [{"type": "hit", "source": enemy, "target": agent, "damage": 50} for enemy in range(enemies)]
+        return {"brain": "rival", "id": agent, "time": time, "events": events}
+
+    with client_for(stream_bytes=2000).websocket_connect(URL) as socket:
+        first = ask(socket, hit(1, 0, 1))
+        for too_much in (hit(1, 0, 200), hit(2, 0, 200), hit("x" * 2000, 0, 0)):
+            assert "IMPEL_MAX_STREAM_BYTES" in ask(socket, too_much)["error"]["detail"]
+        assert all(each["state"] == first["state"] for each in ask(socket, [hit(1, 0, 0)] * 50))
+        crowd = [hit(agent, 0, 1) for agent in range(2, 50)]
+        are_kept = ["error" not in each for each in ask(socket, crowd)]
+        assert (are_kept[0], are_kept[-1]) == (True, False)
+        leaving = [{"brain": "rival", "id": each["id"], "forget": True} for each in crowd]
+        assert [each["forgotten"] for each in ask(socket, leaving)] == are_kept
+        assert ["error" not in each for each in ask(socket, crowd)] == are_kept
+
+
+def test_a_large_message_is_parsed_elsewhere_and_has_the_effects_of_a_small_one(client_for, write, monkeypatch):
+    write("actions: {act: {wen: true}}", "broken")
+    watch = {"name": "guard", "source": (CONTENT / "guard.yaml").read_text("utf-8"), "agent": "2"}
+    mistakes = [request(brain="gaurd"), request(brain="broken"), request([1]), request(2, inputs={}), None]
+    messages = [
+        [request("1", 1), request(2.0, 1), request(2, 2), *mistakes, {"brain": "healer", "id": 1}],
+        [request(3), {"brain": "guard", "id": 1, "forget": True}, request(3), request("x" * 2000)],
+        [{"brain": "healer", "id": 1, "forget": True}, request("x" * 2000)],
+        request(3, 1),
+        "{nope",
+    ]
+    parsed_here, parse_json = [], stream_answers.parse_json
+    monkeypatch.setattr(stream_answers, "parse_json", lambda data: parsed_here.append(len(data)) or parse_json(data))
+
+    def effects(padding):
+        client = client_for(stream_agents=4, stream_bytes=2000)
+        client.post("/v1/live/watch", json=watch)
+        with client.websocket_connect(URL) as socket:
+            ask(socket, [request(1), request("bystander")])
+            answers = [ask(socket, padding + (each if each == "{nope" else json.dumps(each))) for each in messages]
+            after = ask(socket, [request(agent, 3) for agent in ("bystander", 2, 3, 1, 4)])
+        lines = [json.loads(line) | {"at": 0} for line in client.get("/v1/live/recordings/guard").iter_lines()]
+        counts = [line for line in client.get("/metrics").iter_lines() if line.startswith("impel_decisions_total")]
+        assert "not valid JSON" in answers.pop()["error"]["detail"]
+        assert [each.get("action") for each in after] == ["shoot", "shoot", "shoot", "grenade", None]
+        assert lines
+        assert counts
+        return answers, after, lines, counts
+
+    assert effects(" " * PARSED_BYTES) == effects("")
+    assert max(parsed_here) < PARSED_BYTES
 
 
 def test_agents_go_on_when_the_brain_is_edited(client, content):

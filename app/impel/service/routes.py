@@ -1,5 +1,6 @@
 """The routes that tell what is being served."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import orjson
@@ -26,7 +27,7 @@ def api_router(library: Library) -> APIRouter:
 
     @router.get("/v1/brains/{name}")
     async def describe_brain(name: str, request: Request) -> Response:
-        shelved = _find(library, name)
+        shelved = _find(library.shelf, name)
         brain = _loaded(name, shelved, request.scope["right"])
         return json_response({**_status(brain.name, shelved, request.scope["right"]), **describe(brain)})
 
@@ -38,11 +39,14 @@ def api_router(library: Library) -> APIRouter:
 
 
 def find_brain(library: Library, name: str, right: Right) -> Brain:
-    return _loaded(name, _find(library, name), right)
+    return brain_on(library.shelf, name, right)
 
 
-def _find(library: Library, name: str) -> Shelved:
-    shelf = library.shelf
+def brain_on(shelf: Mapping[str, Shelved], name: str, right: Right) -> Brain:
+    return _loaded(name, _find(shelf, name), right)
+
+
+def _find(shelf: Mapping[str, Shelved], name: str) -> Shelved:
     if (shelved := shelf.get(normalised(name))) is None:
         raise HttpProblem(404, f"There is no brain {quoted(name)}.{did_you_mean(name, shelf)}")
     return shelved

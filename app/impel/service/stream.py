@@ -1,26 +1,19 @@
 """`WS /v1/stream`: requests in, replies out, and each agent's state kept for as long as the connection lasts."""
 
-from typing import Any
-
 import orjson
-from pydantic_core import SchemaValidator, ValidationError
 from starlette.types import Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
-from impel.errors import ImpelError, RequestError, refusal
-from impel.formats.json_requests import as_request, parse_json
-from impel.runtime import fields
 from impel.service import lanes
 from impel.service.access import Right
 from impel.service.costs import PARSED_BYTES, searches
-from impel.service.deciding import INLINE_BYTES, reply_to
+from impel.service.deciding import INLINE_BYTES
 from impel.service.library import Library
 from impel.service.pending import Claim
-from impel.service.problems import HttpProblem, problem_of
-from impel.service.routes import find_brain
-from impel.wording import normalised
-
-_read_id = SchemaValidator(fields.ID).validate_python
+from impel.service.problems import HttpProblem
+from impel.service.stream_answers import Answerer, agents_in, answer_apart
+from impel.service.stream_states import Key, States
+from impel.workers.annex import Kept
 
 
 async def serve_stream(library: Library, recorder: Recorder, scope: Scope, receive: Receive, send: Send) -> None:
@@ -32,8 +25,8 @@ async def serve_stream(library: Library, recorder: Recorder, scope: Scope, recei
         text = message.get("text")
         data = message["bytes"] if text is None else text
         reply = connection.answer(data) if connection.is_quick(data) else await connection.answer_aside(data)
-        while count_decisions and connection.uncounted:
-            count_decisions(*connection.uncounted.popitem())
+        while count_decisions and connection.answerer.uncounted:
+            count_decisions(*connection.answerer.uncounted.popitem())
         answer = {"type": "websocket.send", **({"bytes": reply} if text is None else {"text": reply.decode()})}
         # Neither a game that is slow to read nor one that then idles should keep a large message in memory.
         del message, text, data, reply
@@ -50,12 +43,9 @@ class _Connection:
         self._library = library
         self._limits = library.limits
         self._recorder = recorder
-        self._right = right
-        self._states: dict[tuple[str, str], dict[str, Any]] = {}
         self._shelf: object = None
         self._searching: list[str] = []
-        # Decisions by brain.
-        self.uncounted: dict[str, int] = {}
+        self.answerer = Answerer(library.limits, right, States(library.limits))
 
     def is_quick(self, data: str | bytes) -> bool:
         """A glance at the text, for the quoted name of a brain that searches. A wrong guess changes no reply."""
@@ -67,68 +57,45 @@ class _Connection:
         text = data if isinstance(data, str) else data.decode(errors="replace")
         return not any(map(text.__contains__, self._searching))
 
+    def answer(self, data: str | bytes) -> bytes:
+        return self.answerer.answer(data, self._library.shelf, self._recorder)
+
     async def answer_aside(self, data: str | bytes) -> bytes:
         claim = Claim(self._limits)
         try:
             claim.grow_to(len(data))
-            return await lanes.run_in(
-                lanes.LONG_DECISIONS if len(data) <= PARSED_BYTES else lanes.BATCHES, self.answer, data
-            )
+            # One that is over the limit is refused unread.
+            if PARSED_BYTES < len(data) <= self._limits.body_bytes:
+                return await self._answer_apart(data)
+            return await lanes.run_in(lanes.LONG_DECISIONS, self.answer, data)
         except HttpProblem as problem:
             return orjson.dumps({"error": problem.body})
         finally:
             claim.release()
 
-    def answer(self, data: str | bytes) -> bytes:
-        """Every message gets one answer, of its own shape."""
-        limits = self._limits
-        try:
-            if len(data) > limits.body_bytes:
-                raise HttpProblem(413, f"The message is over {limits.exceeded('body_bytes', 'bytes')}")
-            parsed = parse_json(data)
-            if isinstance(parsed, list) and len(parsed) > limits.agents:
-                raise refusal("", f"There are {len(parsed):,} requests, over {limits.exceeded('agents', 'agents')}")
-        except ImpelError as error:
-            return orjson.dumps({"error": problem_of(error).body})
-        return orjson.dumps(list(map(self._reply, parsed)) if isinstance(parsed, list) else self._reply(parsed))
-
-    def _reply(self, given: Any) -> dict[str, Any]:
-        address: dict[str, Any] = {}
-        try:
-            request = as_request(given)
-            # The guard has dealt with it.
-            if request.pop("token", None) is not None and not request:
-                return {"ready": True}
-            if not isinstance(name := request.pop("brain", None), str):
-                raise refusal("brain", "On a stream, each request names its brain.")
-            address["brain"] = name
-            address["id"] = _agent_id(request.get("id"))
-            return address | self._decide(name, str(address["id"]), request)
-        except ImpelError as error:
-            return address | {"error": problem_of(error).body}
-
-    def _decide(self, name: str, agent: str, request: dict[str, Any]) -> dict[str, Any]:
-        states = self._states
-        if "forget" in request:
-            if request["forget"] is not True or len(request) > 2:
-                raise refusal("forget", 'To drop an agent, send only its "brain", its "id" and "forget": true.')
-            return {"forgotten": states.pop((normalised(name), agent), None) is not None}
-        brain = find_brain(self._library, name, self._right)
-        key = brain.name, agent
-        if key not in states and len(states) >= self._limits.stream_agents:
-            limit = self._limits.exceeded("stream_agents", "agents")
-            raise refusal("id", f'Send "forget": true for agents that are gone. This stream has reached {limit}')
-        request.setdefault("state", states.get(key))
-        reply = reply_to(brain, request, self._recorder)
-        states[key] = reply["state"]
-        self.uncounted[brain.name] = self.uncounted.get(brain.name, 0) + 1
-        return reply
+    async def _answer_apart(self, data: str | bytes) -> bytes:
+        """The other process parses it twice, which costs less than sending every state and brain with it."""
+        keys = await lanes.run_in(lanes.LARGE_BODIES, agents_in, data, self._limits)
+        states = self.answerer.states
+        lent, names = await lanes.run_in(lanes.BATCHES, lambda: (states.lend(keys), _brain_names(keys)))
+        shelf = self._library.shelf
+        brains = [each.brain for name, each in shelf.items() if each.brain and name in names]
+        recordings = {brain.name: recording for brain in brains if (recording := self._recorder.watched(brain))}
+        answer, answerer, excerpts = await lanes.run_in(
+            lanes.LARGE_BODIES,
+            answer_apart,
+            Answerer(self._limits, self.answerer.right, lent),
+            data,
+            {name: each.problems for name, each in shelf.items()},
+            {name: recording.followed for name, recording in recordings.items()},
+            *(Kept(brain.name, brain) for brain in brains),
+        )
+        await lanes.run_in(lanes.BATCHES, states.take_back, keys, answerer.states)
+        for name, excerpt in excerpts.items():
+            await lanes.run_in(lanes.BATCHES, recordings[name].extend, excerpt)
+        self.answerer.uncounted = answerer.uncounted
+        return answer
 
 
-def _agent_id(given: Any) -> Any:
-    if given is None:
-        raise refusal("id", "On a stream, each request has its agent's id, under which the state is kept.")
-    try:
-        return _read_id(given)
-    except ValidationError as failure:
-        raise RequestError(fields.field_errors(failure, "id")) from None
+def _brain_names(keys: list[Key]) -> set[str]:
+    return {name for name, _ in keys}

@@ -1,0 +1,129 @@
+"""A stream's message to its answer, in the server's process or in another."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import orjson
+from pydantic_core import SchemaValidator, ValidationError
+
+from impel.editor.live.recorder import Recorder
+from impel.editor.live.recordings import Excerpt
+from impel.errors import ImpelError, Problem, RequestError, refusal
+from impel.formats.json_requests import as_request, parse_json
+from impel.limits import Limits
+from impel.runtime import fields
+from impel.runtime.brain import Brain
+from impel.service.access import Right
+from impel.service.deciding import reply_to
+from impel.service.library import Shelved
+from impel.service.problems import HttpProblem, problem_of
+from impel.service.routes import brain_on
+from impel.service.stream_states import Key, States
+from impel.wording import normalised
+
+_read_id = SchemaValidator(fields.ID).validate_python
+
+
+@dataclass(slots=True)
+class Answerer:
+    limits: Limits
+    right: Right
+    states: States
+    # Decisions by brain.
+    uncounted: dict[str, int] = field(default_factory=dict)
+
+    def answer(self, data: str | bytes, shelf: Mapping[str, Shelved], recorder: Recorder) -> bytes:
+        """Every message gets one answer, of its own shape."""
+        try:
+            parsed = _parse(data, self.limits)
+        except ImpelError as error:
+            return orjson.dumps({"error": problem_of(error).body})
+        if isinstance(parsed, list):
+            return orjson.dumps([self._reply(each, shelf, recorder) for each in parsed])
+        return orjson.dumps(self._reply(parsed, shelf, recorder))
+
+    def _reply(self, given: Any, shelf: Mapping[str, Shelved], recorder: Recorder) -> dict[str, Any]:
+        address: dict[str, Any] = {}
+        try:
+            request = as_request(given)
+            # The guard has dealt with it.
+            if request.pop("token", None) is not None and not request:
+                return {"ready": True}
+            if not isinstance(name := request.pop("brain", None), str):
+                raise refusal("brain", "On a stream, each request names its brain.")
+            address["brain"] = name
+            address["id"] = _agent_id(request.get("id"))
+            key = normalised(name), str(address["id"])
+            if "forget" in request:
+                return address | self._forget(key, request)
+            return address | self._decide(brain_on(shelf, name, self.right), key, request, recorder)
+        except ImpelError as error:
+            return address | {"error": problem_of(error).body}
+
+    def _forget(self, key: Key, request: dict[str, Any]) -> dict[str, Any]:
+        if request["forget"] is not True or len(request) > 2:
+            raise refusal("forget", 'To drop an agent, send only its "brain", its "id" and "forget": true.')
+        return {"forgotten": self.states.forget(key)}
+
+    def _decide(self, brain: Brain, key: Key, request: dict[str, Any], recorder: Recorder) -> dict[str, Any]:
+        request.setdefault("state", self.states.recall(key))
+        reply = reply_to(brain, request, recorder)
+        self.states.keep(key, reply["state"])
+        self.uncounted[brain.name] = self.uncounted.get(brain.name, 0) + 1
+        return reply
+
+
+class Answered(NamedTuple):
+    """`answerer` is as the message has left it, and `excerpts` are by brain."""
+
+    answer: bytes
+    answerer: Answerer
+    excerpts: dict[str, Excerpt]
+
+
+def agents_in(data: str | bytes, limits: Limits) -> list[Key]:
+    """Those whose states and brains its answer can need. Raises if the message is refused whole."""
+    parsed, keys = _parse(data, limits), set[Key]()
+    for request in parsed if isinstance(parsed, list) else [parsed]:
+        if isinstance(request, dict) and isinstance(name := request.get("brain"), str):
+            with suppress(RequestError):
+                keys.add((normalised(name), str(_agent_id(request.get("id")))))
+    return list(keys)
+
+
+def answer_apart(
+    answerer: Answerer,
+    data: str | bytes,
+    problems: Mapping[str, tuple[Problem, ...]],
+    followed: Mapping[str, dict[str, str]],
+    *brains: Brain,
+) -> Answered:
+    """`problems` are those of every brain, and `followed` is that of each recording which is being watched."""
+    loaded = {brain.name: brain for brain in brains}
+    shelf = {name: Shelved(loaded.get(name), each, frozenset()) for name, each in problems.items()}
+    recorder = Recorder(answerer.limits)
+    recordings = {name: recorder.watch(name, is_recording=True) for name in followed}
+    for name, recording in recordings.items():
+        recording.followed = followed[name]
+    answer = answerer.answer(data, shelf, recorder)
+    return Answered(answer, answerer, {name: recording.take() for name, recording in recordings.items()})
+
+
+def _parse(data: str | bytes, limits: Limits) -> Any:
+    if len(data) > limits.body_bytes:
+        raise HttpProblem(413, f"The message is over {limits.exceeded('body_bytes', 'bytes')}")
+    parsed = parse_json(data)
+    if isinstance(parsed, list) and len(parsed) > limits.agents:
+        raise refusal("", f"There are {len(parsed):,} requests, over {limits.exceeded('agents', 'agents')}")
+    return parsed
+
+
+def _agent_id(given: Any) -> Any:
+    if given is None:
+        raise refusal("id", "On a stream, each request has its agent's id, under which the state is kept.")
+    try:
+        return _read_id(given)
+    except ValidationError as failure:
+        raise RequestError(fields.field_errors(failure, "id")) from None
