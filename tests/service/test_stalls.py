@@ -3,14 +3,20 @@
 import json
 import shutil
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 import impel
-from impel.service import decide_routes
+from impel.limits import Limits
+from impel.runtime.brain import blueprint_of
+from impel.service import decide_routes, lanes
 from impel.service.costs import PARSED_BYTES
+from impel.service.library import Library
+from impel.service.watching import POLLS_TO_GO
+from impel.workers.annex import Kept
 from tests.brains import CONTENT
 from tests.processes import eventually, serving
 from tests.service.test_tuning_jobs import have_ended
@@ -105,6 +111,17 @@ def test_a_large_batch_is_decided_by_the_revision_that_was_saved_last(client, co
         client.put("/v1/brains/guard/source", content=GUARD.replace("0.9", weight), headers=condition)
         reply = client.post(BATCH, content=large(COLUMNS)).json()
         assert (reply["revision"], reply["score"][1]) == (impel.load(content / "guard.yaml").revision, float(weight))
+
+
+def test_a_brain_that_has_been_sent_to_another_process_is_freed_once_it_is_removed(write, content):
+    file = write("actions: {wait: }", "idler")
+    library = Library(content, Limits())
+    old = weakref.ref(blueprint_of(library.shelf["idler"].brain).definition)
+    lanes.LARGE_BODIES.submit(repr, Kept("idler", library.shelf["idler"].brain)).result(60)
+    file.unlink()
+    for _ in range(POLLS_TO_GO):
+        library.refresh()
+    assert eventually(lambda: old() is None)
 
 
 @pytest.mark.parametrize(("method", "is_aside"), [("weighted_average", False), ("bisector", True)])

@@ -14,6 +14,7 @@ from impel.limits import Limits
 from impel.loading.folder import ServedFolder, by_name
 from impel.loading.loader import load_named
 from impel.runtime.brain import Brain
+from impel.service import lanes
 from impel.service.garbage import Collector
 from impel.service.watching import POLL_SECONDS, Content, FolderWatch
 
@@ -114,6 +115,7 @@ class Library:
         for name in self.shelf.keys() - folder.files.keys():
             _log.info("%s is gone.", printable(name), extra={"event": "removed", "brain": name})
         self.shelf = {name: self.shelf[name] for name in folder.files}
+        lanes.LARGE_BODIES.keep_only({name: each.brain for name, each in self.shelf.items()})
 
     def _load(self, folder: _SettledFolder, name: str, old: Shelved | None) -> Shelved:
         folder.files_read = set()

@@ -8,7 +8,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
@@ -38,12 +38,16 @@ class _Call(NamedTuple):
     is_retry: bool = False
 
 
+class _KeepOnly(NamedTuple):
+    values: Mapping[str, object]
+
+
 class Annex:
     """Its process starts with the first call, runs `threads` calls at a time, and ends with this one."""
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
-        self._calls: SimpleQueue[_Call] = SimpleQueue()
+        self._calls: SimpleQueue[_Call | _KeepOnly] = SimpleQueue()
         self._sender = threading.Thread(target=self._send, name="impel-annex", daemon=True)
         self._starting = threading.Lock()
 
@@ -57,10 +61,19 @@ class Annex:
         self._calls.put(_Call(future, function, arguments))
         return future
 
+    def keep_only(self, values: Mapping[str, object]) -> None:
+        """Whatever else has been `Kept` is let go, in both processes. This starts none."""
+        if self._sender.is_alive():
+            self._calls.put(_KeepOnly(values))
+
     def _send(self) -> None:
-        process = None
+        process: _Process | None = None
         while True:
             call = self._calls.get()
+            if isinstance(call, _KeepOnly):
+                if process is not None:
+                    process.keep_only(call.values)
+                continue
             try:
                 if process is None or process.has_ended:
                     process = _Process(self._threads, self._lost)
@@ -96,7 +109,13 @@ class _Process:
         self._sending = threading.Lock()
         threading.Thread(target=self._listen, name="impel-annex", daemon=True).start()
 
-    def send(self, call: _Call) -> None:
+    def keep_only(self, values: Mapping[str, object]) -> None:
+        if dropped := [name for name, value in self._kept.items() if values.get(name) is not value]:
+            self._kept = {name: value for name, value in self._kept.items() if values.get(name) is value}
+            # An empty call carries the names. It is not worth a new process if this one has died.
+            self.send(_Call(Future(), tuple, (), is_retry=True), dropped)
+
+    def send(self, call: _Call, dropped: Sequence[str] = ()) -> None:
         assert self._child.stdin is not None
         kept = [each for each in call.arguments if isinstance(each, Kept)]
         news = {name: value for name, value in kept if self._kept.get(name) is not value}
@@ -108,7 +127,8 @@ class _Process:
                 return
             self._pending[number := next(self._numbers)] = call
             try:
-                pickle.dump((number, call.function, arguments, news), self._child.stdin, pickle.HIGHEST_PROTOCOL)
+                message = number, call.function, arguments, news, dropped
+                pickle.dump(message, self._child.stdin, pickle.HIGHEST_PROTOCOL)
                 self._child.stdin.flush()
             except Exception as error:
                 # Half a message has been written, so nothing can follow it.

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -36,7 +36,11 @@ def main(threads: int) -> None:
             results.write(message)
             results.flush()
 
-    def start(number: int, function: Callable[..., Any], arguments: list[Any], news: dict[str, object]) -> None:
+    def start(
+        number: int, function: Callable[..., Any], arguments: list[Any], news: dict[str, object], dropped: Sequence[str]
+    ) -> None:
+        for name in dropped:
+            del kept[name]
         kept.update(news)
         pool.submit(run, number, function, [kept[each.name] if isinstance(each, Kept) else each for each in arguments])
 
