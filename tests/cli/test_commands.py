@@ -63,6 +63,7 @@ def test_names_in_any_script_come_out_as_utf8(write):
         (["serve", COMMUTER], b"", 1, "is a file"),
         (["serve", "--port", "high"], b"", 2, "--port"),
         (["init", COMMUTER], b"", 1, "commuter.yaml"),
+        (["import", COMMUTER, "-o", "brain.txt"], b"", 2, "ends in .yaml"),
         (["dance"], b"", 2, "dance"),
     ],
 )

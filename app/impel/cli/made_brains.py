@@ -4,13 +4,17 @@ from pathlib import Path
 
 from impel.cli.shared import note
 from impel.editor.files.disk import write_together
-from impel.errors import ImpelError, printable
+from impel.errors import ImpelError, SettingError, printable
 from impel.importers.writing import is_untouched
 
 
-def require_replaceable(output: Path, doing: str, is_forced: bool) -> None:
+def require_brain_suffix(output: Path) -> None:
     if output.suffix.lower() not in (".yaml", ".yml"):
-        raise ImpelError(printable(f"A brain's file ends in .yaml, and {output} does not."))
+        raise SettingError(printable(f"A brain's file ends in .yaml, and {output} does not."))
+
+
+def require_replaceable(output: Path, doing: str, is_forced: bool) -> None:
+    require_brain_suffix(output)
     old = output.read_text("utf-8", "replace") if output.exists() else ""
     if old.strip() and not is_untouched(old) and not is_forced:
         raise ImpelError(printable(f"{output} holds work that {doing} would replace. Choose another, or add --force."))

@@ -9,6 +9,7 @@ from pathlib import Path
 import orjson
 import typer
 
+from impel.cli.made_brains import require_brain_suffix
 from impel.cli.shared import load_world_file, note, require, warm_engine, warm_simulator
 from impel.cli.tune_options import TuneOptions
 from impel.cli.tune_progress import searched
@@ -133,9 +134,8 @@ def _check(options: TuneOptions) -> None:
         raise SettingError("--seconds takes a number above 0, and goes with --world.")
     if options.checkpoint and (options.checkpoint.suffix != ".json" or not options.checkpoint.parent.is_dir()):
         raise SettingError("--checkpoint takes a .json file in a folder that exists.")
-    if output := options.output:
-        if output.suffix.lower() not in (".yaml", ".yml"):
-            raise SettingError(printable(f"A brain's file ends in .yaml, and {output} does not."))
+    if options.output:
+        require_brain_suffix(options.output)
         _require_free(options)
     if options.output or options.yes:
         refuse_read_only(options.output or options.brain)
