@@ -1,11 +1,13 @@
 import errno
 import os
 import stat
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
-from impel.editor.files import disk
+from impel.editor.files import disk, journal, replacing
 from tests.processes import serving
 
 IDLER = "impel: 1\nactions: {wait: {weight: 1}}\n"
@@ -90,7 +92,7 @@ def test_one_read_only_file_stops_the_whole_save(desk):
     assert IDLER not in (desk.read("forager"), desk.read("soldier"))
 
 
-@pytest.mark.parametrize(("step", "code", "status"), [("_staged", errno.ENOSPC, 507), ("_replace", errno.EIO, 409)])
+@pytest.mark.parametrize(("step", "code", "status"), [("_staged", errno.ENOSPC, 507), ("replace", errno.EIO, 409)])
 def test_a_failure_halfway_leaves_every_file_as_it_was(desk, monkeypatch, step, code, status):
     before, real, calls = {file: file.read_bytes() for file in desk.content.iterdir()}, getattr(disk, step), []
 
@@ -103,6 +105,38 @@ def test_a_failure_halfway_leaves_every_file_as_it_was(desk, monkeypatch, step, 
     monkeypatch.setattr(disk, step, failing_once)
     assert save(desk, forager=IDLER, soldier=IDLER).status_code == status
     assert {file: file.read_bytes() for file in desk.content.iterdir()} == before
+
+
+def test_a_save_that_was_cut_short_is_finished_though_a_reader_holds_its_file_for_a_moment(content, monkeypatch):
+    staged, file = content / f"{journal.STAGED_PREFIX}a.tmp", content / "idler.yaml"
+    staged.write_text(IDLER)
+    journal.note_renames(content, [(staged, file)])
+    refusals, real = [PermissionError(errno.EACCES, "In use")], Path.replace
+
+    def as_on_windows(source, destination):
+        if refusals:
+            raise refusals.pop()
+        return real(source, destination)
+
+    monkeypatch.setattr(replacing, "_RETRIES", 1)
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    disk.recover(content)
+    assert (file.read_text(), refusals) == (IDLER, [])
+
+
+def test_the_lock_leaves_no_file_and_still_admits_one_at_a_time(content, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    (count := tmp_path / "count").write_text("0")
+
+    def add_one(_):
+        with disk.locked(content):
+            assert len([*temporary.iterdir()]) == 1
+            count.write_text(str(int(count.read_text()) + 1))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add_one, range(100)))
+    assert (count.read_text(), [*temporary.iterdir()]) == ("100", [])
 
 
 def test_no_save_is_lost_between_workers(content, tmp_path):

@@ -7,7 +7,6 @@ import secrets
 import shutil
 import stat
 import tempfile
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,11 +14,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from impel.editor.files.journal import JOURNAL, STAGED_PREFIX, finish_renames, litter, note_renames
+from impel.editor.files.replacing import replace
 from impel.editor.refusals import ConflictError, DiskFullError
 
 _SECONDS_TO_WAIT = 30
-# On Windows a file cannot be replaced while a reader, such as a virus scanner, has it open.
-_REPLACE_TRIES = 10
 
 
 def folder_id(root: Path) -> str:
@@ -38,6 +36,9 @@ def locked(root: Path) -> Iterator[None]:
             raise ConflictError("Another save or commit is still running. Try again when it has ended.") from None
         except OSError as error:
             raise _failure("The lock in the system's temporary folder could not be made", error) from None
+        # It goes while still held, and filelock then makes a waiter start afresh. On Windows filelock removes it.
+        if os.name != "nt":
+            stack.callback(_remove, lock)
         try:
             finish_renames(root)
         except OSError as error:
@@ -50,8 +51,12 @@ def recover(root: Path) -> None:
     if any(litter(root)):
         with locked(root):
             for file in [*litter(root)]:
-                with suppress(OSError):
-                    file.unlink()
+                _remove(file)
+
+
+def _remove(file: Path) -> None:
+    with suppress(OSError):
+        file.unlink()
 
 
 def _failure(what: str, error: OSError) -> ConflictError | DiskFullError:
@@ -97,20 +102,19 @@ def write_together(
             _sync(locked_root)
         for file, temporary in staged.items():
             before = file.read_bytes() if file.exists() else None
-            _replace(temporary, file)
+            replace(temporary, file)
             replaced[file] = before
         for file, destination in (moves or {}).items():
-            _replace(file, destination)
+            replace(file, destination)
         for folder in {file.parent for file in [*targets, *(moves or ())]}:
             _sync(folder)
     except OSError as error:
         for restored, before in replaced.items():
-            restored.unlink() if before is None else _replace(_staged(restored, before, prefix), restored)
+            restored.unlink() if before is None else replace(_staged(restored, before, prefix), restored)
         raise _failure(f"{file.name} could not be written", error) from None
     finally:
         for temporary in [*([locked_root / JOURNAL] if locked_root else ()), *staged.values()]:
-            with suppress(OSError):
-                temporary.unlink()
+            _remove(temporary)
 
 
 def _staged(file: Path, data: bytes, prefix: str) -> Path:
@@ -129,15 +133,6 @@ def _staged(file: Path, data: bytes, prefix: str) -> Path:
         temporary.unlink(missing_ok=True)
         raise
     return temporary
-
-
-def _replace(source: Path, destination: Path) -> None:
-    for _ in range(_REPLACE_TRIES if os.name == "nt" else 0):
-        with suppress(PermissionError):
-            source.replace(destination)
-            return
-        time.sleep(0.05)
-    source.replace(destination)
 
 
 def _sync(folder: Path) -> None:

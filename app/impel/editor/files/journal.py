@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from impel.editor.files.replacing import replace
 from impel.loading.folder import is_brain_file, searched_files
 
 # It lies in the content folder, since that is all that outlasts a container.
@@ -54,7 +55,7 @@ def finish_renames(root: Path) -> None:
     if all(_is_as_left(root, step) for step in steps):
         for step in steps:
             if (source := root / step.folder / step.source).exists():
-                source.replace(source.with_name(step.destination))
+                replace(source, source.with_name(step.destination))
     for file in [*litter(root)]:
         file.unlink()
 
