@@ -162,6 +162,20 @@ def test_a_missing_brain_stays_while_git_is_at_work(library, content, is_worktre
     assert "other" not in settled(library)
 
 
+def test_the_files_of_a_checkout_serve_together_once_git_has_finished(library, write, content):
+    def scores_after_a_poll():
+        library.refresh()
+        return [library.shelf[name].brain.decide().score for name in ("base", "other")]
+
+    (lock := content.parent / ".git" / "index.lock").parent.mkdir()
+    lock.touch()
+    write(weighing(2), "base")
+    assert [scores_after_a_poll() for _ in range(3)] == [[1, 5]] * 3
+    write(weighing(6), "other")
+    lock.unlink()
+    assert [scores_after_a_poll() for _ in range(2)] == [[1, 5], [2, 6]]
+
+
 def test_a_brain_that_was_replaced_is_freed_without_waiting_for_pythons_own_search(library, write):
     gc.disable()
     try:

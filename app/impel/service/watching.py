@@ -51,6 +51,8 @@ class FolderWatch:
         self._absent: Counter[str] = Counter()
         self._polls_under_git = 0
         self._looks = self._look()
+        # The look that the next is compared with, to see what has rested.
+        self._resting = self._looks
         self._settled = {name: _contents(looks) for name, looks in self._looks.items()}
 
     @property
@@ -60,15 +62,15 @@ class FolderWatch:
     def poll(self) -> set[Path]:
         """The files that were added or changed and have rested since the last poll, or that have stayed away."""
         is_git_at_work = is_at_work(self._folder.root)
-        before, self._looks = self._looks, self._look()
+        self._looks = self._look()
         is_git_at_work = is_git_at_work or is_at_work(self._folder.root)
-        # Half a checkout pairs a new parent with an old heir, as no commit does. So its files rest together.
-        if 0 < self._polls_under_git <= _POLLS_TO_HOLD_CHANGES:
-            before = {}
         self._polls_under_git = self._polls_under_git + 1 if is_git_at_work else 0
+        # Half a checkout pairs a new parent with an old heir, as no commit does. So its files rest only after it.
         if 0 < self._polls_under_git <= _POLLS_TO_HOLD_CHANGES:
+            self._resting = {}
             self._restless.clear()
             return set()
+        before, self._resting = self._resting, self._looks
         self._absent = Counter({name: self._absent[name] + 1 for name in self._settled.keys() - self._looks.keys()})
         most = _POLLS_TO_GO_UNDER_GIT if is_git_at_work else POLLS_TO_GO
         ready = [name for name, polls in self._absent.items() if polls >= most]
