@@ -1,6 +1,8 @@
 import re
 import socket
 
+from impel.service.server import IDLE_SECONDS
+from tests.brains import ROOT
 from tests.processes import eventually, impel_command, serving
 
 
@@ -28,6 +30,12 @@ def test_workers_share_the_generated_token_and_a_set_one_is_never_printed(write,
         for token, status in [(generated, 200), ("set-by-hand", 200), ("wrong", 401)] * 15:
             headers = {"Authorization": f"Bearer {token}", "Connection": "close"}
             assert client.post("/v1/brains/npc/decide", headers=headers).status_code == status
+
+
+def test_nginx_drops_an_idle_connection_before_a_replica_does():
+    settings = (ROOT / "docker" / "nginx.conf").read_text("utf-8")
+    (seconds,) = re.findall(r"upstream replicas \{[^}]*keepalive_timeout (\d+)s;", settings)
+    assert int(seconds) < IDLE_SECONDS
 
 
 def test_a_port_that_is_taken_gets_a_plain_message(content):

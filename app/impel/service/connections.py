@@ -20,7 +20,9 @@ _HEADER_BYTES = 64 * 1024
 # A client that sends this much has earned another wait.
 _STRIDE_BYTES = 64 * 1024
 _LOOKS_IN_A_WAIT = 4
-_TRY_AGAIN_LATER = 1013
+_SERVICE_RESTART, _TRY_AGAIN_LATER = 1012, 1013
+# Less than the server gives requests to finish when it stops.
+_SECONDS_TO_LINGER = 4
 
 _limits = cache(Limits.from_environment)
 
@@ -197,6 +199,22 @@ class StreamConnection(WebSocketsSansIOProtocol):
         if self.queue.empty():
             self._note_taken()
         return message
+
+    def shutdown(self) -> None:
+        """uvicorn closes the socket at once. If the game is sending ahead, that resets it, and the code is lost."""
+        if self.close_sent or not self.handshake_complete or self.initial_response is not None:
+            super().shutdown()
+            return
+        self.stop_keepalive()
+        self.queue.put_nowait({"type": "websocket.disconnect", "code": _SERVICE_RESTART})
+        self.conn.send_close(_SERVICE_RESTART)
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        self.transport.write_eof()
+        # What it still sends is read and thrown away, until it closes its own end.
+        self.close_sent = self.disconnected = True
+        self.transport.resume_reading()
+        # While there is this timer, uvicorn leaves the socket open after the app has returned.
+        self.close_timer = self.loop.call_later(_SECONDS_TO_LINGER, self.transport.abort)
 
     def _note_taken(self) -> None:
         self._untaken_bytes = 0

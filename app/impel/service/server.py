@@ -30,6 +30,8 @@ from impel.service.tallies import SharedTallies, Tallies, shared_folder
 # Requests get this long to finish. A worker is killed a little later, within the ten seconds that Docker gives.
 _SECONDS_TO_FINISH = 5
 _SECONDS_TO_STOP = 9
+# A proxy must drop an idle connection sooner, as docker/nginx.conf does, or it may send on one that is closing.
+IDLE_SECONDS = 5
 # The guard must see forwarding headers as they came, and the logs are Impel's own.
 _UVICORN: dict[str, Any] = {
     "access_log": False,
@@ -39,7 +41,8 @@ _UVICORN: dict[str, Any] = {
     "log_level": "warning",
     "ws_per_message_deflate": False,
     "http": "impel.service.connections:HttpConnection",
-    "ws": "impel.service.parting:PartingStreamConnection",
+    "ws": "impel.service.connections:StreamConnection",
+    "timeout_keep_alive": IDLE_SECONDS,
     "timeout_graceful_shutdown": _SECONDS_TO_FINISH,
 }
 
