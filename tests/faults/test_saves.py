@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 
 import httpx2
+import psutil
 import pytest
 
 from impel.editor.files.journal import JOURNAL
@@ -20,7 +21,7 @@ from impel.editor.files.texts import etag_of
 from impel.limits import Limits
 from impel.service.library import Library
 from tests.faults.servers import running
-from tests.processes import COMMAND
+from tests.processes import COMMAND, UNPRIVILEGED
 
 BASE = "impel: 1\nactions: {act: {weight: 1}}\n"
 
@@ -187,11 +188,18 @@ def test_hundreds_of_racing_saves_on_two_workers_lose_no_edit(content):
 
 
 @pytest.fixture(scope="module")
-def cramped(tmp_path_factory):
-    """A server that heeds permissions, on a disk of 256 KiB which is mounted for it alone."""
-    content = tmp_path_factory.mktemp("cramped") / "content"
+def unprivileged(tmp_path_factory):
+    """A server that heeds permissions."""
+    content = tmp_path_factory.mktemp("unprivileged") / "content"
     content.mkdir()
-    script = 'mount -t tmpfs -o size=256k tmpfs "$0" && exec setpriv --bounding-set=-dac_override "$@"'
+    with running(content, command=[*UNPRIVILEGED, *COMMAND]) as server:
+        yield server
+
+
+@pytest.fixture
+def cramped(content):
+    """A server on a disk of 256 KiB which is mounted for it alone."""
+    script = 'mount -t tmpfs -o size=256k tmpfs "$0" && exec "$@"'
     mounted = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, content]
     if subprocess.run([*mounted, "true"], capture_output=True).returncode:
         pytest.skip("this system lets no process mount a disk of its own")
@@ -227,21 +235,45 @@ def test_a_full_disk_is_named_and_changes_nothing(cramped):
     assert cramped.decide("root").json()["action"] == "act"
 
 
+@pytest.mark.parametrize("large", family())
+def test_a_write_that_the_system_cuts_short_is_named_and_changes_nothing(unprivileged, large):
+    """As on a full disk, but with none to mount. The cap holds for the server's log too, so it is well above that."""
+    server, process, most = unprivileged, psutil.Process(unprivileged.process.pid), 100_000
+    lay_out(server.content, family())
+    new = family(weight=2)
+    new[large] += "#" * most
+    limits = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (most, limits[1]))
+    try:
+        for name, reply in [
+            (Path(large).name, save_together(server, family(), new)),
+            (Path(large).name, server.save(Path(large).stem, new[large])),
+            ("fresh.yaml", server.save("fresh", new[large])),
+        ]:
+            assert reply.status_code == 409
+            assert reply.json()["detail"] == f"{name} could not be written, so nothing was changed: File too large."
+        assert files_in(server.content) == family()
+    finally:
+        process.rlimit(psutil.RLIMIT_FSIZE, limits)
+    assert save_together(server, family(), new).is_success
+    assert files_in(server.content) == new
+
+
 @pytest.mark.parametrize("folder", [".", "npcs"])
-def test_a_read_only_folder_is_named_and_changes_nothing(cramped, folder):
+def test_a_read_only_folder_is_named_and_changes_nothing(unprivileged, folder):
     def delete(server):
         name = "heir" if folder == "." else "other"
         return server.client.delete(f"/v1/brains/{name}/source", headers={"If-Match": "*"})
 
-    lay_out(cramped.content, family())
-    (cramped.content / folder).chmod(0o555)
+    lay_out(unprivileged.content, family())
+    (unprivileged.content / folder).chmod(0o555)
     try:
         for write in [*(WRITES if folder == "." else WRITES[1:3]), delete]:
-            reply = write(cramped)
+            reply = write(unprivileged)
             assert reply.status_code == 409
             assert re.fullmatch(
                 r"The folder of \w+\.yaml is read-only, so nothing was changed.", reply.json()["detail"]
             )
-            assert files_in(cramped.content) == family()
+            assert files_in(unprivileged.content) == family()
     finally:
-        (cramped.content / folder).chmod(0o755)
+        (unprivileged.content / folder).chmod(0o755)
