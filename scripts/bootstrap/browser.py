@@ -17,34 +17,37 @@ REQUIRED = "IMPEL_REQUIRE_BROWSER"
 NO_BROWSER = f"No browser was found. Install Chromium, Chrome or Edge, or set {CHOSEN} to the path of one."
 
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
+# Chromium's engine with no browser around it, on which a test takes half of the time.
+_SHELL = "chromium-headless-shell"
 
 
-def find_browser() -> str | None:
+def find_browser(prefers_shell: bool = False) -> str | None:
     """A browser of the machine's own. Playwright knows where its download is."""
     if chosen := os.environ.get(CHOSEN):
         if found := shutil.which(chosen):
             return found
         raise SetupError(f"{CHOSEN} is {chosen}, which is not a program.")
-    return next(filter(None, map(shutil.which, [*_COMMANDS, *map(str, _usual_places())])), None)
+    whole = [*_COMMANDS, *map(str, _usual_places())]
+    return next(filter(None, map(shutil.which, [_SHELL, *whole] if prefers_shell else [*whole, _SHELL])), None)
 
 
 def ensure_browser(environment: Environment) -> bool:
-    """Whether there is one now."""
-    if find_browser():
-        return True
+    """Whether there is one now. Only in CI is a machine that has a browser given the shell as well."""
+    is_wanted = not find_browser() or (os.environ.get("CI") and not shutil.which(_SHELL))
+    if is_wanted and _is_root_on_debian():
+        _install_shell(environment.root)
     # This does nothing, even offline, if the download is already there.
     download: processes.Command = [environment.program("playwright"), "install", "--no-shell", "chromium"]
-    if processes.run(download, environment.root) == 0:
-        return True
-    if not _is_root_on_debian():
-        return False
-    say("Playwright could not download its browser. Installing Debian's...")
+    return bool(find_browser()) or processes.run(download, environment.root) == 0
+
+
+def _install_shell(cwd: Path) -> None:
+    say("Installing Debian's headless Chromium...")
     variables = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
     # One unreachable source fails the update, and the install may well not need it.
-    processes.run(["apt-get", "update", "-qq"], environment.root, variables)
+    processes.run(["apt-get", "update", "-qq"], cwd, variables)
     # Without a font that has Arial's widths, text would be laid out as on nobody's screen.
-    install = ["apt-get", "install", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"]
-    return processes.run(install, environment.root, variables) == 0
+    processes.run(["apt-get", "install", "-qq", "--no-install-recommends", _SHELL, "fonts-liberation"], cwd, variables)
 
 
 def _usual_places() -> Iterator[Path]:

@@ -24,6 +24,7 @@ from .processes import SetupError, say
 ROOT = Path(__file__).resolve().parents[2]
 UV_PINS = "requirements/uv.txt"
 UNFINISHED = "unfinished"
+NO_BYTECODE = "PYTHONDONTWRITEBYTECODE"
 FITS = """
 import importlib.util, sys
 sys.exit(sys.version != sys.argv[1] or importlib.util.find_spec("pip") is None)
@@ -38,7 +39,8 @@ class Packages(NamedTuple):
     with_project: bool = False
 
 
-RUNTIME = Packages("Impel", "requirements/runtime.txt", with_project=True)
+LIBRARIES = Packages("Impel's libraries", "requirements/runtime.txt")
+RUNTIME = Packages("Impel", LIBRARIES.pins, with_project=True)
 LEARNING = Packages("the learn extra", "requirements/learn.txt")
 DEV_TOOLS = Packages("the development tools", "requirements/dev.txt")
 
@@ -104,7 +106,7 @@ class Environment:
             if packages.with_project:
                 # Installing the project builds the editor.
                 key += self._digest_file("pyproject.toml") + editor_digest(self.root)
-            stamp = self._stamps / Path(packages.pins).stem
+            stamp = self._stamps / ("project" if packages.with_project else Path(packages.pins).stem)
             steps.append(Step(stamp, key, partial(self._install, packages)))
         return steps
 
@@ -163,7 +165,10 @@ class Environment:
     def _install(self, packages: Packages, repair: bool) -> None:
         say(f"Installing {packages.name}...")
         # Without a wheel, a plain refusal beats minutes of compiler output from a build that will fail.
-        options = ["--compile-bytecode", "--only-binary", ":all:", "-r", packages.pins]
+        options = ["--only-binary", ":all:", "-r", packages.pins]
+        # Most modules are never imported, so Python is left to compile the others, unless it may not keep them.
+        if os.environ.get(NO_BYTECODE):
+            options.append("--compile-bytecode")
         if packages.with_project:
             options += ["--editable", ".", "--reinstall-package", "impel", "--build-constraints", DEV_TOOLS.pins]
         if repair:

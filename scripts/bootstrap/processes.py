@@ -53,7 +53,7 @@ def run(command: Command, cwd: Path, variables: Mapping[str, str] | None = None,
 @contextmanager
 def alongside(command: Command, cwd: Path) -> Iterator[None]:
     """Runs a program during the block, and then waits for it. Its failure is left for later steps to meet."""
-    child = subprocess.Popen(command, cwd=cwd, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    child = subprocess.Popen(command, cwd=cwd, stdin=subprocess.DEVNULL)
     try:
         yield
         child.wait()

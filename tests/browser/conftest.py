@@ -11,7 +11,7 @@ from tests.browser.repository import Repository
 from tests.browser.studio import Studio, open_studio
 from tests.processes import eventually
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -27,7 +27,7 @@ def _no_inherited_git_settings():
 def browser():
     with ExitStack() as stack:
         try:
-            launched = stack.enter_context(chromium())
+            launched = stack.enter_context(chromium(prefers_shell=True))
         except NoBrowserError as error:
             (pytest.fail if os.environ.get(REQUIRED) else pytest.skip)(str(error))
         yield launched

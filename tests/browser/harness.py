@@ -58,10 +58,10 @@ def editor_server(folder: Path, *options: str, **settings: str) -> Iterator[Edit
 
 
 @contextmanager
-def chromium(headless: bool = True) -> Iterator[Browser]:
+def chromium(prefers_shell: bool = False) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        program = find_browser() or playwright.chromium.executable_path
+        program = find_browser(prefers_shell) or playwright.chromium.executable_path
         if not Path(program).exists():
             raise NoBrowserError(NO_BROWSER)
-        with playwright.chromium.launch(executable_path=program, headless=headless, args=_QUIET) as browser:
+        with playwright.chromium.launch(executable_path=program, args=_QUIET) as browser:
             yield browser

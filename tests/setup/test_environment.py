@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scripts.bootstrap import learning, processes
-from scripts.bootstrap.environment import DEV_TOOLS, LEARNING, ROOT, RUNTIME, UV_PINS, Environment
+from scripts.bootstrap.environment import DEV_TOOLS, LEARNING, NO_BYTECODE, ROOT, RUNTIME, UV_PINS, Environment
 from scripts.bootstrap.lock import locked
 from scripts.bootstrap.processes import SetupError
 
@@ -62,8 +62,15 @@ def edit(path: Path) -> None:
 
 def test_only_the_first_start_installs(root, installers):
     assert installers.start(root) == EVERYTHING
-    assert {"--compile-bytecode", "--editable"} <= set(installers.commands[RUNTIME.pins])
+    assert "--editable" in installers.commands[RUNTIME.pins]
     assert installers.start(root) == []
+
+
+@pytest.mark.parametrize("forbidden", ["", "1"])
+def test_packages_are_compiled_ahead_only_if_python_may_keep_no_bytecode(root, installers, monkeypatch, forbidden):
+    monkeypatch.setenv(NO_BYTECODE, forbidden)
+    installers.start(root)
+    assert ("--compile-bytecode" in installers.commands[RUNTIME.pins]) == bool(forbidden)
 
 
 def test_serving_and_testing_in_turn_install_nothing_twice(root, installers):
