@@ -1,3 +1,4 @@
+import gc
 import os
 import textwrap
 
@@ -11,6 +12,13 @@ _COMMON = {"deadline": None, "database": None, "derandomize": True, "suppress_he
 settings.register_profile("quick", max_examples=60, **_COMMON)
 settings.register_profile("long", max_examples=400, **_COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_collection_finish():
+    """What has been imported lives to the end, and searching it for garbage again and again slows every test."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

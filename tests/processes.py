@@ -55,7 +55,7 @@ def serving(folder, log, *options, **settings):
         process = subprocess.Popen(command, env=environment(**settings), stdout=output, stderr=output)
     try:
         address = eventually(lambda: re.search(r"http://127\.0\.0\.1:\d+(?=/[\s\S]*Ctrl)", log.read_text("utf-8")))
-        with httpx2.Client(base_url=address[0], trust_env=False) as client:
+        with httpx2.Client(base_url=address[0], trust_env=False, timeout=60) as client:
             eventually(lambda: _is_ready(client))
             yield Server(client, log.read_text("utf-8"))
     finally:

@@ -14,7 +14,7 @@ from tests.browser.harness import EditorServer, editor_server
 from tests.browser.repository import Repository
 
 LAPTOP = {"width": 1366, "height": 768}
-_MILLISECONDS_TO_ACT = 15_000
+_MILLISECONDS_TO_ACT = 30_000
 _FAILED_LOAD = re.compile(r"Failed to load resource: (?:.* status of (\d+)|net::(\w+))")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.repository import AUTHOR, Repository
-from tests.browser.studio import open_studio
+from tests.browser.studio import Studio
 from tests.processes import eventually
 
 BLANK = '<link rel="icon" href="data:,">'
@@ -50,10 +50,13 @@ def test_a_stopped_server_comes_back_on_its_port(private_studio):
     assert studio.server.client.get("/v1/brains").is_success
 
 
-def test_a_complaint_from_any_tab_fails_the_test_when_it_ends(browser):
-    with pytest.raises(AssertionError, match="from the second tab"), open_studio(browser) as studio:
-        studio.context.route("**/blank", lambda route: route.fulfill(content_type="text/html", body=BLANK))
-        studio.open_tab("blank").evaluate("console.error('from the second tab')")
+def test_a_complaint_from_any_tab_fails_the_test_when_it_ends(browser, _shared):
+    repository, server, _ = _shared
+    studio = Studio(browser, repository, server)
+    studio.context.route("**/blank", lambda route: route.fulfill(content_type="text/html", body=BLANK))
+    studio.open_tab("blank").evaluate("console.error('from the second tab')")
+    with pytest.raises(AssertionError, match="from the second tab"):
+        studio.close()
 
 
 @pytest.mark.emulating(locale="de-DE")
