@@ -40,8 +40,8 @@ export function boxOf(node: GraphNode, outputCount: number): Box {
   };
 }
 
-/** A group stands over its variables, and an action says what it is for, so neither needs a wire. */
-export const isDrawn = (edge: GraphEdge): boolean => edge.kind !== "for" && !/^\/targets\/[^/]+$/.test(edge.source);
+/** A group stands over its variables, and an action says what it is for, so neither needs a wire. A count has one. */
+export const isDrawn = (edge: GraphEdge): boolean => edge.kind !== "for" && !edge.target.startsWith("/targets/");
 
 /** All that feeds a node, and what it feeds directly. */
 export function around(focus: string, edges: GraphEdge[]): Set<string> {
