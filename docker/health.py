@@ -5,10 +5,12 @@ import os
 import sys
 from http.client import HTTPConnection
 
+from start import is_set_read_only
+
 
 def complaint() -> str | None:
     token = os.environ.get("IMPEL_TOKEN", "").strip()
-    is_replica = bool(token) and os.environ.get("IMPEL_READ_ONLY") == "true"
+    is_replica = bool(token) and is_set_read_only()
     connection = HTTPConnection("127.0.0.1", int(os.environ.get("IMPEL_PORT") or 8000), timeout=3)
     headers = {"Authorization": f"Bearer {token}"} if is_replica else {}
     connection.request("GET", "/v1/brains" if is_replica else "/healthz", headers=headers)

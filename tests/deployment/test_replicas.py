@@ -221,4 +221,5 @@ def test_no_request_fails_while_new_replicas_are_found_and_every_old_one_is_stop
             await_requests(proxy.replicas[-1], 500)
         for replica in proxy.replicas[-2:]:
             proxy.retire(replica, signal.SIGTERM)
-        assert proxy.client.post(DECIDE).json()["status"] == 503
+        refusal = proxy.client.post(DECIDE)
+        assert (refusal.json()["status"], refusal.headers["Access-Control-Allow-Origin"]) == (503, "*")
