@@ -12,7 +12,9 @@ import httpx2
 
 COMMAND = [sys.executable, "-m", "impel"]
 # Goes before a command that must heed files' permissions, which root ignores.
-UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.name != "nt" and os.geteuid() == 0 else []
+UNPRIVILEGED = (
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.name != "nt" and os.geteuid() == 0 else []
+)
 
 
 def environment(**settings):

@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 import impel
-from tests.faults.servers import ask
-from tests.processes import eventually
+from tests.faults.servers import ask, running
+from tests.processes import COMMAND, UNPRIVILEGED, eventually
 
 REQUEST = {"id": 1, "inputs": {"x": 0.5}}
 
@@ -257,3 +257,17 @@ def test_brains_serve_on_while_the_server_has_no_descriptor_to_read_them_with(se
         process.rlimit(psutil.RLIMIT_NOFILE, (3, limits[1]))
         eventually(lambda: "serve as they were: Too many open files" in server.log.read_text())
         assert ask(stream, {"brain": "guard", "id": 1, "inputs": {"health": 100}})["action"] == "patrol"
+
+
+@pytest.mark.parametrize("closed", [".", pytest.param("people", marks=pytest.mark.slow)])
+def test_brains_serve_on_while_their_folder_may_not_be_read(tmp_path, closed):
+    (people := tmp_path / "content" / "people").mkdir(parents=True)
+    (people / "parent.yaml").write_text(parent(1))
+    (people.parent / "lost+found").mkdir(0)
+    with running(people.parent, command=[*UNPRIVILEGED, *COMMAND]) as server:
+        (people.parent / closed).chmod(0)
+        eventually(lambda: "serve as they were: Permission denied" in server.log.read_text())
+        assert server.decide("parent", REQUEST).json()["score"] == 0.5
+        (people.parent / closed).chmod(0o700)
+        (people / "parent.yaml").write_text(parent(2))
+        eventually(lambda: server.decide("parent", REQUEST).json()["score"] == 0.25)

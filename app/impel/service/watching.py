@@ -102,15 +102,24 @@ class FolderWatch:
 
     def _look(self) -> dict[str, _Looks]:
         looks: dict[str, _Looks] = {}
-        for file in brain_files(self._folder.root, on_error=_raise_unless_gone):
+        for file in brain_files(self._folder.root, on_error=self._raise_unless_gone):
             name = brain_name(file)
             try:
                 look = self._look_at(file, self._looks.get(name, {}).get(file))
             except OSError as error:
-                _raise_unless_gone(error)
+                self._raise_unless_gone(error)
             else:
                 looks.setdefault(name, {})[file] = look
         return looks
+
+    def _raise_unless_gone(self, error: OSError) -> None:
+        """A network drive that falters, or a process with no descriptor to spare, says nothing of what is there."""
+        if isinstance(error, PermissionError) and error.filename:
+            # A closed folder that held no brain, such as lost+found, is passed over.
+            if any(file.is_relative_to(error.filename) for looks in self._looks.values() for file in looks):
+                raise error
+        elif not isinstance(error, FileNotFoundError | NotADirectoryError):
+            raise error
 
     def _look_at(self, file: Path, known: _Look | None) -> _Look:
         status = file.stat()
@@ -122,12 +131,6 @@ class FolderWatch:
         except ContentError as error:
             # It is tried again: on Windows, another program's lock comes and goes.
             return _Look(signature, tuple(error.problems), False)
-
-
-def _raise_unless_gone(error: OSError) -> None:
-    """A network drive that falters, or a process with no descriptor to spare, says nothing of what is there."""
-    if not isinstance(error, FileNotFoundError | NotADirectoryError | PermissionError):
-        raise error
 
 
 def _contents(looks: _Looks) -> dict[Path, Content]:
