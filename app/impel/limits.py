@@ -17,6 +17,7 @@ class Limits:
     body_bytes: int = 32 * _MIB
     pending_bytes: int = 64 * _MIB
     wait_seconds: int = 10
+    work_seconds: int = 45
     agents: int = 100_000
     members: int = 10_000
     batch_members: int = 16_000_000

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.brains import CONTENT
-from tests.faults.servers import MIB, running
+from tests.faults.servers import DREAMER, MIB, running
 
 # They cap and weigh processes by Linux's means.
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
@@ -18,12 +18,6 @@ actions:
   hit: {for: foe, cooldown: 2, consider: [{input: foe.gap, invert: true}]}
   rest: {score: random() / 10}
 """
-_DREAMER = """
-impel: 1
-inputs: {x: {default: 0}, y: {default: 0}, z: {default: 0}}
-actions: {a: {effects: {x: x + 1}}, b: {effects: {y: y + 1}}, c: {effects: {z: z + 1}}}
-decide: {plan: all, goals: [{reach: x * y * z < 0}], max_steps: 1000}
-"""
 
 
 @contextmanager
@@ -33,7 +27,7 @@ def _capped(folder, **settings):
     for name in ("guard", "healer"):
         shutil.copy(CONTENT / f"{name}.yaml", content)
     (content / "grudge.yaml").write_text(_GRUDGE)
-    (content / "dreamer.yaml").write_text(_DREAMER)
+    (content / "dreamer.yaml").write_text(DREAMER)
     with running(content, **settings) as server:
         server.cap_memory(1024 * MIB)
         yield server

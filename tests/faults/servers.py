@@ -17,6 +17,13 @@ from tests.processes import COMMAND, environment, eventually
 MIB = 2**20
 # Only a hang takes this long.
 PATIENCE = 60
+# Its every search runs to the limit.
+DREAMER = """
+impel: 1
+inputs: {x: {default: 0}, y: {default: 0}, z: {default: 0}}
+actions: {a: {effects: {x: x + 1}}, b: {effects: {y: y + 1}}, c: {effects: {z: z + 1}}}
+decide: {plan: all, goals: [{reach: x * y * z < 0}], max_steps: 1000}
+"""
 
 
 class Server:

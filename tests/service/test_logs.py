@@ -89,6 +89,14 @@ def test_writes_are_always_logged_and_other_requests_when_asked(logging_as, clie
     assert logged(True) == [("request", 200, "healer"), ("wrote", 201, None), ("request", 409, None)]
 
 
+def test_a_request_through_a_proxy_names_its_caller(logging_as, client_for):
+    lines, client = logging_as("json", logs_access=True), client_for()
+    client.get("/healthz", headers={"X-Forwarded-For": "203.0.113.7"})
+    client.get("/healthz")
+    entries = [entry for entry in map(json.loads, lines()) if "status" in entry]
+    assert [entry.get("forwarded_for") for entry in entries] == ["203.0.113.7", None]
+
+
 def test_a_thread_that_fails_is_logged_as_json(logging_as):
     lines = logging_as("json")
     (thread := threading.Thread(target=lambda: 1 / 0)).start()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from impel.engine.machine import warm_up
+from impel.engine.machine import COMPILING, warm_up
 from impel.errors import ContentError, ImpelError, Problem, printable
 from impel.limits import Limits
 from impel.loading.folder import ContentFolder, brain_files, enclosing_content, is_world_file, world_files
@@ -24,7 +24,7 @@ def note(message: str) -> None:
 
 
 def warm_engine() -> None:
-    warm_up(lambda: note("Compiling the engine for this machine. It takes up to a minute, once."))
+    warm_up(lambda: note(COMPILING))
 
 
 def warm_simulator() -> None:

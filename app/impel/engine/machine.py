@@ -26,6 +26,8 @@ _LONG_RUN = 20_000
 _KEPT_FRAMES = 16
 _NO_CURSOR = (0, 0, 1)
 
+COMPILING = "Compiling the engine for this machine. It takes a minute or two, once."
+
 _lock = threading.Lock()
 
 
@@ -110,8 +112,7 @@ class Frame:
             np.int64,
         ).reshape(-1, 3)
         work = max(agents, self.rows) * (len(self._routine.code) + len(self._routine.constants) // 16)
-        # A search, or a defuzzifier that traces its shape, takes any time at all.
-        is_open_ended = bool(self._steps) or (agents > 1 and self._routine.scratch_size > tables.TALLY_SIZE)
+        is_open_ended = bool(self._steps) or (agents > 1 and self._routine.is_open_ended)
         call = partial(_interpreter(work > _LONG_RUN or is_open_ended), ctypes.c_void_p(self.table.ctypes.data))
         call.frame = self  # type: ignore[attr-defined]
         return call

@@ -13,6 +13,7 @@ from impel.engine.assembler import Routine
 from impel.engine.machine import Column, Cursor, run
 from impel.engine.program import AGENT, FIRST_GROUP, NOTHING, Program, Result
 from impel.runtime.columns import Batch
+from impel.runtime.deadline import check_deadline, has_deadline
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.explanations import explain, rank
 from impel.runtime.members import Members
@@ -27,6 +28,8 @@ _Item = TypeVar("_Item")
 _SLAB = 32768
 # With this many agents for each thread, the engine's blocks are fine enough to deal out.
 _LONG_SHARE = 8192
+# Under a deadline, the clock is read after this many agents that may each be slow.
+_WATCHED_SLAB = 64
 
 
 def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
@@ -43,8 +46,11 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     ]
     is_ready = all(column.dtype == np.float64 and column.flags.c_contiguous for column in inputs.values())
     size = max(1, math.ceil(agents / threads))
+    if routine.is_open_ended and has_deadline():
+        size = min(size, _WATCHED_SLAB)
 
     def run_slab(slab: dict[int, slice], cursor: Cursor | None = None) -> None:
+        check_deadline()
         parts = [_slab(inputs[column], slab[domain]) for column, domain in enumerate(routine.program.columns)]
         targets = [column[slab[result.domain]] for column, result in zip(results, routine.results, strict=True)]
         run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets, cursor)

@@ -40,6 +40,12 @@ def searches(brain: Brain) -> bool:
     return bool(blueprint_of(brain).compiled.program.searches)
 
 
+def is_open_ended(brain: Brain) -> bool:
+    """Whether a large batch of it might take minutes."""
+    instructions = blueprint_of(brain).compiled.program.instructions
+    return searches(brain) or Op.DEFUZZIFY in map(attrgetter("op"), instructions)
+
+
 def batch_cost(brain: Brain, request: dict[str, Any], body_bytes: int) -> Cost:
     """The request has not been validated."""
     compiled, state = blueprint_of(brain).compiled, request.get("state")

@@ -8,8 +8,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from impel.editor.live.recorder import Recorder
 from impel.errors import RequestError
 from impel.runtime.brain import Brain
+from impel.runtime.deadline import Deadline, OverdueError
 from impel.service import lanes
-from impel.service.costs import INLINE_SECONDS, PARSED_BYTES, THREAD_SECONDS, batch_cost, searches
+from impel.service.costs import INLINE_SECONDS, PARSED_BYTES, THREAD_SECONDS, batch_cost, is_open_ended, searches
 from impel.service.deciding import INLINE_BYTES, Answer, decide_apart, decide_many, decide_one, read_request
 from impel.service.library import Library
 from impel.service.problems import HttpProblem, problem_of
@@ -55,7 +56,7 @@ class DecideRoutes:
                 reply = decide_one(brain, request, self._recorder)
         except HttpProblem as problem:
             await problem.response()(scope, receive, send)
-        except RequestError as error:
+        except (RequestError, OverdueError) as error:
             await problem_of(error).response()(scope, receive, send)
         else:
             scope["decided"] = brain.name, reply.decisions
@@ -69,14 +70,17 @@ class DecideRoutes:
         if seconds > THREAD_SECONDS:
             return await self._apart(decide_many, brain, body)
         if seconds + more > INLINE_SECONDS or self._recorder.leases or searches(brain):
-            lane = lanes.SEARCHING_BATCHES if searches(brain) else lanes.BATCHES
-            return await lanes.run_in(lane, decide_many, brain, request, self._recorder)
+            lane = lanes.SLOW_BATCHES if is_open_ended(brain) else lanes.BATCHES
+            deadline = Deadline.from_now(self._library.limits)
+            return await lanes.run_in(lane, deadline.bounding, decide_many, brain, request, self._recorder)
         return decide_many(brain, request, self._recorder)
 
     async def _apart(self, decide: Callable[..., Answer], brain: Brain, body: bytes) -> Answer:
         recording = self._recorder.watched(brain)
         arguments = decide, Kept(brain.name, brain), body, recording.followed if recording else None
-        outcome, excerpt = await lanes.run_in(lanes.LARGE_BODIES, decide_apart, *arguments)
+        lane = lanes.SLOW_BODIES if is_open_ended(brain) else lanes.LARGE_BODIES
+        deadline = Deadline.from_now(self._library.limits)
+        outcome, excerpt = await lanes.run_in(lane, deadline.bounding, decide_apart, *arguments)
         if recording:
             await lanes.run_in(lanes.BATCHES, recording.extend, excerpt)
         if isinstance(outcome, HttpProblem):

@@ -13,6 +13,7 @@ from impel.errors import RequestError, refusal
 from impel.formats.json_requests import as_request, parse_json
 from impel.limits import Limits
 from impel.runtime.brain import Brain, blueprint_of
+from impel.runtime.deadline import check_deadline
 from impel.runtime.decisions import BatchLayer, with_extras
 from impel.runtime.options import REQUEST_KEYS, unknown_key_errors
 from impel.runtime.state.batch_state import for_orjson
@@ -77,6 +78,7 @@ def _by_agent(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict
         raise refusal("agents", f"There are {len(agents):,}, which is over {limits.exceeded('agents', 'agents')}")
     decisions = []
     for agent in agents:
+        check_deadline()
         try:
             decisions.append(reply_to(brain, as_request(agent), recorder))
         except RequestError as error:

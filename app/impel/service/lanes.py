@@ -8,10 +8,10 @@ import asyncio
 import copyreg
 import sys
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from inspect import signature
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from impel.errors import ImpelError
 from impel.service.problems import HttpProblem, problem_of
@@ -22,10 +22,11 @@ _Result = TypeVar("_Result")
 # None starts before it is used, and none holds anything that belongs to one app.
 LONG_DECISIONS = ThreadPoolExecutor(4, "impel-decide")
 BATCHES = ThreadPoolExecutor(2, "impel-batch")
-SEARCHING_BATCHES = ThreadPoolExecutor(2, "impel-search")
+SLOW_BATCHES = ThreadPoolExecutor(2, "impel-batch-slow")
 LIVE = ThreadPoolExecutor(3, "impel-live")
 TUNING = ThreadPoolExecutor(1, "impel-tuning")
 LARGE_BODIES = Annex(threads=2)
+SLOW_BODIES = Annex(threads=2)
 DRAFTS = Annex(threads=4)
 ANALYSES = Annex(threads=2)
 PLAYGROUND = Annex(threads=2)
@@ -33,15 +34,23 @@ PLAYGROUND = Annex(threads=2)
 # Windows counts the wait in whole milliseconds, and would spin on less.
 _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 
+_on_threads: set[Future[Any]] = set()
+
 
 def favour_the_event_loop() -> None:
     """A request takes the GIL back several times, and by default waits 5 ms for a busy thread at each."""
     sys.setswitchinterval(_SWITCH_SECONDS)
 
 
+def have_busy_threads() -> bool:
+    return bool(_on_threads)
+
+
 async def run_in(lane: ThreadPoolExecutor | Annex, work: Callable[..., _Result], *arguments: object) -> _Result:
     if isinstance(lane, ThreadPoolExecutor):
-        return await asyncio.wrap_future(lane.submit(work, *arguments))
+        _on_threads.add(future := lane.submit(work, *arguments))
+        future.add_done_callback(_on_threads.discard)
+        return await asyncio.wrap_future(future)
     try:
         outcome: _Result | HttpProblem = await asyncio.wrap_future(lane.submit(outcome_of, work, *arguments))
     except AnnexLostError as error:

@@ -115,7 +115,8 @@ class Library:
         for name in self.shelf.keys() - folder.files.keys():
             _log.info("%s is gone.", printable(name), extra={"event": "removed", "brain": name})
         self.shelf = {name: self.shelf[name] for name in folder.files}
-        lanes.LARGE_BODIES.keep_only({name: each.brain for name, each in self.shelf.items()})
+        for annex in (lanes.LARGE_BODIES, lanes.SLOW_BODIES):
+            annex.keep_only({name: each.brain for name, each in self.shelf.items()})
 
     def _load(self, folder: _SettledFolder, name: str, old: Shelved | None) -> Shelved:
         folder.files_read = set()

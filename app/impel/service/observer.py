@@ -23,6 +23,7 @@ _WRITING = {operation.route for operation in EDITOR if operation.writes}
 _OTHER = "other"
 # What nginx calls a request whose client left before the reply.
 _CLIENT_LEFT = 499
+_LONGEST_FORWARDING = 200
 
 _log = logging.getLogger("impel")
 _access_log = logging.getLogger("impel.access")
@@ -128,10 +129,12 @@ def _write(
     status: int,
     error: Exception | None = None,
 ) -> None:
-    """The query and the headers are left out, since they are where a secret would be."""
+    """The query and the headers are left out, since they are where a secret would be. One names the caller."""
     method, path = scope.get("method", "GET"), scope["path"]
     fields: dict[str, Any] = {"event": event, "method": method, "path": path, "route": _route_of(scope)[1]}
     fields |= {"status": status, "seconds": round(seconds, 6), "client": (scope.get("client") or [None])[0]}
+    if forwarded := dict(scope["headers"]).get(b"x-forwarded-for"):
+        fields["forwarded_for"] = forwarded[:_LONGEST_FORWARDING].decode("latin-1")
     if "decided" in scope:
         fields["brain"], fields["decisions"] = scope["decided"]
     log.log(level, "%s %s %d, in %.1f ms.", method, path, status, 1000 * seconds, exc_info=error, extra=fields)

@@ -10,9 +10,10 @@ from starlette.responses import Response
 from impel.editor.refusals import ConflictError, DiskFullError, NotFoundError, StaleError
 from impel.errors import ContentError, ImpelError, RequestError
 from impel.formats.json_requests import MalformedJsonError
+from impel.runtime.deadline import OverdueError
 
 MEDIA_TYPE = "application/problem+json"
-_STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, DiskFullError: 507}
+_STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, OverdueError: 503, DiskFullError: 507}
 _MOST_PROBLEMS = 200
 
 

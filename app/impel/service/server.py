@@ -16,13 +16,13 @@ from urllib.parse import quote
 
 import uvicorn
 
-from impel.engine.machine import warm_up
+from impel.engine.machine import COMPILING, warm_up
 from impel.errors import SettingError, printable
 from impel.limits import Limits
 from impel.service import logs
 from impel.service.access import DECIDE_TOKEN, Access, set_tokens
 from impel.service.app import create_app
-from impel.service.lanes import favour_the_event_loop
+from impel.service.lanes import favour_the_event_loop, have_busy_threads
 from impel.service.library import Library
 from impel.service.supervisor import Lifeline, Supervisor, on_stop_signal
 from impel.service.tallies import SharedTallies, Tallies, shared_folder
@@ -71,7 +71,7 @@ def serve(settings: Settings) -> None:
     if settings.logs_json and access.tokens and not set_tokens(os.environ):
         raise SettingError(f"Set {DECIDE_TOKEN}. Requests from other machines need it, and JSON logs show no token.")
     limits = Limits.from_environment()
-    warm_up(lambda: _log.info("Compiling the engine for this machine. It takes up to a minute, once."))
+    warm_up(lambda: _log.info(COMPILING))
     with _listen(settings.host, settings.port) as listener:
         announce = partial(_announce, settings, listener.getsockname()[1], access)
         if settings.workers == 1:
@@ -81,6 +81,14 @@ def serve(settings: Settings) -> None:
                 work = partial(_work, settings, access, limits, folder)
                 Supervisor(work, listener).run(settings.workers, announce, _SECONDS_TO_STOP)
     _log.info("Stopped.", extra={"event": "stopped"})
+    _leave_unwanted_work()
+
+
+def _leave_unwanted_work() -> None:
+    """Python would wait for every thread, and nothing can interrupt a search. Its request has had its 503."""
+    if have_busy_threads():
+        logging.shutdown()
+        os._exit(0)
 
 
 def _work(
@@ -93,6 +101,7 @@ def _work(
     except Exception:
         _log.exception("A worker failed.", extra={"event": "failed"})
         sys.exit(1)
+    _leave_unwanted_work()
 
 
 def _answer(

@@ -4,9 +4,10 @@ import orjson
 from starlette.types import Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
+from impel.runtime.deadline import Deadline
 from impel.service import lanes
 from impel.service.access import Right
-from impel.service.costs import PARSED_BYTES, searches
+from impel.service.costs import PARSED_BYTES, is_open_ended, searches
 from impel.service.deciding import INLINE_BYTES
 from impel.service.library import Library
 from impel.service.pending import Claim
@@ -61,19 +62,19 @@ class _Connection:
         return self.answerer.answer(data, self._library.shelf, self._recorder)
 
     async def answer_aside(self, data: str | bytes) -> bytes:
-        claim = Claim(self._limits)
+        claim, deadline = Claim(self._limits), Deadline.from_now(self._limits)
         try:
             claim.grow_to(len(data))
             # One that is over the limit is refused unread.
             if PARSED_BYTES < len(data) <= self._limits.body_bytes:
-                return await self._answer_apart(data)
-            return await lanes.run_in(lanes.LONG_DECISIONS, self.answer, data)
+                return await self._answer_apart(data, deadline)
+            return await lanes.run_in(lanes.LONG_DECISIONS, deadline.bounding, self.answer, data)
         except HttpProblem as problem:
             return orjson.dumps({"error": problem.body})
         finally:
             claim.release()
 
-    async def _answer_apart(self, data: str | bytes) -> bytes:
+    async def _answer_apart(self, data: str | bytes, deadline: Deadline) -> bytes:
         """The other process parses it twice, which costs less than sending every state and brain with it."""
         keys = await lanes.run_in(lanes.LARGE_BODIES, agents_in, data, self._limits)
         states = self.answerer.states
@@ -82,7 +83,8 @@ class _Connection:
         brains = [each.brain for name, each in shelf.items() if each.brain and name in names]
         recordings = {brain.name: recording for brain in brains if (recording := self._recorder.watched(brain))}
         answer, answerer, excerpts = await lanes.run_in(
-            lanes.LARGE_BODIES,
+            lanes.SLOW_BODIES if any(map(is_open_ended, brains)) else lanes.LARGE_BODIES,
+            deadline.bounding,
             answer_apart,
             Answerer(self._limits, self.answerer.right, lent),
             data,

@@ -15,6 +15,7 @@ from impel.formats.json_requests import as_request, parse_json
 from impel.limits import Limits
 from impel.runtime import fields
 from impel.runtime.brain import Brain
+from impel.runtime.deadline import check_deadline
 from impel.service.access import Right
 from impel.service.deciding import reply_to
 from impel.service.library import Shelved
@@ -68,6 +69,7 @@ class Answerer:
         return {"forgotten": self.states.forget(key)}
 
     def _decide(self, brain: Brain, key: Key, request: dict[str, Any], recorder: Recorder) -> dict[str, Any]:
+        check_deadline()
         request.setdefault("state", self.states.recall(key))
         reply = reply_to(brain, request, recorder)
         self.states.keep(key, reply["state"])

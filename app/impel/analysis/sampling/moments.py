@@ -9,6 +9,7 @@ import numpy as np
 
 from impel.analysis.sampling.space import Dimension, Space, plain
 from impel.compiler.compiled import Kind
+from impel.engine.keys import WHOLE_LIMIT
 from impel.runtime.fields import with_normalised_keys
 from impel.runtime.plain_lists import Array
 
@@ -115,4 +116,4 @@ class Moment:
 
 
 def _id_column(ids: Sequence[Any]) -> Array:
-    return np.array(ids, np.int64 if all(type(each) is int and abs(each) < 2**53 for each in ids) else object)
+    return np.array(ids, np.int64 if all(type(each) is int and abs(each) < WHOLE_LIMIT for each in ids) else object)

@@ -1,0 +1,46 @@
+"""Lets the service give up on long work, between agents."""
+
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import NamedTuple, TypeVar
+
+from impel.errors import ImpelError
+from impel.limits import Limits
+
+_Result = TypeVar("_Result")
+
+
+class OverdueError(ImpelError):
+    """The work was stopped at its deadline."""
+
+
+class Deadline(NamedTuple):
+    """The monotonic clock is the machine's, so a deadline holds in another process too."""
+
+    moment: float
+    limits: Limits
+
+    @classmethod
+    def from_now(cls, limits: Limits) -> "Deadline":
+        return cls(time.monotonic() + limits.work_seconds, limits)
+
+    def bounding(self, work: Callable[..., _Result], *arguments: object) -> _Result:
+        token = _current.set(self)
+        try:
+            return work(*arguments)
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
+
+
+def has_deadline() -> bool:
+    return _current.get() is not None
+
+
+def check_deadline() -> None:
+    if (deadline := _current.get()) and time.monotonic() > deadline.moment:
+        limit = deadline.limits.exceeded("work_seconds", "seconds")
+        raise OverdueError(f"Send fewer agents at once. With its wait for a turn, this work ran over {limit}")
