@@ -51,6 +51,7 @@ def test_work_ends_at_its_deadline_in_every_form(content):
             assert "IMPEL_MAX_SEARCH_STATES" in ask(stream, {"brain": "dreamer", "id": 0})["warnings"][0]
 
 
+@pytest.mark.slow
 def test_abandoned_searches_hold_up_neither_other_batches_nor_a_stop(content):
     with running(content, IMPEL_MAX_WORK_SECONDS="3600") as server:
         for agents in (3_000, 3_000, 40_000, 40_000):

@@ -52,8 +52,9 @@ class TestAccepting:
         result = json.loads(tune(coward, *PASSING, "-o", other, "--json").stdout)
         assert (result["written"], result["revision"]) == (str(other), impel.load(other).revision)
         assert coward.read_bytes() == before
-        with pytest.raises(SettingError, match="exists"):
+        with pytest.raises(ImpelError, match="exists") as refused:
             tune(coward, *PASSING, "-o", other, "--yes")
+        assert not isinstance(refused.value, SettingError)
 
     def test_edits_made_meanwhile_are_kept_and_so_is_the_result(self, coward, monkeypatch):
         def search_while_it_is_edited(*arguments):

@@ -120,7 +120,7 @@ def _write(options: TuneOptions, data: bytes, text: bytes, tuned_from: Callable[
 
 def _require_free(options: TuneOptions) -> None:
     if options.output and options.output.exists() and not options.force:
-        raise SettingError(printable(f"{options.output} exists. Choose another, or add --force to replace it."))
+        raise ImpelError(printable(f"{options.output} exists. Choose another, or add --force to replace it."))
 
 
 def _check(options: TuneOptions) -> None:

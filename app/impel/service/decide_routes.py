@@ -83,6 +83,6 @@ class DecideRoutes:
         outcome, excerpt = await lanes.run_in(lane, deadline.bounding, decide_apart, *arguments)
         if recording:
             await lanes.run_in(lanes.BATCHES, recording.extend, excerpt)
-        if isinstance(outcome, HttpProblem):
-            raise outcome
-        return outcome
+        if isinstance(outcome, Answer):
+            return outcome
+        raise outcome

@@ -12,7 +12,7 @@ from impel.service.deciding import INLINE_BYTES
 from impel.service.library import Library
 from impel.service.pending import Claim
 from impel.service.problems import HttpProblem
-from impel.service.stream_answers import Answerer, agents_in, answer_apart
+from impel.service.stream_answers import Answered, Answerer, agents_in, answer_apart
 from impel.service.stream_states import Key, States
 from impel.workers.annex import Kept
 
@@ -82,7 +82,7 @@ class _Connection:
         shelf = self._library.shelf
         brains = [each.brain for name, each in shelf.items() if each.brain and name in names]
         recordings = {brain.name: recording for brain in brains if (recording := self._recorder.watched(brain))}
-        answer, answerer, excerpts = await lanes.run_in(
+        answered: Answered = await lanes.run_in(
             lanes.SLOW_BODIES if any(map(is_open_ended, brains)) else lanes.LARGE_BODIES,
             deadline.bounding,
             answer_apart,
@@ -92,6 +92,7 @@ class _Connection:
             {name: recording.followed for name, recording in recordings.items()},
             *(Kept(brain.name, brain) for brain in brains),
         )
+        answer, answerer, excerpts = answered
         await lanes.run_in(lanes.BATCHES, states.take_back, keys, answerer.states)
         for name, excerpt in excerpts.items():
             await lanes.run_in(lanes.BATCHES, recordings[name].extend, excerpt)
