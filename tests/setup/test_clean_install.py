@@ -12,7 +12,7 @@ import httpx2
 import pytest
 
 from benchmarks.servers import free_port, post, serving
-from scripts.bootstrap.environment import Environment
+from scripts.bootstrap.environment import ROOT, Environment
 from tests.setup.checkout import commit_working_tree, git
 from tests.setup.wheel import build_wheel
 
@@ -40,11 +40,23 @@ def installed(clone: Path) -> dict[Path, int]:
     return {record: record.stat().st_mtime_ns for record in (clone / ".venv").rglob("RECORD")}
 
 
-def test_a_fresh_clone_serves_and_then_starts_offline_without_installing(repository, tmp_path, monkeypatch):
-    clone = tmp_path / "José y Zoë" / "impel"
-    git(tmp_path, "clone", repository, clone)
+def test_a_fresh_clone_explains_a_failed_install_then_serves_from_elsewhere_and_then_starts_offline(
+    repository, tmp_path, monkeypatch
+):
+    git(tmp_path, "clone", repository, "clone")
+    command = [sys.executable, tmp_path / "clone" / "scripts" / "run.py", "--help"]
+    without_uv_access = {**os.environ, "UV_OFFLINE": "1", "UV_NO_CACHE": "1"}
+    failed = subprocess.run(command, env=without_uv_access, capture_output=True, errors="replace")
+    assert failed.returncode == 1
+    assert "Could not install Impel" in failed.stderr
+    assert "Traceback" not in failed.stderr
+
+    clone = (tmp_path / "clone").rename(tmp_path / "José y Zoë")
     assert action_served(clone, cwd=tmp_path) == "stairs"
     assert git(clone, "status", "--porcelain") == ""
+    # In an ASCII locale, as on Windows, an accent in the install's .pth file would stop Python itself.
+    importing = [Environment(clone).python, "-c", "import impel; impel.load"]
+    subprocess.run(importing, env={**os.environ, "LC_ALL": "C"}, cwd=tmp_path, check=True)
 
     before = installed(clone)
     for name, value in OFFLINE.items():
@@ -55,20 +67,15 @@ def test_a_fresh_clone_serves_and_then_starts_offline_without_installing(reposit
     assert installed(clone) == before != {}
 
 
-def test_a_failed_install_explains_itself_and_a_later_start_from_elsewhere_works(repository, tmp_path):
-    git(tmp_path, "clone", repository, "clone")
-    command = [sys.executable, tmp_path / "clone" / "scripts" / "run.py", "--help"]
-    without_uv_access = {**os.environ, "UV_OFFLINE": "1", "UV_NO_CACHE": "1"}
-    failed = subprocess.run(command, env=without_uv_access, capture_output=True, errors="replace")
-    assert failed.returncode == 1
-    assert "Could not install Impel" in failed.stderr
-    assert "Traceback" not in failed.stderr
-
-    # In an ASCII locale, as on Windows, an accent in the install's .pth file would stop Python itself.
-    moved = (tmp_path / "clone").rename(tmp_path / "déplacé")
-    subprocess.run([sys.executable, moved / "scripts" / "run.py", "--help"], check=True)
-    importing = [Environment(moved).python, "-c", "import impel; impel.load"]
-    subprocess.run(importing, env={**os.environ, "LC_ALL": "C"}, cwd=tmp_path, check=True)
+def lend_compiled_kernels(environment: Environment) -> None:
+    """Saves a minute. The fresh clone compiles its own, and so does the wheel that the image installs."""
+    for entry in (ROOT / "app").glob("impel/*/kernels/entry.py"):
+        (copy,) = environment.folder.rglob(entry.relative_to(ROOT / "app").as_posix())
+        # numba dates its cache by this file.
+        shutil.copystat(entry, copy)
+        (cache := copy.with_name("__pycache__")).mkdir(exist_ok=True)
+        for file in entry.parent.glob("__pycache__/*.nb?"):
+            shutil.copy(file, cache)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -76,7 +83,8 @@ def test_pip_gives_a_working_command_outside_the_checkout(source, repository, tm
     package = build_wheel(tmp_path / "dist") if source == "wheel" else f"git+{repository.as_uri()}"
     environment = Environment(tmp_path)
     venv.create(environment.folder, with_pip=True)
-    subprocess.run([environment.python, "-m", "pip", "install", "--quiet", package], check=True)
+    subprocess.run([environment.python, "-m", "pip", "install", "--quiet", "--no-compile", package], check=True)
+    lend_compiled_kernels(environment)
 
     def impel(*arguments: str, request: str = "") -> str:
         command = [environment.program("impel"), *arguments]
