@@ -248,8 +248,9 @@ def test_a_silence_needs_its_code_its_place_and_a_reason(load):
     ]
 
 
-def test_the_examples_pass_strictly_and_the_healers_gap_is_only_silenced(write):
-    assert impel_command("check", "--strict", CONTENT).returncode == 0
+def test_the_healers_gap_is_only_silenced(write):
+    """That all the examples pass a strict check is tested with `impel init`."""
+    assert impel_command("check", "--strict", CONTENT / "healer.yaml").returncode == 0
     healer = write(re.sub(r".*silence no_rule_fires.*\n|impel: 1\n", "", (CONTENT / "healer.yaml").read_text("utf-8")))
     done = impel_command("check", healer, "--strict", "--json")
     (problem,) = json.loads(done.stdout)["problems"]

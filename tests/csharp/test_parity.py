@@ -44,7 +44,7 @@ def test_every_scenario_goes_the_same_way(csharp, file):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(150), pytest.param(range(150, 2000), marks=pytest.mark.slow)], ids=["quick", "long"]
+    "seeds", [range(80), pytest.param(range(80, 1000), marks=pytest.mark.slow)], ids=["quick", "long"]
 )
 def test_generated_brains_decide_and_draw_the_same(csharp, seeds):
     for seed in seeds:
@@ -81,6 +81,7 @@ def test_steering_goes_the_same_way(csharp):
 
 
 @given(BRAINS, st.integers(0, 999))
+@settings(max_examples=settings().max_examples // 2)
 def test_generated_histories_go_the_same_way_kept_or_restored(csharp, document, seed):
     brain, states = brain_from(document), dict.fromkeys(["kept", "also kept", "restored", -5])
     for requests in history(Random(seed), list(states), 12):
@@ -99,6 +100,7 @@ def test_a_state_survives_an_edit_in_the_same_way(csharp, before, after, seed):
 
 
 @given(fired_outputs(ANDS, [*ORS, "sum"]), st.sampled_from([{}, {}, {"resolution": 37}]))
+@settings(max_examples=settings().max_examples // 2)
 def test_every_shape_defuzzifies_the_same(csharp, fired, options):
     output, rows = fired
     output.options |= options

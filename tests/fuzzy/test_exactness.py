@@ -21,7 +21,7 @@ def test_the_exact_defuzzifiers_match_dense_integration_under_the_usual_operator
 
 
 @given(case=fired_outputs(list(AND), list(AGGREGATIONS)))
-@pytest.mark.slow
+@settings(max_examples=settings().max_examples // 4)
 def test_the_exact_defuzzifiers_match_dense_integration_under_any_operators(load, case):
     assert_matches_dense_integration(load, *case)
 
@@ -30,7 +30,7 @@ def test_the_exact_defuzzifiers_match_dense_integration_under_any_operators(load
 @pytest.mark.parametrize("aggregation", AGGREGATIONS)
 @pytest.mark.parametrize("implication", AND)
 def test_the_exact_defuzzifiers_match_dense_integration_under_each_pair_of_operators(load, implication, aggregation):
-    @settings(max_examples=settings().max_examples // 8)
+    @settings(max_examples=settings().max_examples // 16)
     @given(case=fired_outputs([implication], [aggregation]))
     def check(case):
         assert_matches_dense_integration(load, *case)

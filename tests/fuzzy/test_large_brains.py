@@ -9,23 +9,23 @@ from tests.fuzzy.large_brains import INPUTS, SETS, grid_brain, grid_degrees, gri
 from tests.fuzzy.outputs import Output
 from tests.fuzzy.probes import DEGREE, rule_degrees
 
-RULES = 15_000
 VALUES = [0.3, 1.2, 2.6, 3.1, 0.5, 1.9]
 
 
 @pytest.mark.parametrize(
-    ("aggregation", "method"),
+    ("rules", "aggregation", "method"),
     [
-        ("max", "centroid"),
-        pytest.param("sum", "centroid", marks=pytest.mark.slow),
-        pytest.param("probabilistic", "bisector", marks=pytest.mark.slow),
-        pytest.param("bounded", "mean_of_max", marks=pytest.mark.slow),
+        (1000, "max", "centroid"),
+        pytest.param(15_000, "max", "centroid", marks=pytest.mark.slow),
+        pytest.param(15_000, "sum", "centroid", marks=pytest.mark.slow),
+        pytest.param(15_000, "probabilistic", "bisector", marks=pytest.mark.slow),
+        pytest.param(15_000, "bounded", "mean_of_max", marks=pytest.mark.slow),
     ],
 )
-@pytest.mark.slow
-def test_fifteen_thousand_rules_load_and_decide(load, aggregation, method):
-    decision = load(grid_brain(RULES, aggregation, method)).decide(dict(zip(INPUTS, VALUES, strict=True)), explain=True)
-    degrees, concluded = grid_degrees(RULES, VALUES), grid_of(RULES).sum(axis=1) % SETS
+def test_a_great_many_rules_load_and_decide(load, rules, aggregation, method):
+    decision = load(grid_brain(rules, aggregation, method)).decide(dict(zip(INPUTS, VALUES, strict=True)), explain=True)
+    degrees, concluded = grid_degrees(rules, VALUES), grid_of(rules).sum(axis=1) % SETS
+    assert degrees.any()
     assert [rule["degree"] for rule in decision.explain["rules"]] == pytest.approx(degrees)
     output = Output([{"triangle": [i - 1, i, i + 1]} for i in range(SETS)], (0, 4), "min", aggregation, list(concluded))
     assert miss(output, shapes_of(output, degrees), method, decision.outputs["y"])[0] <= 1

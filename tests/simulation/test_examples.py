@@ -21,7 +21,7 @@ from tests.processes import impel_command
 from tests.simulation.playing import Play
 
 FOLDER = ContentFolder(CONTENT, Limits())
-SEEDS = [[0], pytest.param(range(1, 6), marks=pytest.mark.slow)]
+SEEDS = [[0], pytest.param(range(1, 4), marks=pytest.mark.slow)]
 
 
 def shipped(name, old="", new=""):

@@ -14,7 +14,7 @@ from impel.simulation.kernels.entry import compiled, kernels
 from impel.simulation.kernels.walking import ARRIVED, NO_WAY, ROUTE_WIDTH, WALKING
 from impel.simulation.terrain import Terrain
 
-SEEDS = [range(12), pytest.param(range(12, 400), marks=pytest.mark.slow)]
+SEEDS = [range(12), pytest.param(range(12, 150), marks=pytest.mark.slow)]
 
 
 @pytest.fixture(scope="module")

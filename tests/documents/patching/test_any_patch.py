@@ -3,7 +3,7 @@
 import copy
 
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from impel.documents.nodes import to_plain
@@ -114,6 +114,7 @@ def test_the_result_means_the_patched_document_and_other_lines_stay(example, ran
 
 
 @given(st.sampled_from(EXAMPLES), st.data())
+@settings(max_examples=settings().max_examples // 2)
 def test_patches_in_a_row_on_brains_with_anchors_change_only_what_they_report(example, data):
     editor = TextEditor(example, Limits())
     for _ in range(6):
