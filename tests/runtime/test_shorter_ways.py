@@ -1,5 +1,6 @@
 """Threads, fused fuzzy instructions and the way for inputs alone change the speed, and nothing else."""
 
+import math
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,8 @@ from hypothesis import strategies as st
 import impel
 from impel.engine import assembler
 from impel.engine.program import Op
+from impel.limits import Limits
+from impel.runtime.deadline import Deadline
 from impel.runtime.threads import run_each
 from tests.brains import CONTENT, brain_from
 from tests.runtime.generated import AWKWARD, Author, as_columns
@@ -46,13 +49,14 @@ def test_threads_change_no_bit(seed, agents, threads):
     assert list(many.state) == list(one.state)
 
 
-def test_agents_that_plan_get_the_same_plans_on_threads():
+def test_agents_that_plan_get_the_same_plans_on_threads_and_under_a_deadline():
     brain, random = impel.load(CONTENT / "villager.yaml"), np.random.default_rng(0)
     variables = brain._blueprint.compiled.inputs
     inputs = {each.name: random.integers(0, 2, 300) for each in variables}
     one, many = (brain.decide_batch(inputs=inputs, threads=count) for count in (1, 4))
     assert len(np.unique(one.plan, axis=0)) > 1
     assert np.array_equal(one.plan, many.plan)
+    assert np.array_equal(one.plan, Deadline(math.inf, Limits()).bounding(brain.decide_batch, inputs).plan)
 
 
 @pytest.mark.parametrize(("agents", "threads"), [(16_384, 2), (704 * 60, 3), (99_999, 5)])

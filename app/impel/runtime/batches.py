@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -13,7 +13,7 @@ from impel.engine.assembler import Routine
 from impel.engine.machine import Column, Cursor, run
 from impel.engine.program import AGENT, FIRST_GROUP, NOTHING, Program, Result
 from impel.runtime.columns import Batch
-from impel.runtime.deadline import check_deadline, has_deadline
+from impel.runtime.deadline import has_deadline, watched_sizes
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.explanations import explain, rank
 from impel.runtime.members import Members
@@ -28,8 +28,6 @@ _Item = TypeVar("_Item")
 _SLAB = 32768
 # With this many agents for each thread, the engine's blocks are fine enough to deal out.
 _LONG_SHARE = 8192
-# Under a deadline, the clock is read after this many agents that may each be slow.
-_WATCHED_SLAB = 64
 
 
 def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
@@ -46,32 +44,33 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     ]
     is_ready = all(column.dtype == np.float64 and column.flags.c_contiguous for column in inputs.values())
     size = max(1, math.ceil(agents / threads))
-    if routine.is_open_ended and has_deadline():
-        size = min(size, _WATCHED_SLAB)
 
     def run_slab(slab: dict[int, slice], cursor: Cursor | None = None) -> None:
-        check_deadline()
         parts = [_slab(inputs[column], slab[domain]) for column, domain in enumerate(routine.program.columns)]
         targets = [column[slab[result.domain]] for column, result in zip(results, routine.results, strict=True)]
         run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets, cursor)
 
-    if is_ready and not members and threads > 1 and size >= _LONG_SHARE:
+    if has_deadline() and routine.is_open_ended:
+        for slab in _slabs(agents, members, watched_sizes()):
+            run_slab(slab)
+    elif is_ready and not members and threads > 1 and size >= _LONG_SHARE:
         run_each(partial(run_slab, {AGENT: slice(0, agents)}), [Cursor(threads)] * threads, threads)
     else:
-        run_each(run_slab, list(_slabs(agents, members, size if is_ready else min(size, _SLAB))), threads)
+        run_each(run_slab, list(_slabs(agents, members, repeat(size if is_ready else min(size, _SLAB)))), threads)
     return results
 
 
-def _slabs(agents: int, members: Sequence[Members], size: int) -> Iterator[dict[int, slice]]:
-    """The rows of each domain, for `size` agents at a time."""
-    if 0 < agents <= size:
-        yield dict(enumerate([slice(0, agents), *(slice(0, group.total) for group in members)], AGENT))
-        return
-    ends = [0] * len(members)
-    for first in range(0, agents, size):
-        own, starts = slice(first, min(first + size, agents)), ends
-        ends = [start + int(group.counts[own].sum()) for start, group in zip(starts, members, strict=True)]
+def _slabs(agents: int, members: Sequence[Members], sizes: Iterator[int]) -> Iterator[dict[int, slice]]:
+    """The rows of each domain, for so many agents at a time."""
+    first, ends = 0, [0] * len(members)
+    while first < agents:
+        own, starts = slice(first, min(first + next(sizes), agents)), ends
+        ends = [
+            group.total if own.stop == agents else start + int(group.counts[own].sum())
+            for start, group in zip(starts, members, strict=True)
+        ]
         yield dict(enumerate([own, *map(slice, starts, ends)], AGENT))
+        first = own.stop
 
 
 def input_columns(program: Program, batch: Batch) -> list[Column]:

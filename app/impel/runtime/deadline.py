@@ -1,7 +1,7 @@
 """Lets the service give up on long work, between agents."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import NamedTuple, TypeVar
 
@@ -9,6 +9,10 @@ from impel.errors import ImpelError
 from impel.limits import Limits
 
 _Result = TypeVar("_Result")
+
+# Each slab costs about as much as a few hundred easy plans, so slabs are short only while agents are slow.
+_SHORT_SLAB, _LONG_SLAB = 32, 1024
+_SLOW_AGENT_SECONDS = 0.001
 
 
 class OverdueError(ImpelError):
@@ -44,3 +48,13 @@ def check_deadline() -> None:
     if (deadline := _current.get()) and time.monotonic() > deadline.moment:
         limit = deadline.limits.exceeded("work_seconds", "seconds")
         raise OverdueError(f"Send fewer agents at once. With its wait for a turn, this work ran over {limit}")
+
+
+def watched_sizes() -> Iterator[int]:
+    """How many agents to decide before each next look at the deadline."""
+    size = _SHORT_SLAB
+    while True:
+        check_deadline()
+        start = time.monotonic()
+        yield size
+        size = _SHORT_SLAB if time.monotonic() - start > size * _SLOW_AGENT_SECONDS else _LONG_SLAB
