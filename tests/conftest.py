@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import textwrap
 
 import pytest
@@ -12,6 +13,12 @@ _COMMON = {"deadline": None, "database": None, "derandomize": True, "suppress_he
 settings.register_profile("quick", max_examples=60, **_COMMON)
 settings.register_profile("long", max_examples=240, **_COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_configure():
+    """A shell starts a background job with Ctrl+C ignored, and the processes that tests interrupt would inherit it."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

@@ -89,8 +89,6 @@ def launched(command, log, cwd=None, **settings):
             stdout=output,
             stderr=output,
             start_new_session=True,
-            # A shell starts a background job, as the tests may be, with Ctrl+C ignored.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
     try:
         yield process

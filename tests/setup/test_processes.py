@@ -12,13 +12,7 @@ SLEEPER = "import os, time; print(os.getpid(), flush=True); time.sleep(30)"
 
 
 def script(body: str) -> subprocess.Popen:
-    source = (
-        "import signal, subprocess, sys\n"
-        "from bootstrap.processes import *\n"
-        # A test run that was started in the background inherits an ignored SIGINT.
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"run_script(lambda arguments: {body})"
-    )
+    source = f"import subprocess, sys\nfrom bootstrap.processes import *\nrun_script(lambda arguments: {body})"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([sys.executable, "-c", source], cwd=ROOT / "scripts", text=True, **pipes)
 
