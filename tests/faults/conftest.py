@@ -37,6 +37,7 @@ def _capped(folder, **settings):
 def _shared_server(tmp_path_factory):
     """The limits that take long to reach are lowered."""
     lowered = {"WAIT_SECONDS": 2, "STREAM_AGENTS": 3000, "RECORDING_BYTES": MIB, "PENDING_BYTES": 8 * MIB}
+    lowered["STREAM_BYTES"] = 8 * MIB
     settings = {f"IMPEL_MAX_{name}": str(value) for name, value in lowered.items()}
     with _capped(tmp_path_factory.mktemp("faults"), **settings) as server:
         yield server

@@ -103,6 +103,15 @@ def test_a_stream_keeps_only_so_many_agents(server, is_default):
         assert "IMPEL_MAX_STREAM_AGENTS" in ask(stream, {"brain": "guard", "id": most, **HEALTHY})["error"]["detail"]
 
 
+def test_a_stream_keeps_only_so_many_bytes(server):
+    """The lowered limit is 8 MiB."""
+    with server.stream() as stream:
+        requests = ({"brain": "guard", "id": f"{each}{'x' * MIB}", **HEALTHY} for each in range(8))
+        *kept, refused = (ask(stream, request) for request in requests)
+        assert [reply["action"] for reply in kept] == ["patrol"] * 7
+        assert "IMPEL_MAX_STREAM_BYTES" in refused["error"]["detail"]
+
+
 def test_a_search_gives_up(server):
     assert "IMPEL_MAX_SEARCH_STATES" in server.decide("dreamer").json()["warnings"][0]
 
