@@ -24,6 +24,7 @@ DISTANCE = """(line, [x, y]) => Math.min(...Array.from({length: line.getTotalLen
 }))"""
 
 
+@pytest.mark.slow
 def test_every_key_of_the_schema_has_a_labelled_control(designer, studio):
     source = Path(__file__).with_name("everything.yaml").read_text("utf-8")
     studio.write("everything", source)

@@ -118,6 +118,7 @@ def test_a_commanders_orders_are_its_soldiers_inputs():
     assert len(obeyed) > 1 and obeyed <= set(regions.items())
 
 
+@pytest.mark.slow
 def test_simulate_reports_the_same_alone_and_spread_over_the_cores():
     command = ("simulate", CONTENT / "station.world.yaml", "--seconds", "20")
     many, one = (

@@ -111,6 +111,7 @@ def test_a_terminal_is_asked(coward, answer):
     assert ("weight: 1.0 " in coward.read_text()) == (answer == "n")
 
 
+@pytest.mark.slow
 def test_the_result_is_the_same_on_all_cores_on_a_cluster_and_after_interruptions(coward, imitating, monkeypatch):
     on_cores = tune(coward, *imitating).stdout
     assert len(json.loads(on_cores)["history"]) == 6

@@ -30,6 +30,7 @@ def learnt_bird(content, *options):
     return json.loads(done.stdout), world_in(world)
 
 
+@pytest.mark.slow
 def test_from_random_weights_the_bird_learns_its_first_pipes(content, one_core):
     result, world = learnt_bird(content, "--seconds", "7", "--runs", "2", "--until", "3")
     assert result["history"][0]["mean"] < 0.5
