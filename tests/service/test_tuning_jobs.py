@@ -69,7 +69,8 @@ def test_a_tuning_can_be_cancelled_or_finished_and_ends_with_the_server(content,
         assert result_of(client)["changes"] == []
         processes = started()
     assert eventually(lambda: have_ended(processes))
-    assert (tmp_path / "log").read_text("utf-8").endswith("Ctrl+C stops.\n")
+    *_, welcome, farewell = (tmp_path / "log").read_text("utf-8").splitlines()
+    assert welcome.endswith("Ctrl+C stops.") and farewell.endswith(" Stopped.")
 
 
 @pytest.mark.parametrize(
