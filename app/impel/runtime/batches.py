@@ -33,8 +33,7 @@ _LONG_SHARE = 8192
 def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     """A column for each of the routine's results."""
     agents, members = batch.agents, batch.settled_members()
-    inputs = {**dict(enumerate(group.counts for group in members)), **batch.columns}
-    lengths = {AGENT: agents, **{FIRST_GROUP + g: group.total for g, group in enumerate(members)}}
+    inputs, lengths = _inputs_and_lengths(batch, members)
     # In one piece, which the C library keeps for the next batch. Several would go back to the system each time.
     starts = list(accumulate((lengths[result.domain] for result in routine.results), initial=0))
     memory = np.empty(starts[-1])
@@ -60,6 +59,12 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     return results
 
 
+def _inputs_and_lengths(batch: Batch, members: Sequence[Members]) -> tuple[dict[int, Array], dict[int, int]]:
+    """The Program's columns by position, and the rows of each domain."""
+    inputs = {**dict(enumerate(group.counts for group in members)), **batch.columns}
+    return inputs, {AGENT: batch.agents, **{FIRST_GROUP + g: group.total for g, group in enumerate(members)}}
+
+
 def _slabs(agents: int, members: Sequence[Members], sizes: Iterator[int]) -> Iterator[dict[int, slice]]:
     """The rows of each domain, for so many agents at a time."""
     first, ends = 0, [0] * len(members)
@@ -75,15 +80,13 @@ def _slabs(agents: int, members: Sequence[Members], sizes: Iterator[int]) -> Ite
 
 def input_columns(program: Program, batch: Batch) -> list[Column]:
     """A small batch's columns, whole."""
-    counts = [group.counts for group in batch.settled_members()]
-    lengths = {AGENT: batch.agents, **{FIRST_GROUP + g: int(each.sum()) for g, each in enumerate(counts)}}
-    inputs = {**dict(enumerate(counts)), **batch.columns}
+    inputs, lengths = _inputs_and_lengths(batch, batch.settled_members())
     return [_slab(inputs[column], slice(0, lengths[domain])) for column, domain in enumerate(program.columns)]
 
 
 def _slab(column: Array, rows: slice) -> Column:
     if column.ndim == 0:
-        # As `broadcast_to` would give, at a fifth of its cost.
+        # As `broadcast_to` would give, without its checks.
         return np.ndarray((rows.stop - rows.start,), np.float64, column.astype(np.float64), strides=(0,))
     part = column[rows]
     return np.ascontiguousarray(part, np.float64) if part.flags.aligned else part.astype(np.float64)

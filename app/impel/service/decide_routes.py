@@ -44,7 +44,7 @@ class DecideRoutes:
         try:
             if scope["method"] != "POST":
                 raise HttpProblem(405, "This route takes the method POST.", headers={"Allow": "POST"})
-            brain = find_brain(self._library, route[1], scope["right"])
+            brain = find_brain(self._library.shelf, route[1], scope["right"])
             body = await read_body(scope, receive, self._library.limits)
             if len(body) > PARSED_BYTES:
                 reply = await self._apart(decide_many if route[2] else decide_one, brain, body)

@@ -17,7 +17,7 @@ def link_router(library: Library, recorder: Recorder) -> APIRouter:
 
     @router.get("/v1/live/programs/{name}")
     def read_program(name: str, request: Request) -> Response:
-        brain = find_brain(library, name, request.scope["right"])
+        brain = find_brain(library.shelf, name, request.scope["right"])
         watched = "true" if recorder.watched(brain) else "false"
         headers = {"ETag": f'"{brain.revision}"', "Impel-Watched": watched, "Cache-Control": "no-store"}
         if request.headers.get("if-none-match") == headers["ETag"]:
@@ -26,7 +26,7 @@ def link_router(library: Library, recorder: Recorder) -> APIRouter:
 
     @router.post("/v1/live/reports/{name}")
     def report_decisions(name: str, request: Request, body: Annotated[bytes, Depends(body_of)]) -> Response:
-        recorder.reported(find_brain(library, name, request.scope["right"]), body)
+        recorder.reported(find_brain(library.shelf, name, request.scope["right"]), body)
         return Response(status_code=204)
 
     return router

@@ -38,11 +38,7 @@ def api_router(library: Library) -> APIRouter:
     return router
 
 
-def find_brain(library: Library, name: str, right: Right) -> Brain:
-    return brain_on(library.shelf, name, right)
-
-
-def brain_on(shelf: Mapping[str, Shelved], name: str, right: Right) -> Brain:
+def find_brain(shelf: Mapping[str, Shelved], name: str, right: Right) -> Brain:
     return _loaded(name, _find(shelf, name), right)
 
 

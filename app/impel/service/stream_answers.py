@@ -20,7 +20,7 @@ from impel.service.access import Right
 from impel.service.deciding import reply_to
 from impel.service.library import Shelved
 from impel.service.problems import HttpProblem, problem_of
-from impel.service.routes import brain_on
+from impel.service.routes import find_brain
 from impel.service.stream_states import Key, States
 from impel.wording import normalised
 
@@ -59,7 +59,7 @@ class Answerer:
             key = normalised(name), str(address["id"])
             if "forget" in request:
                 return address | self._forget(key, request)
-            return address | self._decide(brain_on(shelf, name, self.right), key, request, recorder)
+            return address | self._decide(find_brain(shelf, name, self.right), key, request, recorder)
         except ImpelError as error:
             return address | {"error": problem_of(error).body}
 
