@@ -287,3 +287,26 @@ def test_many_large_batches_at_once_are_answered_or_turned_away(server):
     for way in (over_http, on_stream):
         with ThreadPoolExecutor(40) as pool:
             assert set(pool.map(way, range(40))) == {200, 503}
+
+
+@pytest.mark.parametrize("is_text", [True, False])
+def test_a_long_answer_arrives_whole_though_its_fragments_split_characters(server, is_text):
+    agent = "体" * (MIB // 3)
+    with server.stream() as stream:
+        for has_started in (True, False):
+            stream.send(json.dumps({**ON_STREAM, "id": agent}, ensure_ascii=False).encode(), text=is_text)
+            answer = stream.recv(PATIENCE)
+            reply = json.loads(answer)
+            assert (isinstance(answer, str), reply["id"], reply["started"]) == (is_text, agent, has_started)
+
+
+def test_a_client_may_close_in_the_middle_of_an_answer(server):
+    size = 6 * MIB
+    with server.raw_stream() as connection:
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 * 1024)
+        connection.sendall(frame(json.dumps({**ON_STREAM, "id": "x" * size}).encode()))
+        heard = len(connection.recv(1))
+        connection.sendall(frame(b"", Opcode.CLOSE))
+        while piece := connection.recv(MIB):
+            heard += len(piece)
+    assert 1 < heard < size

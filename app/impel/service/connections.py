@@ -9,16 +9,19 @@ from typing import Any
 import orjson
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from impel.limits import Limits
 from impel.service.greeting import POLICY_VIOLATION
 from impel.service.pending import Claim
 from impel.service.problems import MEDIA_TYPE, HttpProblem
+from impel.service.stream import ENCODED_ANSWERS
 
 _HEADER_BYTES = 64 * 1024
 # A client that sends this much has earned another wait.
 _STRIDE_BYTES = 64 * 1024
+_FRAGMENT_BYTES = 256 * 1024
 _LOOKS_IN_A_WAIT = 4
 _SERVICE_RESTART, _TRY_AGAIN_LATER = 1012, 1013
 # Less than the server gives requests to finish when it stops.
@@ -200,6 +203,26 @@ class StreamConnection(WebSocketsSansIOProtocol):
             self._note_taken()
         return message
 
+    async def run_asgi(self) -> None:
+        self.scope["extensions"][ENCODED_ANSWERS] = {}
+        await super().run_asgi()
+
+    async def send(self, message: Any) -> None:
+        if message["type"] != ENCODED_ANSWERS:
+            await super().send(message)
+            return
+        data, send_first = message["data"], self.conn.send_text if message["is_text"] else self.conn.send_binary
+        for first in range(0, len(data), _FRAGMENT_BYTES):
+            if first:
+                # Other connections get their turn, even if this client reads as fast as it is written to.
+                await asyncio.sleep(0)
+            await self.writable.wait()
+            if self.disconnected or self.close_sent or self.transport.is_closing():
+                raise ClientDisconnected
+            end = first + _FRAGMENT_BYTES
+            (self.conn.send_continuation if first else send_first)(data[first:end], end >= len(data))
+            self.transport.write(b"".join(self.conn.data_to_send()))
+
     def shutdown(self) -> None:
         """uvicorn closes the socket at once. If the game is sending ahead, that resets it, and the code is lost."""
         if self.close_sent or not self.handshake_complete or self.initial_response is not None:
@@ -237,7 +260,9 @@ class StreamConnection(WebSocketsSansIOProtocol):
         if self.disconnected or self.close_sent or not self.handshake_complete:
             self.transport.abort()
             return
-        self.conn.send_text(orjson.dumps({"error": problem.body}))
+        # Nothing but the close can follow half an answer.
+        if not self.conn.expect_continuation_frame:
+            self.conn.send_text(orjson.dumps({"error": problem.body}))
         self.conn.fail(_TRY_AGAIN_LATER if problem.status == HTTPStatus.SERVICE_UNAVAILABLE else POLICY_VIOLATION)
         self.transport.write(b"".join(self.conn.data_to_send()))
         # What it still sends is thrown away. Closing now would reset the connection, and it might never see why.

@@ -1,7 +1,7 @@
 """`WS /v1/stream`: requests in, replies out, and each agent's state kept for as long as the connection lasts."""
 
 import orjson
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
 from impel.runtime.deadline import Deadline
@@ -12,14 +12,18 @@ from impel.service.deciding import INLINE_BYTES
 from impel.service.library import Library
 from impel.service.pending import Claim
 from impel.service.problems import HttpProblem
-from impel.service.stream_answers import Answered, Answerer, agents_in, answer_apart
-from impel.service.stream_states import Key, States
+from impel.service.stream_answers import Answered, Answerer, answer_apart, needs_of
+from impel.service.stream_states import States
 from impel.workers.annex import Kept
+
+# An ASGI extension of Impel's own server, and the type of its message: UTF-8 that is sent as it is, in fragments.
+ENCODED_ANSWERS = "impel.websocket.send"
 
 
 async def serve_stream(library: Library, recorder: Recorder, scope: Scope, receive: Receive, send: Send) -> None:
     connection = _Connection(library, recorder, scope["right"])
     count_decisions = scope.get("count_decisions")
+    message_of = _encoded_message if ENCODED_ANSWERS in scope.get("extensions", ()) else _standard_message
     await receive()
     await send({"type": "websocket.accept"})
     while (message := await receive())["type"] == "websocket.receive":
@@ -28,7 +32,7 @@ async def serve_stream(library: Library, recorder: Recorder, scope: Scope, recei
         reply = connection.answer(data) if connection.is_quick(data) else await connection.answer_aside(data)
         while count_decisions and connection.answerer.uncounted:
             count_decisions(*connection.answerer.uncounted.popitem())
-        answer = {"type": "websocket.send", **({"bytes": reply} if text is None else {"text": reply.decode()})}
+        answer = message_of(reply, text is not None)
         # Neither a game that is slow to read nor one that then idles should keep a large message in memory.
         del message, text, data, reply
         try:
@@ -37,6 +41,14 @@ async def serve_stream(library: Library, recorder: Recorder, scope: Scope, recei
             # The game has gone.
             return
         del answer
+
+
+def _encoded_message(reply: bytes, is_text: bool) -> Message:
+    return {"type": ENCODED_ANSWERS, "data": reply, "is_text": is_text}
+
+
+def _standard_message(reply: bytes, is_text: bool) -> Message:
+    return {"type": "websocket.send", **({"text": reply.decode()} if is_text else {"bytes": reply})}
 
 
 class _Connection:
@@ -76,29 +88,24 @@ class _Connection:
 
     async def _answer_apart(self, data: str | bytes, deadline: Deadline) -> bytes:
         """The other process parses it twice, which costs less than sending every state and brain with it."""
-        keys = await lanes.run_in(lanes.LARGE_BODIES, agents_in, data, self._limits)
-        states = self.answerer.states
-        lent, names = await lanes.run_in(lanes.BATCHES, lambda: (states.lend(keys), _brain_names(keys)))
-        shelf = self._library.shelf
+        shelf, states = self._library.shelf, self.answerer.states
+        asked, names = await lanes.run_in(lanes.LARGE_BODIES, needs_of, data, self._limits, set(shelf))
+        loan = await lanes.run_in(lanes.BATCHES, states.lend, asked)
         brains = [each.brain for name, each in shelf.items() if each.brain and name in names]
         recordings = {brain.name: recording for brain in brains if (recording := self._recorder.watched(brain))}
         answered: Answered = await lanes.run_in(
             lanes.SLOW_BODIES if any(map(is_open_ended, brains)) else lanes.LARGE_BODIES,
             deadline.bounding,
             answer_apart,
-            Answerer(self._limits, self.answerer.right, lent),
+            Answerer(self._limits, self.answerer.right, States(self._limits)),
+            loan,
             data,
             {name: each.problems for name, each in shelf.items()},
             {name: recording.followed for name, recording in recordings.items()},
             *(Kept(brain.name, brain) for brain in brains),
         )
-        answer, answerer, excerpts = answered
-        await lanes.run_in(lanes.BATCHES, states.take_back, keys, answerer.states)
-        for name, excerpt in excerpts.items():
+        await lanes.run_in(lanes.BATCHES, states.take, answered.loan)
+        for name, excerpt in answered.excerpts.items():
             await lanes.run_in(lanes.BATCHES, recordings[name].extend, excerpt)
-        self.answerer.uncounted = answerer.uncounted
-        return answer
-
-
-def _brain_names(keys: list[Key]) -> set[str]:
-    return {name for name, _ in keys}
+        self.answerer.uncounted = answered.uncounted
+        return answered.answer

@@ -1,6 +1,7 @@
 """A stream's message to its answer, in the server's process or in another."""
 
 from collections.abc import Mapping
+from collections.abc import Set as AbstractSet
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ from impel.service.deciding import reply_to
 from impel.service.library import Shelved
 from impel.service.problems import HttpProblem, problem_of
 from impel.service.routes import find_brain
-from impel.service.stream_states import Key, States
+from impel.service.stream_states import Key, Loan, States, agent_key
 from impel.wording import normalised
 
 _read_id = SchemaValidator(fields.ID).validate_python
@@ -56,7 +57,7 @@ class Answerer:
                 raise refusal("brain", "On a stream, each request names its brain.")
             address["brain"] = name
             address["id"] = _agent_id(request.get("id"))
-            key = normalised(name), str(address["id"])
+            key = agent_key(normalised(name), address["id"])
             if "forget" in request:
                 return address | self._forget(key, request)
             return address | self._decide(find_brain(shelf, name, self.right), key, request, recorder)
@@ -78,31 +79,35 @@ class Answerer:
 
 
 class Answered(NamedTuple):
-    """`answerer` is as the message has left it, and `excerpts` are by brain."""
+    """`loan` is as the message has left it. The other two are by brain."""
 
     answer: bytes
-    answerer: Answerer
+    loan: Loan
+    uncounted: dict[str, int]
     excerpts: dict[str, Excerpt]
 
 
-def agents_in(data: str | bytes, limits: Limits) -> list[Key]:
-    """Those whose states and brains its answer can need. Raises if the message is refused whole."""
-    parsed, keys = _parse(data, limits), set[Key]()
+def needs_of(data: str | bytes, limits: Limits, brains: AbstractSet[str]) -> tuple[Loan, AbstractSet[str]]:
+    """The states that its answer can need, and which of these brains. Raises if the message is refused whole."""
+    parsed, keys, names = _parse(data, limits), set[Key](), set[str]()
     for request in parsed if isinstance(parsed, list) else [parsed]:
         if isinstance(request, dict) and isinstance(name := request.get("brain"), str):
+            names.add(name := normalised(name))
             with suppress(RequestError):
-                keys.add((normalised(name), str(_agent_id(request.get("id")))))
-    return list(keys)
+                keys.add(agent_key(name, _agent_id(request.get("id"))))
+    return Loan.asking_for(keys), names & brains
 
 
 def answer_apart(
     answerer: Answerer,
+    loan: Loan,
     data: str | bytes,
     problems: Mapping[str, tuple[Problem, ...]],
     followed: Mapping[str, dict[str, str]],
     *brains: Brain,
 ) -> Answered:
     """`problems` are those of every brain, and `followed` is that of each recording which is being watched."""
+    answerer.states.take(loan)
     loaded = {brain.name: brain for brain in brains}
     shelf = {name: Shelved(loaded.get(name), each, frozenset()) for name, each in problems.items()}
     recorder = Recorder(answerer.limits)
@@ -110,7 +115,8 @@ def answer_apart(
     for name, recording in recordings.items():
         recording.followed = followed[name]
     answer = answerer.answer(data, shelf, recorder)
-    return Answered(answer, answerer, {name: recording.take() for name, recording in recordings.items()})
+    excerpts = {name: recording.take() for name, recording in recordings.items()}
+    return Answered(answer, answerer.states.lend(loan), answerer.uncounted, excerpts)
 
 
 def _parse(data: str | bytes, limits: Limits) -> Any:

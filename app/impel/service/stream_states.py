@@ -1,15 +1,41 @@
 """The states that one stream keeps for its agents, within a limit on their number and one on their bytes."""
 
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+import pickle
+from collections.abc import Collection
+from typing import Any, NamedTuple, NewType
 
 import orjson
 
 from impel.errors import RequestError, refusal
 from impel.limits import Limits
 
-# A brain's name, and an agent's id.
-Key: TypeAlias = tuple[str, str]
+Key = NewType("Key", str)
+
+# So many are packed or unpacked in well under a millisecond.
+_AGENTS_IN_A_PARCEL = 1024
+
+
+def agent_key(brain: str, agent: str | int) -> Key:
+    """One string, since the garbage collector would visit a pair."""
+    return Key(f"{len(brain)}:{brain}{agent}")
+
+
+class Loan(NamedTuple):
+    """Some agents' states, on their way between processes.
+
+    The server opens one parcel at a time. Making, moving or freeing an object for every agent at once would stall it.
+    """
+
+    # Each is a pickled dictionary of keys, with None for an agent that has no state.
+    parcels: list[bytes]
+    # Of the whole stream.
+    agents: int = 0
+    size: int = 0
+
+    @classmethod
+    def asking_for(cls, keys: Collection[Key]) -> "Loan":
+        listed, step = list(keys), _AGENTS_IN_A_PARCEL
+        return cls([pickle.dumps(dict.fromkeys(listed[first : first + step])) for first in range(0, len(keys), step)])
 
 
 class States:
@@ -48,24 +74,23 @@ class States:
         self._bytes -= _size(key, text)
         return True
 
-    def lend(self, keys: Iterable[Key]) -> "States":
-        """A copy that serves for these agents alone. This one must not change until `take_back`."""
-        part = States(self._limits)
-        part._texts = {key: self._texts[key] for key in keys if key in self._texts}
-        part._agents, part._bytes = self._agents, self._bytes
-        return part
+    def lend(self, asked: Loan) -> Loan:
+        """The states of the same agents. They must not change here until `take` has them back."""
+        parcels = [pickle.dumps({key: self._texts.get(key) for key in pickle.loads(each)}) for each in asked.parcels]
+        return Loan(parcels, self._agents, self._bytes)
 
-    def take_back(self, keys: Iterable[Key], part: "States") -> None:
-        for key in keys:
-            if (text := part._texts.get(key)) is None:
-                self._texts.pop(key, None)
-            else:
-                self._texts[key] = text
-        self._agents, self._bytes = part._agents, part._bytes
+    def take(self, loan: Loan) -> None:
+        for parcel in loan.parcels:
+            for key, text in pickle.loads(parcel).items():
+                if text is None:
+                    self._texts.pop(key, None)
+                else:
+                    self._texts[key] = text
+        self._agents, self._bytes = loan.agents, loan.size
 
 
 def _size(key: Key, text: bytes) -> int:
-    return len(key[1].encode()) + len(text)
+    return len(key.encode()) + len(text)
 
 
 def _full(path: str, reason: str) -> RequestError:
