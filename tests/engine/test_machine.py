@@ -76,6 +76,6 @@ def test_no_kernel_reads_out_of_bounds(tmp_path):
     assert failures and all("IndexError" in each for each in failures) and " passed" not in strays, strays
     for done in (
         tested("tests/runtime", "tests/utility", "tests/fuzzy", "tests/in_time", "tests/simulation"),
-        tested("tests/runtime/test_any_request.py", HYPOTHESIS_PROFILE="long"),
+        tested("tests/runtime/test_any_request.py", "tests/engine/test_native_text.py", HYPOTHESIS_PROFILE="long"),
     ):
         assert done.returncode == 0, done.stdout

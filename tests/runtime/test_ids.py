@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from impel.engine.keys import WHOLE_LIMIT, key_of
-from impel.engine.machine import text_keys
+from impel.engine.native_text import text_keys
 from impel.runtime.members import Ids, Members
 
 INTEGERS = st.integers(-(2**63), 2**63 - 1) | st.integers(WHOLE_LIMIT - 2, WHOLE_LIMIT + 2) | st.integers(-2, 12)

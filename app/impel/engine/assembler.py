@@ -32,11 +32,6 @@ class Routine:
     # The "step" routine of each search that the code runs.
     searches: Mapping[int, "Routine"]
 
-    @property
-    def is_open_ended(self) -> bool:
-        """A search, or a defuzzifier that traces its shape, takes any time at all."""
-        return bool(self.searches) or (self.scratch_size > 0 and Op.DEFUZZIFY.value in self.code[:, tables.OP])
-
 
 def assemble(program: Program, results: Sequence[Result]) -> Routine:
     steps, guards = _steps(program, fuse(program, results), results)

@@ -45,18 +45,6 @@ def _interpreter(releases_gil: bool) -> Callable[..., int]:
     return prototype(ctypes.c_int)(warm_up()[0])
 
 
-@cache
-def _key_filler() -> Callable[..., int]:
-    size = ctypes.c_int64
-    return ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_char_p, size, ctypes.c_void_p, size)(warm_up()[1])
-
-
-def text_keys(text: bytes, count: int) -> Column | None:
-    """`key_of` each id in UTF-8 text, where zero bytes part them. None unless there are `count`."""
-    keys = np.empty(count)
-    return keys if _key_filler()(text, len(text), keys.ctypes.data, count) else None
-
-
 class ColumnError(Exception):
     """A column holds NaN or infinity, or is shorter than its counts say."""
 
@@ -112,7 +100,7 @@ class Frame:
             np.int64,
         ).reshape(-1, 3)
         work = max(agents, self.rows) * (len(self._routine.code) + len(self._routine.constants) // 16)
-        is_open_ended = bool(self._steps) or (agents > 1 and self._routine.is_open_ended)
+        is_open_ended = bool(self._steps) or (agents > 1 and self._routine.program.is_open_ended)
         call = partial(_interpreter(work > _LONG_RUN or is_open_ended), ctypes.c_void_p(self.table.ctypes.data))
         call.frame = self  # type: ignore[attr-defined]
         return call

@@ -1,9 +1,11 @@
 """A compiled brain as plain data: numeric instructions over columns of float64."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 # A domain says what a column's rows are. Mixing two gives the greater, so an element-wise
@@ -161,7 +163,7 @@ class Search:
     most_states: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Program:
     """`columns` holds each input column's domain; the first `group_count` are the groups' member counts.
 
@@ -175,3 +177,12 @@ class Program:
     routines: Mapping[str, tuple[Result, ...]]
     branches: Mapping[int, int | None] = field(default_factory=dict)
     searches: tuple[Search, ...] = ()
+
+    @cached_property
+    def op_counts(self) -> Counter[Op]:
+        return Counter(instruction.op for instruction in self.instructions)
+
+    @cached_property
+    def is_open_ended(self) -> bool:
+        """A search, or a defuzzifier that traces its shape, takes any time at all."""
+        return bool(self.searches) or Op.DEFUZZIFY in self.op_counts

@@ -45,6 +45,10 @@ def as_request(parsed: Any) -> dict[str, Any]:
     return parsed
 
 
+def read_request(body: bytes) -> dict[str, Any]:
+    return as_request(parse_json(body or b"{}"))
+
+
 def text_encoding(start: bytes) -> str:
     """PowerShell's `>` and Excel's "Unicode Text" write UTF-16."""
     return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"

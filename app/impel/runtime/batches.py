@@ -49,7 +49,7 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
         targets = [column[slab[result.domain]] for column, result in zip(results, routine.results, strict=True)]
         run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets, cursor)
 
-    if has_deadline() and routine.is_open_ended:
+    if has_deadline() and routine.program.is_open_ended:
         for slab in _slabs(agents, members, watched_sizes()):
             run_slab(slab)
     elif is_ready and not members and threads > 1 and size >= _LONG_SHARE:

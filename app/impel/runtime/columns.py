@@ -14,11 +14,12 @@ from impel.engine.program import AGENT, FIRST_GROUP
 from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
 from impel.runtime import fields
-from impel.runtime.members import Ids, Members
+from impel.runtime.members import Ids, JsonIds, Members
 from impel.runtime.plain_lists import Array, looked_up, packed, plain_counts, plain_floats
 from impel.runtime.rows import known_groups, missing_id_message
 from impel.wording import counted
 
+COLUMN_TYPES = list, tuple, np.ndarray, JsonIds
 _COUNT = fields.checked(fields.whole_number(0, WHOLE_LIMIT, "a count of members: a whole number from 0"))
 
 
@@ -120,6 +121,8 @@ class Batch:
     def _read_ids(self, path: str, ids: Any, domain: int) -> Ids:
         ids = _as_sequence(ids)
         self.check_length(path, ids, domain)
+        if isinstance(ids, JsonIds):
+            return Ids(ids, ids.keys)
         if _is_array_of("iu", ids) and ids.ndim == 1:
             return Ids.of_integers(ids)
         ids = ids.tolist() if isinstance(ids, np.ndarray) else ids
@@ -175,7 +178,7 @@ class Batch:
         )
 
     def check_length(self, path: str, column: Any, domain: int) -> None:
-        if not isinstance(column, list | tuple | np.ndarray):
+        if not isinstance(column, COLUMN_TYPES):
             raise refusal(path, "This should be a list or an array.")
         if domain == AGENT and len(column) > self._limits.agents:
             raise refusal(

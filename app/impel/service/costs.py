@@ -1,7 +1,6 @@
 """Guesses how long a request will take, from its brain and its shape. A wrong guess changes no reply."""
 
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +8,8 @@ import numpy as np
 from impel.compiler.compiled import is_number
 from impel.engine.program import Op
 from impel.runtime.brain import Brain, blueprint_of
+from impel.runtime.columns import COLUMN_TYPES
+from impel.runtime.plain_lists import plain_integers
 
 # Work this short is not worth handing to a thread, and work this long deserves another process.
 INLINE_SECONDS = 0.002
@@ -21,11 +22,7 @@ _STEP, _DETAILED_STEP, _ROW = 0.5e-9, 300e-9, 50e-9
 _AGENT_IN_PYTHON, _BYTE_IN_PYTHON = 15e-6, 50e-9
 # Most instructions run on many rows at once. These take one at a time, and are priced at their slowest.
 _SCALAR = (Op.MODULO, Op.POWER, Op.ATAN2, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.POLYLINE, Op.DRAW)
-_SLOW_STEPS = (
-    dict.fromkeys(Op, 0.0)
-    | dict.fromkeys(_SCALAR, 20e-9)
-    | {Op.BEZIER: 100e-9, Op.CLIPPED_CENTROID: 300e-9, Op.DEFUZZIFY: 1e-3}
-)
+_SLOW_STEPS = dict.fromkeys(_SCALAR, 20e-9) | {Op.BEZIER: 100e-9, Op.CLIPPED_CENTROID: 300e-9, Op.DEFUZZIFY: 1e-3}
 
 
 class Cost(NamedTuple):
@@ -42,8 +39,7 @@ def searches(brain: Brain) -> bool:
 
 def is_open_ended(brain: Brain) -> bool:
     """Whether a large batch of it might take minutes."""
-    instructions = blueprint_of(brain).compiled.program.instructions
-    return searches(brain) or Op.DEFUZZIFY in map(attrgetter("op"), instructions)
+    return blueprint_of(brain).compiled.program.is_open_ended
 
 
 def batch_cost(brain: Brain, request: dict[str, Any], body_bytes: int) -> Cost:
@@ -56,7 +52,7 @@ def batch_cost(brain: Brain, request: dict[str, Any], body_bytes: int) -> Cost:
     else:
         inputs = request.get("inputs")
         columns = [*request.values(), *(inputs.values() if isinstance(inputs, dict) else ()), *_counts(request)]
-        agents = max((len(column) for column in columns if isinstance(column, list)), default=0)
+        agents = max((len(column) for column in columns if isinstance(column, COLUMN_TYPES)), default=0)
         if isinstance(state, dict) and isinstance(stated := state.get("agents"), int | float):
             agents = max(agents, int(stated) if 0 < stated <= blueprint_of(brain).limits.agents else 0)
         rows, is_detailed = agents + member_count(brain, request), _is_detailed(request)
@@ -64,26 +60,25 @@ def batch_cost(brain: Brain, request: dict[str, Any], body_bytes: int) -> Cost:
     has_news = request.get("events") or request.get("ended")
     if singles or has_news or is_detailed or isinstance(state, list) or compiled.state.ledgers:
         seconds += agents * _AGENT_IN_PYTHON + body_bytes * _BYTE_IN_PYTHON
-    ops = map(attrgetter("op"), compiled.program.instructions)
-    return Cost(seconds, rows * sum(map(_SLOW_STEPS.__getitem__, ops)))
+    slow = sum(_SLOW_STEPS.get(op, 0.0) * count for op, count in compiled.program.op_counts.items())
+    return Cost(seconds, rows * slow)
 
 
 def member_count(brain: Brain, request: dict[str, Any]) -> int:
     """Of a batch of columns, whose counts may not be valid."""
     most, members = blueprint_of(brain).limits.members, 0
     for counts in _counts(request):
-        try:
-            # The quick way, for counts below 256.
-            members += int(np.frombuffer(bytearray(counts), np.uint8).sum())
-        except (TypeError, ValueError):
+        if (array := plain_integers(counts) if isinstance(counts, list) else counts) is None:
             members += sum(count for count in counts if is_number(count) and 0 < count <= most)
+        else:
+            members += array[(array > 0) & (array <= most)].sum()
     return int(members)
 
 
-def _counts(request: dict[str, Any]) -> Iterator[list[Any]]:
+def _counts(request: dict[str, Any]) -> Iterator[Any]:
     targets = request.get("targets")
     for group in targets.values() if isinstance(targets, dict) else ():
-        if isinstance(group, dict) and isinstance(counts := group.get("counts"), list):
+        if isinstance(group, dict) and isinstance(counts := group.get("counts"), list | np.ndarray):
             yield counts
 
 

@@ -1,17 +1,18 @@
 """The routes that decide. They speak ASGI directly, since FastAPI's routing costs more than a decision."""
 
 import re
-from collections.abc import Callable
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
 from impel.errors import RequestError
+from impel.formats.json_columns import read_batch
+from impel.formats.json_requests import read_request
 from impel.runtime.brain import Brain
 from impel.runtime.deadline import Deadline, OverdueError
 from impel.service import lanes
 from impel.service.costs import INLINE_SECONDS, PARSED_BYTES, THREAD_SECONDS, batch_cost, is_open_ended, searches
-from impel.service.deciding import INLINE_BYTES, Answer, decide_apart, decide_many, decide_one, read_request
+from impel.service.deciding import INLINE_BYTES, Answer, decide_apart, decide_many, decide_one
 from impel.service.library import Library
 from impel.service.problems import HttpProblem, problem_of
 from impel.service.reading import read_body
@@ -47,7 +48,7 @@ class DecideRoutes:
             brain = find_brain(self._library.shelf, route[1], scope["right"])
             body = await read_body(scope, receive, self._library.limits)
             if len(body) > PARSED_BYTES:
-                reply = await self._apart(decide_many if route[2] else decide_one, brain, body)
+                reply = await self._apart(brain, body, is_batch=bool(route[2]))
             elif route[2]:
                 reply = await self._batch(brain, body)
             elif (request := read_request(body)).get("explain") or len(body) > INLINE_BYTES or searches(brain):
@@ -65,19 +66,19 @@ class DecideRoutes:
             await send({"type": "http.response.body", "body": reply.body})
 
     async def _batch(self, brain: Brain, body: bytes) -> Answer:
-        request = read_request(body)
+        request = read_batch(brain, body)
         seconds, more = batch_cost(brain, request, len(body))
         if seconds > THREAD_SECONDS:
-            return await self._apart(decide_many, brain, body)
+            return await self._apart(brain, body, is_batch=True)
         if seconds + more > INLINE_SECONDS or self._recorder.leases or searches(brain):
             lane = lanes.SLOW_BATCHES if is_open_ended(brain) else lanes.BATCHES
             deadline = Deadline.from_now(self._library.limits)
             return await lanes.run_in(lane, deadline.bounding, decide_many, brain, request, self._recorder)
         return decide_many(brain, request, self._recorder)
 
-    async def _apart(self, decide: Callable[..., Answer], brain: Brain, body: bytes) -> Answer:
+    async def _apart(self, brain: Brain, body: bytes, is_batch: bool) -> Answer:
         recording = self._recorder.watched(brain)
-        arguments = decide, Kept(brain.name, brain), body, recording.followed if recording else None
+        arguments = Kept(brain.name, brain), body, is_batch, recording.followed if recording else None
         lane = lanes.SLOW_BODIES if is_open_ended(brain) else lanes.LARGE_BODIES
         deadline = Deadline.from_now(self._library.limits)
         outcome, excerpt = await lanes.run_in(lane, deadline.bounding, decide_apart, *arguments)

@@ -1,7 +1,7 @@
 """A request's body to its reply's body."""
 
-from collections.abc import Callable
 from dataclasses import fields
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ import orjson
 from impel.editor.live.recorder import Recorder
 from impel.editor.live.recordings import Excerpt
 from impel.errors import RequestError, refusal
-from impel.formats.json_requests import as_request, parse_json
+from impel.formats.json_columns import read_batch, with_lists
+from impel.formats.json_requests import as_request, read_request
 from impel.limits import Limits
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.deadline import check_deadline
@@ -41,25 +42,19 @@ def reply_to(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict[
     return reply
 
 
-def read_request(body: bytes) -> dict[str, Any]:
-    return as_request(parse_json(body or b"{}"))
-
-
 def decide_one(brain: Brain, request: dict[str, Any], recorder: Recorder) -> Answer:
     return Answer(orjson.dumps(reply_to(brain, request, recorder)), 1)
 
 
 def decide_apart(
-    decide: Callable[[Brain, dict[str, Any], Recorder], Answer],
-    brain: Brain,
-    body: bytes,
-    followed: dict[str, str] | None,
+    brain: Brain, body: bytes, is_batch: bool, followed: dict[str, str] | None
 ) -> tuple[Answer | HttpProblem, Excerpt]:
     """In another process than the debugger's. `followed` is its recording's, or None if nobody watches."""
     recorder = Recorder(blueprint_of(brain).limits)
     recording = recorder.watch(brain.name, is_recording=followed is not None)
     recording.followed = followed or {}
-    return outcome_of(lambda: decide(brain, read_request(body), recorder)), recording.take()
+    decide, read = (decide_many, partial(read_batch, brain)) if is_batch else (decide_one, read_request)
+    return outcome_of(lambda: decide(brain, read(body), recorder)), recording.take()
 
 
 def decide_many(brain: Brain, request: dict[str, Any], recorder: Recorder) -> Answer:
@@ -96,7 +91,7 @@ def _by_column(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dic
         recorder.refused(brain, error)
         raise
     if recorder.leases:
-        recorder.decided_columns(brain, request, batch)
+        recorder.decided_columns(brain, with_lists(request), batch)
     reply = {"actions": brain.actions, **_layer_columns(batch)}
     if batch.layers:
         reply["layers"] = {name: _layer_columns(layer) for name, layer in batch.layers.items()}

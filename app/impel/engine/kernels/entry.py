@@ -12,6 +12,7 @@ from impel.engine.kernels import blocks
 from impel.engine.kernels.c_function import c_function
 from impel.engine.kernels.caching import cached, fingerprint_of, on_first_compile
 from impel.engine.kernels.interpreter import FAILED, run_from
+from impel.engine.kernels.json_lists import fill_items
 from impel.engine.kernels.native import Integers, making_arrays, widened
 from impel.engine.kernels.search import search_block
 from impel.engine.kernels.text_keys import fill_keys
@@ -20,12 +21,12 @@ _compiled: list[Any] = []
 
 
 def addresses(on_compile: Callable[[], object] | None) -> tuple[int, int]:
-    """Of the interpreter, and of `fill_keys`."""
+    """Of the interpreter, and of the reader of text."""
     if not _compiled:
         with on_first_compile(on_compile):
             _compiled.extend(_compile())
-    interpreter, key_filler = _compiled
-    return interpreter.address, key_filler.address
+    interpreter, reader = _compiled
+    return interpreter.address, reader.address
 
 
 @making_arrays
@@ -59,12 +60,15 @@ def _compile() -> list[Any]:
         sizes = numba.carray(address, 3, numba.int64)
         return interpret(numba.carray(address, (sizes[t.FRAME_ROWS], 3), numba.int64)) if fingerprint else 0
 
-    def enter_keys(text: Any, length: int, keys: Any, count: int) -> int:
-        arrays = numba.carray(text, length, numba.uint8), numba.carray(keys, count, numba.float64)
-        return fill_keys(*arrays) if fingerprint else 0
+    def enter_reader(text_address: Any, length: int, form: int, column_address: Any, most: int) -> int:
+        text = numba.carray(text_address, length, numba.uint8)
+        column = numba.carray(column_address, most, numba.float64)
+        if not fingerprint:
+            return -1
+        return fill_keys(text, column) if form == t.PARTED_KEYS else fill_items(text, form, column)
 
     address, size = numba.types.voidptr, numba.int64
     return [
         cached(partial(c_function, enter, numba.int32(address))),
-        cached(partial(c_function, enter_keys, numba.int32(address, size, address, size))),
+        cached(partial(c_function, enter_reader, size(address, size, size, address, size))),
     ]

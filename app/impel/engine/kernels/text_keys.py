@@ -1,34 +1,44 @@
 """The keys of a whole column of text ids. `key_of` defines them, and a test holds the two together."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from impel.engine.kernels.native import Floats, kernel
+from impel.engine.kernels.native import Bytes, Floats, inlined, kernel
 from impel.engine.keys import FNV_OFFSET, FNV_PRIME, WHOLE_LIMIT
 
+NO_BYTES = np.uint64(FNV_OFFSET)
 _ZERO = ord("0")
 _MOST_DIGITS = len(str(WHOLE_LIMIT))
 
 
 @kernel
-def fill_keys(text: NDArray[np.uint8], keys: Floats) -> bool:
-    """Zero bytes part the ids. Gives False unless there is an id for each key."""
-    row = first = 0
-    state = np.uint64(FNV_OFFSET)
+def fill_keys(text: Bytes, keys: Floats) -> int:
+    """Zero bytes part the ids. Gives their count, or -1 if there are more than keys."""
+    row, first, state = 0, 0, NO_BYTES
     for at in range(len(text) + 1):
         if at < len(text) and text[at]:
-            state = (state ^ np.uint64(text[at])) * np.uint64(FNV_PRIME)
+            state = hashed(state, text[at])
         elif row == len(keys):
-            return False
+            return -1
         else:
-            number = _whole_number(text, first, at)
-            keys[row] = number if number >= 0 else np.int64(state >> np.uint64(11))
-            row, first, state = row + 1, at + 1, np.uint64(FNV_OFFSET)
-    return row == len(keys)
+            keys[row] = key_between(text, first, at, state)
+            row, first, state = row + 1, at + 1, NO_BYTES
+    return row
 
 
-@kernel
-def _whole_number(text: NDArray[np.uint8], first: int, end: int) -> int:
+@inlined
+def hashed(state: np.uint64, byte: int) -> np.uint64:
+    return (state ^ np.uint64(byte)) * np.uint64(FNV_PRIME)
+
+
+@inlined
+def key_between(text: Bytes, first: int, end: int, state: np.uint64) -> float:
+    """`state` has these bytes `hashed` into it."""
+    number = _whole_number(text, first, end)
+    return float(number if number >= 0 else np.int64(state >> np.uint64(11)))
+
+
+@inlined
+def _whole_number(text: Bytes, first: int, end: int) -> int:
     """-1 unless the text is a number below the limit, written as an integer id would be."""
     if not 0 < end - first <= _MOST_DIGITS or (text[first] == _ZERO and end - first > 1):
         return -1
