@@ -259,15 +259,25 @@ def test_brains_serve_on_while_the_server_has_no_descriptor_to_read_them_with(se
         assert ask(stream, {"brain": "guard", "id": 1, "inputs": {"health": 100}})["action"] == "patrol"
 
 
-@pytest.mark.parametrize("closed", [".", pytest.param("people", marks=pytest.mark.slow)])
-def test_brains_serve_on_while_their_folder_may_not_be_read(tmp_path, closed):
+@pytest.mark.parametrize(
+    ("closed", "mode"),
+    [("people", 0), *(pytest.param(*each, marks=pytest.mark.slow) for each in ((".", 0), ("people", 0o444)))],
+)
+def test_brains_serve_on_while_their_folder_may_not_be_read(tmp_path, closed, mode):
     (people := tmp_path / "content" / "people").mkdir(parents=True)
     (people / "parent.yaml").write_text(parent(1))
     (people.parent / "lost+found").mkdir(0)
     with running(people.parent, command=[*UNPRIVILEGED, *COMMAND]) as server:
-        (people.parent / closed).chmod(0)
+        (people.parent / closed).chmod(mode)
         eventually(lambda: "serve as they were: Permission denied" in server.log.read_text())
         assert server.decide("parent", REQUEST).json()["score"] == 0.5
+        assert "lost+found" not in server.log.read_text()
+        if closed == "people":
+            assert "people" in server.log.read_text()
+            (people.parent / "other.yaml").write_text(parent(2))
+            eventually(lambda: server.decide("other", REQUEST).is_success)
+            time.sleep(2.5)
+            assert server.decide("parent", REQUEST).json()["score"] == 0.5
         (people.parent / closed).chmod(0o700)
         (people / "parent.yaml").write_text(parent(2))
         eventually(lambda: server.decide("parent", REQUEST).json()["score"] == 0.25)

@@ -17,7 +17,7 @@ _SUFFIXES = (".yaml", ".yml")
 # Hidden files, editors' locks and autosaves, and the copies that `git mergetool` leaves.
 _LITTER = re.compile(r"^[.~#]|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$")
 _WORLD = ".world"
-_FOREIGN_FOLDERS = ("node_modules", "__MACOSX")
+_FOREIGN_FOLDERS = ("lost+found", "node_modules", "__MACOSX")
 
 
 def brain_name(file: Path) -> str:
@@ -55,8 +55,13 @@ def searched_files(
     for folder, below, names in os.walk(root, onerror=on_error):
         below[:] = sorted(filter(_is_searched, below))
         for name in sorted(filter(is_wanted, names)):
-            if Path(folder, name).is_file():
-                yield Path(folder, name)
+            try:
+                if Path(folder, name).is_file():
+                    yield Path(folder, name)
+            except OSError as error:
+                # The folder can be listed, but not entered.
+                if on_error:
+                    on_error(error)
 
 
 def is_brain_file(relative: PurePath) -> bool:

@@ -62,12 +62,20 @@ class Library:
         self._refreshing = threading.Lock()
         self._watch = FolderWatch(ServedFolder(root, limits))
         self._files: dict[str, list[Path]] = {}
+        self._known_closed: set[Path] = set()
+        self._warn_of_closed_places()
         self._reload(set(self._watch.settled))
 
     def refresh(self) -> None:
         with self._refreshing:
             if changed := self._watch.poll():
                 self._reload(changed)
+            self._warn_of_closed_places()
+
+    def _warn_of_closed_places(self) -> None:
+        for place in sorted(map(str, self._watch.closed - self._known_closed)):
+            _log.warning("%s cannot be read, so brains there serve as they were: Permission denied.", printable(place))
+        self._known_closed = self._watch.closed
 
     def catch_up(self) -> None:
         """After a save, so that the next decision follows it."""

@@ -50,6 +50,8 @@ class FolderWatch:
         self._restless: Counter[str] = Counter()
         self._absent: Counter[str] = Counter()
         self._polls_under_git = 0
+        # The places that the last look was not allowed into. Their files count as unchanged.
+        self.closed: set[Path] = set()
         self._looks = self._look()
         # The look that the next is compared with, to see what has rested.
         self._resting = self._looks
@@ -102,24 +104,28 @@ class FolderWatch:
 
     def _look(self) -> dict[str, _Looks]:
         looks: dict[str, _Looks] = {}
-        for file in brain_files(self._folder.root, on_error=self._raise_unless_gone):
+        closed: set[Path] = set()
+
+        def note(error: OSError) -> None:
+            """A network drive that falters, or a process with no descriptor to spare, says nothing of what is there."""
+            if isinstance(error, PermissionError) and error.filename:
+                closed.add(Path(error.filename))
+            elif not isinstance(error, FileNotFoundError | NotADirectoryError):
+                raise error
+
+        for file in brain_files(self._folder.root, on_error=note):
             name = brain_name(file)
             try:
                 look = self._look_at(file, self._looks.get(name, {}).get(file))
             except OSError as error:
-                self._raise_unless_gone(error)
+                note(error)
             else:
                 looks.setdefault(name, {})[file] = look
+        for name, earlier in self._looks.items() if closed else ():
+            if hidden := {file: look for file, look in earlier.items() if any(map(file.is_relative_to, closed))}:
+                looks[name] = hidden | looks.get(name, {})
+        self.closed = closed
         return looks
-
-    def _raise_unless_gone(self, error: OSError) -> None:
-        """A network drive that falters, or a process with no descriptor to spare, says nothing of what is there."""
-        if isinstance(error, PermissionError) and error.filename:
-            # A closed folder that held no brain, such as lost+found, is passed over.
-            if any(file.is_relative_to(error.filename) for looks in self._looks.values() for file in looks):
-                raise error
-        elif not isinstance(error, FileNotFoundError | NotADirectoryError):
-            raise error
 
     def _look_at(self, file: Path, known: _Look | None) -> _Look:
         status = file.stat()
