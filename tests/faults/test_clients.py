@@ -15,7 +15,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from tests.faults.servers import MIB, PATIENCE, ask, chunked_head, head, post, reply_on
+from tests.faults.servers import MIB, PATIENCE, ask, chunked_head, head, post, reply_on, running
 from tests.processes import eventually
 
 DECIDE, BATCH = "/v1/brains/guard/decide", "/v1/brains/guard/decide-batch"
@@ -310,3 +310,31 @@ def test_a_client_may_close_in_the_middle_of_an_answer(server):
         while piece := connection.recv(MIB):
             heard += len(piece)
     assert 1 < heard < size
+
+
+def test_a_goodbye_with_an_answer_unread_spoils_no_stop(tmp_path):
+    (content := tmp_path / "content").mkdir()
+    with running(content) as server, server.raw_stream() as connection:
+        connection.sendall(frame(json.dumps({"brain": "x" * 6 * MIB}).encode()))
+        assert connection.recv(1)
+        connection.sendall(frame(b"", Opcode.CLOSE))
+        time.sleep(0.5)
+        server.process.terminate()
+        assert server.process.wait(PATIENCE) == 0, server.log.read_text()
+
+
+def test_a_message_is_not_counted_twice_while_another_waits_behind_it(server):
+    """The lowered limit is 8 MiB."""
+    large, small = (json.dumps(ON_STREAM).encode() + b" " * size for size in (5 * MIB, 0))
+    with server.raw_stream() as connection:
+        connection.sendall(frame(large) + frame(small))
+        assert b'"started":true' in connection.recv(4096)
+
+
+@pytest.mark.slow
+def test_a_stream_outlasts_pings_that_it_does_not_answer(server):
+    with server.raw_stream() as connection:
+        time.sleep(45)
+        assert connection.recv(4096).startswith(PING)
+        connection.sendall(frame(json.dumps(ON_STREAM).encode()))
+        assert b"patrol" in connection.recv(4096)

@@ -177,3 +177,9 @@ def test_one_viewers_pause_does_not_stop_anothers_recording(client):
     watch(client, viewer="b", is_recording=False)
     play(client)
     assert watch(client, viewer="a")["decisions"] == 3
+
+
+def test_a_deeply_nested_input_that_is_ignored_is_no_trouble_to_a_recording(client):
+    watch(client, "rival")
+    body = '{"id": [1], "inputs": {"note": ' + '{"a":' * 600 + "0" + "}" * 602
+    assert client.post("/v1/brains/rival/decide-batch", content=body).is_success

@@ -10,9 +10,11 @@ import psutil
 import pytest
 
 import impel
+from impel.editor.live.recorder import Recorder
 from impel.limits import Limits
 from impel.runtime.brain import blueprint_of
-from impel.service import decide_routes, lanes
+from impel.runtime.deadline import Deadline, OverdueError
+from impel.service import decide_routes, lanes, stream_answers
 from impel.service.costs import PARSED_BYTES
 from impel.service.library import Library
 from impel.service.watching import POLLS_TO_GO
@@ -163,3 +165,28 @@ def test_searches_wait_only_for_each_other(client_for, content, monkeypatch):
         assert not any(each.done() for each in waiting)
         may_end.set()
         assert all(each.result().is_success for each in waiting)
+
+
+@pytest.mark.parametrize(("shape", "lane"), [(dict, "impel-decide"), (lambda each: [each], "impel-batch-slow")])
+@pytest.mark.parametrize("spelling", ["rêveur", "re\u0302veur"])
+def test_a_search_leaves_the_event_loop_in_any_spelling(client_for, content, monkeypatch, spelling, shape, lane):
+    shutil.copy(CONTENT / "villager.yaml", content / "rêveur.yaml")
+    threads = []
+
+    def noted(*_):
+        threads.append(threading.current_thread().name)
+        return {"state": {}}
+
+    monkeypatch.setattr(stream_answers, "reply_to", noted)
+    with client_for().websocket_connect("ws://127.0.0.1:8000/v1/stream") as socket:
+        socket.send_text(json.dumps(shape({"brain": spelling, "id": 1})))
+        socket.receive_text()
+    assert [name.rpartition("_")[0] for name in threads] == [lane]
+
+
+def test_a_batch_that_has_waited_out_its_time_is_not_begun():
+    limits = Limits()
+    with pytest.raises(OverdueError):
+        Deadline(0, limits).bounding(
+            decide_routes.decide_many, impel.load(CONTENT / "guard.yaml"), COLUMNS, Recorder(limits)
+        )

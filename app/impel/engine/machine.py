@@ -111,20 +111,32 @@ class Frame:
 
 
 def run(
-    routine: Routine, agents: int, inputs: Sequence[Column], results: Sequence[Column], cursor: Cursor | None = None
-) -> None:
-    """Fill `results`. Columns may be strided views, and a step of 0 repeats one value."""
+    routine: Routine,
+    agents: int,
+    inputs: Sequence[Column],
+    results: Sequence[Column],
+    cursor: Cursor | None = None,
+    spare: Frame | None = None,
+) -> Frame:
+    """Fill `results`. Columns may be strided views, and a step of 0 repeats one value.
+
+    The frame that it gives can be the `spare` of this thread's next run of the same routine.
+    """
     counts = inputs[: routine.program.group_count]
     most_members = int(max((column.max(initial=0) for column in counts), default=0))
     rows = block_rows(routine, agents, most_members)
     is_worth_keeping = rows == _full_block(routine) and not routine.searches
-    frame = _kept_frame(routine, threading.get_ident()) if is_worth_keeping else Frame(routine, rows)
+    if is_worth_keeping:
+        frame = _kept_frame(routine, threading.get_ident())
+    else:
+        frame = spare if spare and spare.rows >= rows else Frame(routine, rows)
     frame.table[tables.CURSOR] = cursor.row if cursor else _NO_CURSOR
     try:
         if not frame.bind(agents, [*inputs, *results])():
             raise ColumnError
     finally:
         frame.release()
+    return frame
 
 
 @lru_cache(_KEPT_FRAMES)

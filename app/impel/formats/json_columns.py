@@ -25,6 +25,7 @@ _Place: TypeAlias = tuple[str, ...]
 _FEWEST_BYTES = 4096
 # Rows and events have lists without number, which are not worth looking at one by one.
 _MOST_OTHER_LISTS = 64
+_DEEPEST_PLACE = 3
 _OPENING = re.compile(rb":\s*\[\s*")
 # It has a backslash, so no text that is cut up here holds one of its own.
 _MARK, _MARK_JSON = "\n", b'"\\n",%d'
@@ -39,10 +40,10 @@ def read_batch(brain: Brain, body: bytes) -> dict[str, Any]:
     return request or read_request(body)
 
 
-def with_lists(request: Any) -> Any:
+def with_lists(request: Any, depth: int = _DEEPEST_PLACE) -> Any:
     """What `read_batch` gave, as JSON holds it."""
-    if isinstance(request, dict):
-        return {key: with_lists(value) for key, value in request.items()}
+    if isinstance(request, dict) and depth:
+        return {key: with_lists(value, depth - 1) for key, value in request.items()}
     return request.tolist() if isinstance(request, np.ndarray | JsonIds) else request
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, CompiledLayer, Kind
 from impel.engine.assembler import Routine
-from impel.engine.machine import Column, Cursor, run
+from impel.engine.machine import Column, Cursor, Frame, run
 from impel.engine.program import AGENT, FIRST_GROUP, NOTHING, Program, Result
 from impel.runtime.columns import Batch
 from impel.runtime.deadline import has_deadline, watched_sizes
@@ -44,14 +44,15 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     is_ready = all(column.dtype == np.float64 and column.flags.c_contiguous for column in inputs.values())
     size = max(1, math.ceil(agents / threads))
 
-    def run_slab(slab: dict[int, slice], cursor: Cursor | None = None) -> None:
+    def run_slab(slab: dict[int, slice], cursor: Cursor | None = None, spare: Frame | None = None) -> Frame:
         parts = [_slab(inputs[column], slab[domain]) for column, domain in enumerate(routine.program.columns)]
         targets = [column[slab[result.domain]] for column, result in zip(results, routine.results, strict=True)]
-        run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets, cursor)
+        return run(routine, slab[AGENT].stop - slab[AGENT].start, parts, targets, cursor, spare)
 
     if has_deadline() and routine.program.is_open_ended:
-        for slab in _slabs(agents, members, watched_sizes()):
-            run_slab(slab)
+        frame = None
+        for slab in _slabs(agents, members, watched_sizes(is_uneven=bool(routine.searches))):
+            frame = run_slab(slab, spare=frame)
     elif is_ready and not members and threads > 1 and size >= _LONG_SHARE:
         run_each(partial(run_slab, {AGENT: slice(0, agents)}), [Cursor(threads)] * threads, threads)
     else:

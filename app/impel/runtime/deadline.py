@@ -10,7 +10,7 @@ from impel.limits import Limits
 
 _Result = TypeVar("_Result")
 
-# Each slab costs about as much as a few hundred easy plans, so slabs are short only while agents are slow.
+# Each slab costs about as much as a hundred quick agents.
 _SHORT_SLAB, _LONG_SLAB = 32, 1024
 _SLOW_AGENT_SECONDS = 0.001
 
@@ -50,11 +50,12 @@ def check_deadline() -> None:
         raise OverdueError(f"Send fewer agents at once. With its wait for a turn, this work ran over {limit}")
 
 
-def watched_sizes() -> Iterator[int]:
-    """How many agents to decide before each next look at the deadline."""
+def watched_sizes(is_uneven: bool) -> Iterator[int]:
+    """How many agents to decide before each next look at the deadline. In uneven work, the last tell nothing."""
     size = _SHORT_SLAB
     while True:
         check_deadline()
         start = time.monotonic()
         yield size
-        size = _SHORT_SLAB if time.monotonic() - start > size * _SLOW_AGENT_SECONDS else _LONG_SLAB
+        is_slow = time.monotonic() - start > size * _SLOW_AGENT_SECONDS
+        size = _SHORT_SLAB if is_slow or is_uneven else _LONG_SLAB

@@ -198,9 +198,13 @@ class StreamConnection(WebSocketsSansIOProtocol):
             self.transport.resume_reading()
 
     async def receive(self) -> Any:
-        message = await super().receive()
+        message: Any = await super().receive()
         if self.queue.empty():
             self._note_taken()
+        else:
+            # The app claims this one anew.
+            self._untaken_bytes -= len(message.get("text") or message.get("bytes") or "")
+            self._claim.shrink_to(self._untaken_bytes)
         return message
 
     async def run_asgi(self) -> None:
@@ -225,6 +229,10 @@ class StreamConnection(WebSocketsSansIOProtocol):
 
     def shutdown(self) -> None:
         """uvicorn closes the socket at once. If the game is sending ahead, that resets it, and the code is lost."""
+        if self.transport.is_closing():
+            # The game has said goodbye, and has left an answer unread.
+            self.transport.abort()
+            return
         if self.close_sent or not self.handshake_complete or self.initial_response is not None:
             super().shutdown()
             return

@@ -71,7 +71,7 @@ class DecideRoutes:
         if seconds > THREAD_SECONDS:
             return await self._apart(brain, body, is_batch=True)
         if seconds + more > INLINE_SECONDS or self._recorder.leases or searches(brain):
-            lane = lanes.SLOW_BATCHES if is_open_ended(brain) else lanes.BATCHES
+            lane = lanes.for_batch(is_open_ended(brain), is_apart=False)
             deadline = Deadline.from_now(self._library.limits)
             return await lanes.run_in(lane, deadline.bounding, decide_many, brain, request, self._recorder)
         return decide_many(brain, request, self._recorder)
@@ -79,7 +79,7 @@ class DecideRoutes:
     async def _apart(self, brain: Brain, body: bytes, is_batch: bool) -> Answer:
         recording = self._recorder.watched(brain)
         arguments = Kept(brain.name, brain), body, is_batch, recording.followed if recording else None
-        lane = lanes.SLOW_BODIES if is_open_ended(brain) else lanes.LARGE_BODIES
+        lane = lanes.for_batch(is_open_ended(brain), is_apart=True)
         deadline = Deadline.from_now(self._library.limits)
         outcome, excerpt = await lanes.run_in(lane, deadline.bounding, decide_apart, *arguments)
         if recording:

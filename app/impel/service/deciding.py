@@ -58,6 +58,8 @@ def decide_apart(
 
 
 def decide_many(brain: Brain, request: dict[str, Any], recorder: Recorder) -> Answer:
+    # It may have waited all its time for a turn.
+    check_deadline()
     reply = (_by_agent if "agents" in request else _by_column)(brain, request, recorder)
     count = sum("error" not in each for each in reply["decisions"]) if "decisions" in reply else len(reply["score"])
     return Answer(orjson.dumps(reply, default=list, option=orjson.OPT_SERIALIZE_NUMPY), count)
@@ -90,7 +92,7 @@ def _by_column(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dic
     except RequestError as error:
         recorder.refused(brain, error)
         raise
-    if recorder.leases:
+    if recorder.watched(brain):
         recorder.decided_columns(brain, with_lists(request), batch)
     reply = {"actions": brain.actions, **_layer_columns(batch)}
     if batch.layers:

@@ -11,13 +11,14 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from inspect import signature
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from impel.errors import ImpelError
 from impel.service.problems import HttpProblem, problem_of
 from impel.workers.annex import Annex, AnnexLostError
 
 _Result = TypeVar("_Result")
+Lane: TypeAlias = ThreadPoolExecutor | Annex
 
 # None starts before it is used, and none holds anything that belongs to one app.
 LONG_DECISIONS = ThreadPoolExecutor(4, "impel-decide")
@@ -37,6 +38,13 @@ _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 _on_threads: set[Future[Any]] = set()
 
 
+def for_batch(is_open_ended: bool, is_apart: bool) -> Lane:
+    """Work that might take minutes holds up only its like."""
+    if is_apart:
+        return SLOW_BODIES if is_open_ended else LARGE_BODIES
+    return SLOW_BATCHES if is_open_ended else BATCHES
+
+
 def favour_the_event_loop() -> None:
     """A request takes the GIL back several times, and by default waits 5 ms for a busy thread at each."""
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -46,7 +54,7 @@ def have_busy_threads() -> bool:
     return bool(_on_threads)
 
 
-async def run_in(lane: ThreadPoolExecutor | Annex, work: Callable[..., _Result], *arguments: object) -> _Result:
+async def run_in(lane: Lane, work: Callable[..., _Result], *arguments: object) -> _Result:
     if isinstance(lane, ThreadPoolExecutor):
         _on_threads.add(future := lane.submit(work, *arguments))
         future.add_done_callback(_on_threads.discard)

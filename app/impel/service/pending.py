@@ -31,6 +31,10 @@ class Claim:
             raise HttpProblem(503, detail, headers={"Retry-After": "1"})
         Claim._total, self._size = others + size, size
 
+    def shrink_to(self, size: int) -> None:
+        size = min(size, self._size) if size > SMALL_BYTES else 0
+        Claim._total, self._size = Claim._total - self._size + size, size
+
     def release(self) -> None:
         Claim._total -= self._size
         self._size = 0

@@ -40,6 +40,8 @@ _UVICORN: dict[str, Any] = {
     "log_config": None,
     "log_level": "warning",
     "ws_per_message_deflate": False,
+    # Pongs go unread while a game's messages queue, and an idle game may send none.
+    "ws_ping_timeout": None,
     "http": "impel.service.connections:HttpConnection",
     "ws": "impel.service.connections:StreamConnection",
     "timeout_keep_alive": IDLE_SECONDS,

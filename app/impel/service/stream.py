@@ -1,18 +1,23 @@
 """`WS /v1/stream`: requests in, replies out, and each agent's state kept for as long as the connection lasts."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 import orjson
 from starlette.types import Message, Receive, Scope, Send
 
 from impel.editor.live.recorder import Recorder
+from impel.errors import ImpelError
+from impel.runtime.brain import Brain
 from impel.runtime.deadline import Deadline
 from impel.service import lanes
 from impel.service.access import Right
 from impel.service.costs import PARSED_BYTES, is_open_ended, searches
 from impel.service.deciding import INLINE_BYTES
-from impel.service.library import Library
+from impel.service.library import Library, Shelved
 from impel.service.pending import Claim
-from impel.service.problems import HttpProblem
-from impel.service.stream_answers import Answered, Answerer, answer_apart, needs_of
+from impel.service.problems import problem_of
+from impel.service.stream_answers import Answered, Answerer, answer_apart, brain_names, needs_of, parse_message
 from impel.service.stream_states import States
 from impel.workers.annex import Kept
 
@@ -29,7 +34,7 @@ async def serve_stream(library: Library, recorder: Recorder, scope: Scope, recei
     while (message := await receive())["type"] == "websocket.receive":
         text = message.get("text")
         data = message["bytes"] if text is None else text
-        reply = connection.answer(data) if connection.is_quick(data) else await connection.answer_aside(data)
+        reply = await connection.answer(data)
         while count_decisions and connection.answerer.uncounted:
             count_decisions(*connection.answerer.uncounted.popitem())
         answer = message_of(reply, text is not None)
@@ -56,45 +61,34 @@ class _Connection:
         self._library = library
         self._limits = library.limits
         self._recorder = recorder
-        self._shelf: object = None
-        self._searching: list[str] = []
         self.answerer = Answerer(library.limits, right, States(library.limits))
 
-    def is_quick(self, data: str | bytes) -> bool:
-        """A glance at the text, for the quoted name of a brain that searches. A wrong guess changes no reply."""
-        if len(data) > INLINE_BYTES:
-            return False
-        if (shelf := self._library.shelf) is not self._shelf:
-            self._shelf = shelf
-            self._searching = [f'"{name}"' for name, each in shelf.items() if each.brain and searches(each.brain)]
-        text = data if isinstance(data, str) else data.decode(errors="replace")
-        return not any(map(text.__contains__, self._searching))
-
-    def answer(self, data: str | bytes) -> bytes:
-        return self.answerer.answer(data, self._library.shelf, self._recorder)
-
-    async def answer_aside(self, data: str | bytes) -> bytes:
-        claim, deadline = Claim(self._limits), Deadline.from_now(self._limits)
+    async def answer(self, data: str | bytes) -> bytes:
+        claim = Claim(self._limits)
         try:
             claim.grow_to(len(data))
             # One that is over the limit is refused unread.
             if PARSED_BYTES < len(data) <= self._limits.body_bytes:
-                return await self._answer_apart(data, deadline)
-            return await lanes.run_in(lanes.LONG_DECISIONS, deadline.bounding, self.answer, data)
-        except HttpProblem as problem:
-            return orjson.dumps({"error": problem.body})
+                return await self._answer_apart(data)
+            parsed, shelf = parse_message(data, self._limits), self._library.shelf
+            if (lane := _lane_for(parsed, len(data), shelf)) is None:
+                return self.answerer.answer(parsed, shelf, self._recorder)
+            bounding = Deadline.from_now(self._limits).bounding
+            return await lanes.run_in(lane, bounding, self.answerer.answer, parsed, shelf, self._recorder)
+        except ImpelError as error:
+            return orjson.dumps({"error": problem_of(error).body})
         finally:
             claim.release()
 
-    async def _answer_apart(self, data: str | bytes, deadline: Deadline) -> bytes:
+    async def _answer_apart(self, data: str | bytes) -> bytes:
         """The other process parses it twice, which costs less than sending every state and brain with it."""
-        shelf, states = self._library.shelf, self.answerer.states
+        shelf, states, deadline = self._library.shelf, self.answerer.states, Deadline.from_now(self._limits)
         asked, names = await lanes.run_in(lanes.LARGE_BODIES, needs_of, data, self._limits, set(shelf))
         loan = await lanes.run_in(lanes.BATCHES, states.lend, asked)
-        brains = [each.brain for name, each in shelf.items() if each.brain and name in names]
+        brains = _brains(names, shelf)
         recordings = {brain.name: recording for brain in brains if (recording := self._recorder.watched(brain))}
         answered: Answered = await lanes.run_in(
-            lanes.SLOW_BODIES if any(map(is_open_ended, brains)) else lanes.LARGE_BODIES,
+            lanes.for_batch(any(map(is_open_ended, brains)), is_apart=True),
             deadline.bounding,
             answer_apart,
             Answerer(self._limits, self.answerer.right, States(self._limits)),
@@ -109,3 +103,16 @@ class _Connection:
             await lanes.run_in(lanes.BATCHES, recordings[name].extend, excerpt)
         self.answerer.uncounted = answered.uncounted
         return answered.answer
+
+
+def _lane_for(parsed: Any, size: int, shelf: Mapping[str, Shelved]) -> lanes.Lane | None:
+    """None for a message that is answered sooner than it could be handed over."""
+    brains = _brains(brain_names(parsed), shelf)
+    if not isinstance(parsed, list):
+        return lanes.LONG_DECISIONS if size > INLINE_BYTES or any(map(searches, brains)) else None
+    is_slow = any(map(is_open_ended, brains))
+    return lanes.for_batch(is_slow, is_apart=False) if is_slow or size > INLINE_BYTES else None
+
+
+def _brains(names: Iterable[str], shelf: Mapping[str, Shelved]) -> list[Brain]:
+    return [brain for name in names if name in shelf and (brain := shelf[name].brain)]

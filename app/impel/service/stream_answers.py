@@ -36,12 +36,8 @@ class Answerer:
     # Decisions by brain.
     uncounted: dict[str, int] = field(default_factory=dict)
 
-    def answer(self, data: str | bytes, shelf: Mapping[str, Shelved], recorder: Recorder) -> bytes:
+    def answer(self, parsed: Any, shelf: Mapping[str, Shelved], recorder: Recorder) -> bytes:
         """Every message gets one answer, of its own shape."""
-        try:
-            parsed = _parse(data, self.limits)
-        except ImpelError as error:
-            return orjson.dumps({"error": problem_of(error).body})
         if isinstance(parsed, list):
             return orjson.dumps([self._reply(each, shelf, recorder) for each in parsed])
         return orjson.dumps(self._reply(parsed, shelf, recorder))
@@ -89,13 +85,20 @@ class Answered(NamedTuple):
 
 def needs_of(data: str | bytes, limits: Limits, brains: AbstractSet[str]) -> tuple[Loan, AbstractSet[str]]:
     """The states that its answer can need, and which of these brains. Raises if the message is refused whole."""
-    parsed, keys, names = _parse(data, limits), set[Key](), set[str]()
-    for request in parsed if isinstance(parsed, list) else [parsed]:
-        if isinstance(request, dict) and isinstance(name := request.get("brain"), str):
-            names.add(name := normalised(name))
-            with suppress(RequestError):
-                keys.add(agent_key(name, _agent_id(request.get("id"))))
-    return Loan.asking_for(keys), names & brains
+    parsed, keys = parse_message(data, limits), set[Key]()
+    for request in _addressed(parsed):
+        with suppress(RequestError):
+            keys.add(agent_key(normalised(request["brain"]), _agent_id(request.get("id"))))
+    return Loan.asking_for(keys), brain_names(parsed) & brains
+
+
+def brain_names(parsed: Any) -> set[str]:
+    return {normalised(request["brain"]) for request in _addressed(parsed)}
+
+
+def _addressed(parsed: Any) -> list[dict[str, Any]]:
+    requests = parsed if isinstance(parsed, list) else [parsed]
+    return [each for each in requests if isinstance(each, dict) and isinstance(each.get("brain"), str)]
 
 
 def answer_apart(
@@ -114,12 +117,12 @@ def answer_apart(
     recordings = {name: recorder.watch(name, is_recording=True) for name in followed}
     for name, recording in recordings.items():
         recording.followed = followed[name]
-    answer = answerer.answer(data, shelf, recorder)
+    answer = answerer.answer(parse_message(data, answerer.limits), shelf, recorder)
     excerpts = {name: recording.take() for name, recording in recordings.items()}
     return Answered(answer, answerer.states.lend(loan), answerer.uncounted, excerpts)
 
 
-def _parse(data: str | bytes, limits: Limits) -> Any:
+def parse_message(data: str | bytes, limits: Limits) -> Any:
     if len(data) > limits.body_bytes:
         raise HttpProblem(413, f"The message is over {limits.exceeded('body_bytes', 'bytes')}")
     parsed = parse_json(data)
