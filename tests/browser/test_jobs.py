@@ -221,13 +221,15 @@ def test_brains_are_duplicated_renamed_and_deleted(designer, studio):
 def test_only_the_ticked_brains_are_committed_and_history_restores(designer, studio):
     first = studio.read("forager")
     studio.write("healer", studio.read("healer") + "# not yet\n")
+    studio.write("dog", studio.read("dog") + "# nor this\n")
     designer.open("forager/actions/wait").fill("Weight", "0.7")
-    designer.click("Commit (1)")
+    designer.click("Commit (2)")
     expect(designer.dialog.get_by_role("region", name="forager", exact=True)).to_contain_text("wait: {weight: 0.7}")
-    designer.dialog.get_by_role("checkbox", name="healer").uncheck()
+    designer.dialog.get_by_role("checkbox", name="All", exact=True).uncheck()
+    designer.dialog.get_by_role("checkbox", name="forager").check()
     designer.dialog.get_by_label("Message").fill("Wait longer")
     designer.press("Control+Enter")
-    expect(designer.button("Commit (1)")).to_be_visible()
+    expect(designer.button("Commit (2)")).to_be_visible()
     assert studio.git("show", "--name-only", "--format=%s").split("\n\n") == ["Wait longer", "content/forager.yaml\n"]
 
     designer.click("History")

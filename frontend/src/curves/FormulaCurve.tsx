@@ -51,7 +51,7 @@ export function FormulaFields({ path, curve }: CurveProps) {
     <Form of="FormulaCurve" path={path} expand={longCurve}>
       <ChoiceKey name="formula" label="Formula" />
       {typeof exponent === "string" && <NumberKey name="exponent" label={exponent} slider={[0.1, 8]} />}
-      <NumberKey name="slope" label="Height" slider={[-2, 2]} />
+      <NumberKey name="slope" label={curve.formula === "linear" ? "Slope" : "Height"} slider={[-2, 2]} />
       <NumberKey name="x_shift" label="Shift right" slider={[-1, 1]} />
       <NumberKey name="y_shift" label="Shift up" slider={[-1, 1]} />
     </Form>

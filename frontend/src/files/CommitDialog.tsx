@@ -64,6 +64,15 @@ function CommitDialog() {
       {!body && <Awaiting label="Asking git" failure={failure} />}
       {body && !changes.length && <Hint>No brain has changed since the last commit.</Hint>}
       <div className="wrap ticks">
+        {changes.length > 2 && (
+          <Checkbox
+            size="xs"
+            label="All"
+            checked={brains.length === changes.length}
+            indeterminate={brains.length > 0 && brains.length < changes.length}
+            onChange={({ target }) => setLeft(target.checked ? [] : changes.map(({ name }) => name))}
+          />
+        )}
         {changes.map(({ name, status }) => (
           <span className="line" key={name}>
             <Checkbox

@@ -19,12 +19,14 @@ const STEPS: Record<string, { text: string; button?: string; template?: Template
     button: "Add another action",
     template: ACTION,
   },
+  opening: { text: "Opening…" },
   overview: { text: "Double-click an action to see what feeds it." },
 };
 
 function nextStep(now: EditorState): string | undefined {
   const { nodes = [], edges = [] } = now.picture ?? {};
   const count = (kind: string) => nodes.filter((node) => node.kind === kind).length;
+  if (now.previewedText === null) return "opening";
   if (!now.isPictureCurrent) return now.picture ? "stale" : "broken";
   if (sceneOf(now) === OVERVIEW) return "overview";
   if (

@@ -9,6 +9,7 @@ export function ScenarioList() {
   const scenarios = useEditor((now) => now.scenarios);
   const loaded = useEditor((now) => loadedStep(now)?.title);
   const isCurrent = useEditor((now) => now.isPictureCurrent);
+  const isOpen = useEditor((now) => now.previewedText !== null);
   const failing = scenarios.filter(({ failures }) => failures.length).length;
   return (
     <section className="side-list" aria-label="Scenarios">
@@ -37,7 +38,7 @@ export function ScenarioList() {
         ))}
       </ul>
       {!scenarios.length && !isCurrent && <Hint>They run once the problems are mended.</Hint>}
-      {!scenarios.length && isCurrent && (
+      {isOpen && !scenarios.length && isCurrent && (
         <Hint>Set up a what-if below, and keep it as a scenario. It is checked on every edit.</Hint>
       )}
     </section>

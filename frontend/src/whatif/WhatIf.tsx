@@ -19,6 +19,7 @@ export const WhatIf = memo(function WhatIf() {
   const [inputs, targets] = [useValue(["inputs"]), useValue(["targets"])];
   const root = { inputs, targets };
   const hasPast = useEditor((now) => !!now.picture?.has_past || now.history.length > 0);
+  const isOpen = useEditor((now) => now.previewedText !== null);
   const isRandom = useEditor((now) => !!now.picture?.is_random);
   return (
     <section className="pane" aria-label="What if">
@@ -40,7 +41,7 @@ export const WhatIf = memo(function WhatIf() {
       </header>
       <div className="pane-body">
         {hasPast && <Clock />}
-        {!sentByGame(root).length && <Hint>Each input gets a slider here, to try the brain with.</Hint>}
+        {isOpen && !sentByGame(root).length && <Hint>Each input gets a slider here, to try the brain with.</Hint>}
         <div className="variables">
           {variablesOf(root).map((variable) => (
             <Variable key={variable.name} variable={variable} />
