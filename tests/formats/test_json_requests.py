@@ -3,7 +3,7 @@ import io
 import pytest
 
 from impel.errors import RequestError
-from impel.formats.json_requests import read_requests
+from impel.formats.json_requests import MalformedJsonError, parse_json, read_requests
 
 
 @pytest.mark.parametrize(
@@ -21,3 +21,9 @@ from impel.formats.json_requests import read_requests
 def test_each_request_or_mistake_comes_with_its_line(text, found):
     entries = read_requests(io.StringIO(text))
     assert [(line, None if isinstance(each, RequestError) else each["id"]) for line, each in entries] == found
+
+
+def test_another_encoding_is_refused_at_its_place():
+    with pytest.raises(MalformedJsonError, match="column 12: this character is in another encoding") as refused:
+        parse_json('{"体": 1,\n "id": "caf'.encode() + b'\xe9"}')
+    assert refused.value.line == 2

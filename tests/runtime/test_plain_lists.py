@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import impel
+from impel.compiler.compiled import read_vector
+from impel.runtime.plain_lists import plain_vectors
 from tests.brains import CONTENT, brain_from
 
 GUARD, HEALER = (impel.load(CONTENT / f"{name}.yaml") for name in ("guard", "healer"))
@@ -75,3 +77,22 @@ def test_a_list_is_read_as_a_tuple_is(column):
 def test_the_first_hundred_mistakes_of_a_long_column_are_told_wherever_they_are():
     errors = outcome(brain_from({"inputs": {"x": {}}, "outputs": ["x"]}), inputs={"x": [None, *[1] * 999] * 100})
     assert [error.path for error in errors] == [f"inputs.x[{1000 * each}]" for each in range(100)]
+
+
+@pytest.mark.parametrize(
+    "vectors", [[[1, 2.5], (0, 1)], [[1, 2, 3], [4, 5, 6]], [{"z": 3, "x": 1, "y": 2, "magnitude": 3.7}]]
+)
+def test_vectors_of_one_form(vectors):
+    assert plain_vectors(vectors).tolist() == [list(read_vector(each)) for each in vectors]
+
+
+@pytest.mark.parametrize(
+    "odd", [[1, 2], [1, 2, True], [1, 2, None], [1, 2, "3"], [1, 2, [3]], [1, 2, float("inf")], "abc", 7, {"x": 1}]
+)
+def test_any_other_vector_is_left_to_the_validator(odd):
+    assert plain_vectors([[1, 2, 3], odd]) is None
+
+
+@pytest.mark.parametrize("vectors", [[], [[1]], [{"x": 1, "y": 2}], [{"x": 1, "y": 2, "z": 3, "Z": 4}]])
+def test_so_are_these_lists(vectors):
+    assert plain_vectors(vectors) is None

@@ -204,3 +204,8 @@ def test_a_few_bytes_cannot_ask_for_unbounded_work(client_for, members, option, 
     )
     assert allowed.status_code == 200
     assert f"IMPEL_MAX_{setting}" in problem_of(refused, 422).detail
+
+
+@pytest.mark.parametrize(("body", "phrase"), [([{}], '{"agents": [...]}'), ({"agents": 2, "id": [1, 2]}, "not both")])
+def test_a_batch_of_the_wrong_shape_is_told_the_right_one(client, body, phrase):
+    assert phrase in client.post("/v1/brains/healer/decide-batch", json=body).json()["errors"][0]["message"]

@@ -187,3 +187,9 @@ def test_columns_carry_their_state_through_json(client):
         [True, False],
     )
     assert client.post("/v1/brains/healer/decide", json={"state": first["state"]}).status_code == 422
+
+
+def test_forget_may_be_false(client):
+    with client.websocket_connect(URL) as socket:
+        replies = ask(socket, [request(forget=False), request(time=1, forget=None)])
+    assert [reply["action"] for reply in replies] == ["grenade", "shoot"]

@@ -29,7 +29,7 @@ def parse_json(data: bytes | str) -> Any:
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError as error:
-        failure = MalformedJsonError(error.msg, error.lineno, error.colno)
+        failure = _wrong_encoding(data) or MalformedJsonError(error.msg, error.lineno, error.colno)
     # The standard parser also takes a byte-order mark, UTF-16, and NaN, which is then refused by its path.
     try:
         parsed = json.loads(data)
@@ -39,6 +39,18 @@ def parse_json(data: bytes | str) -> Any:
     return parsed
 
 
+def _wrong_encoding(data: bytes | str) -> MalformedJsonError | None:
+    """orjson puts it at the first column."""
+    try:
+        if isinstance(data, bytes):
+            data.decode()
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode()
+        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+        return MalformedJsonError("this character is in another encoding than UTF-8", line, column)
+    return None
+
+
 def as_request(parsed: Any) -> dict[str, Any]:
     if not isinstance(parsed, dict):
         raise refusal("", f'A request is an object, as in {{"inputs": {{...}}}}, not {described(parsed)}.')
@@ -46,7 +58,9 @@ def as_request(parsed: Any) -> dict[str, Any]:
 
 
 def read_request(body: bytes) -> dict[str, Any]:
-    return as_request(parse_json(body or b"{}"))
+    if isinstance(parsed := parse_json(body or b"{}"), list):
+        raise refusal("", 'A request is an object, not a list. Send many to decide-batch, as {"agents": [...]}.')
+    return as_request(parsed)
 
 
 def text_encoding(start: bytes) -> str:

@@ -15,7 +15,7 @@ from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
 from impel.runtime import fields
 from impel.runtime.members import Ids, JsonIds, Members
-from impel.runtime.plain_lists import Array, looked_up, packed, plain_counts, plain_floats
+from impel.runtime.plain_lists import Array, looked_up, packed, plain_counts, plain_floats, plain_vectors
 from impel.runtime.rows import known_groups, missing_id_message
 from impel.wording import counted
 
@@ -146,6 +146,8 @@ class Batch:
         if not is_column:
             return np.array(_validated(path, element, value), np.float64)
         if kind is Kind.NUMBER and isinstance(value, list) and (array := plain_floats(value)) is not None:
+            return array
+        if kind is Kind.VECTOR and isinstance(value, list) and (array := plain_vectors(value)) is not None:
             return array
         if kind is Kind.ENUM and isinstance(value, list):
             names = enumerate(self._compiled.enum_names)

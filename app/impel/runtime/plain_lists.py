@@ -5,7 +5,8 @@ Each reader gives None for any other list, whose mistakes are then found and wor
 
 import struct
 from collections.abc import Mapping, Sequence
-from operator import countOf
+from itertools import chain, repeat
+from operator import contains, countOf, itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -34,6 +35,22 @@ def plain_counts(values: list[Any]) -> NDArray[np.uint8] | None:
 def plain_floats(values: list[Any]) -> NDArray[np.float64] | None:
     array = _unless_odd(values, "d")
     return array if array is not None and np.isfinite(array).all() else None
+
+
+def plain_vectors(values: list[Any]) -> NDArray[np.float64] | None:
+    """All as [x, y], all as [x, y, z], or all as {x, y, z}. It gives a row of three for each."""
+    kinds = set(map(type, values))
+    if kinds == {dict} and not any(map(contains, values, repeat("Z"))):
+        try:
+            values = list(map(itemgetter("x", "y", "z"), values))
+        except KeyError:
+            return None
+    elif not kinds <= {list, tuple}:
+        return None
+    if set(map(len, values)) not in ({2}, {3}) or (parts := plain_floats(list(chain.from_iterable(values)))) is None:
+        return None
+    rows = parts.reshape(len(values), -1)
+    return np.pad(rows, ((0, 0), (0, 3 - rows.shape[1])))
 
 
 def _unless_odd(values: list[Any], code: str) -> NDArray[Any] | None:

@@ -67,6 +67,8 @@ def decide_many(brain: Brain, request: dict[str, Any], recorder: Recorder) -> An
 
 def _by_agent(brain: Brain, request: dict[str, Any], recorder: Recorder) -> dict[str, Any]:
     agents, limits = request.pop("agents"), blueprint_of(brain).limits
+    if stray := next((key for key in request if key in REQUEST_KEYS), None):
+        raise refusal(stray, 'Send either "agents", with this in each of its requests, or columns, but not both.')
     if request:
         raise RequestError(unknown_key_errors(request, ("agents",)))
     if not isinstance(agents, list):

@@ -64,7 +64,9 @@ class Library:
         self._files: dict[str, list[Path]] = {}
         self._known_closed: set[Path] = set()
         self._warn_of_closed_places()
+        self._has_started = False
         self._reload(set(self._watch.settled))
+        self._has_started = True
 
     def refresh(self) -> None:
         with self._refreshing:
@@ -138,9 +140,10 @@ class Library:
             message = f"Impel has a bug that this file brings out: {type(error).__name__}: {error}"
             problems = (Problem(folder.label(folder.files[name][0]), 1, 1, message),)
         else:
-            if old is not None:
-                facts = {"event": "reloaded", "brain": name, "revision": brain.revision}
-                _log.info("%s reloaded, at revision %s.", printable(name), brain.revision, extra=facts)
+            if self._has_started:
+                event = "reloaded" if old else "added"
+                facts = {"event": event, "brain": name, "revision": brain.revision}
+                _log.info("%s %s, at revision %s.", printable(name), event, brain.revision, extra=facts)
             return Shelved(brain, (), frozenset(folder.files_read))
         last_good = old.brain if old else None
         if old is None or old.problems != problems:

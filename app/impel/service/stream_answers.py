@@ -54,14 +54,15 @@ class Answerer:
             address["brain"] = name
             address["id"] = _agent_id(request.get("id"))
             key = agent_key(normalised(name), address["id"])
-            if "forget" in request:
-                return address | self._forget(key, request)
+            # A game that sends one struct for everything has "forget" in each request.
+            if (forget := request.pop("forget", None)) is not None and forget is not False:
+                return address | self._forget(key, forget, request)
             return address | self._decide(find_brain(shelf, name, self.right), key, request, recorder)
         except ImpelError as error:
             return address | {"error": problem_of(error).body}
 
-    def _forget(self, key: Key, request: dict[str, Any]) -> dict[str, Any]:
-        if request["forget"] is not True or len(request) > 2:
+    def _forget(self, key: Key, forget: Any, request: dict[str, Any]) -> dict[str, Any]:
+        if forget is not True or len(request) > 1:
             raise refusal("forget", 'To drop an agent, send only its "brain", its "id" and "forget": true.')
         return {"forgotten": self.states.forget(key)}
 

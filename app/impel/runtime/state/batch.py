@@ -13,7 +13,7 @@ from impel.runtime import fields
 from impel.runtime.columns import Batch
 from impel.runtime.options import read_news
 from impel.runtime.plain_lists import Array
-from impel.runtime.state.batch_state import BatchState, parts_of, read_states
+from impel.runtime.state.batch_state import BatchState, parts_of, read_states, repeated_id
 from impel.runtime.state.clock import backwards_warning, is_kept, missing_time
 from impel.runtime.state.ledgers import LedgerTable, Overlay, places_of
 from impel.runtime.state.news import News
@@ -57,6 +57,8 @@ class BatchTick:
     def recall(self, state: Any) -> None:
         batch, layout = self._batch, self._layout
         if state is None or (isinstance(state, Mapping) and not state):
+            if batch.keys is not None and (repeat := repeated_id(batch.keys)):
+                batch.warnings.append(f"{repeat} States cannot follow ids that repeat, once agents come or go.")
             return
         last, slots, ledgers = parts_of(read_states(self._form, state, batch.agents, batch.keys, batch.warnings))
         batch.columns.update({slot.column: column for slot, column in zip(layout.slots, slots, strict=True)})

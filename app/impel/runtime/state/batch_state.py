@@ -90,7 +90,9 @@ def read_states(form: StateFormat, given: Any, agents: int, keys: Array | None, 
     """The state of each agent of this batch. Where both batches have ids, states follow the ids."""
     state = given if isinstance(given, BatchState) and given._form is form else _converted(form, given, warnings)
     if keys is not None and state._keys is not None and not np.array_equal(keys, state._keys):
-        return taken(state, _positions(keys, state._keys))
+        return taken(state, _positions(keys, state._keys, warnings))
+    if keys is None and state._keys is not None:
+        warnings.append('The last batch had "id" and this one has none, so states follow the agents\' positions.')
     if len(state) != agents:
         message = f"This is the state of {counted(len(state), 'agent')}, but the batch has {agents:,}."
         raise refusal("state", f'{message} With "id" in every batch, agents may come, go and change places.')
@@ -115,12 +117,24 @@ def taken(state: BatchState, agents: Array) -> BatchState:
     return BatchState(form, len(agents), times[agents], slots, [table.taken(agents) for table in state._ledgers], None)
 
 
-def _positions(keys: Array, earlier: Array) -> Array:
-    if len(np.unique(keys)) < len(keys) or len(np.unique(earlier)) < len(earlier):
-        raise refusal("id", "The ids differ from the last batch's, and some repeat, so states cannot follow them.")
+def repeated_id(keys: Array) -> str | None:
+    """Says where the first one is."""
+    ordered = np.sort(keys)
+    if not (ordered[1:] == ordered[:-1]).any():
+        return None
+    seen: dict[float, int] = {}
+    first, again = next((seen[key], row) for row, key in enumerate(keys.tolist()) if seen.setdefault(key, row) != row)
+    return f"id[{again}] is the same as id[{first}]."
+
+
+def _positions(keys: Array, earlier: Array, warnings: list[str]) -> Array:
+    if repeat := repeated_id(keys):
+        raise refusal("id", f"{repeat} The ids differ from the last batch's, so states cannot follow them.")
+    if repeat := repeated_id(earlier):
+        warnings.append(f"In the last batch, {repeat} A repeated id keeps the state of its first agent.")
     if not len(earlier):
         return np.full(len(keys), -1)
-    order = np.argsort(earlier)
+    order = np.argsort(earlier, stable=True)
     found = order[np.minimum(earlier.searchsorted(keys, sorter=order), len(order) - 1)]
     return np.where(earlier[found] == keys, found, -1)
 
@@ -163,5 +177,5 @@ def _read_keys(texts: list[Any]) -> Array:
         return keys
     try:
         return np.array(list(map(read_key, texts)), np.float64)
-    except ValueError as error:
-        raise refusal("state.keys", str(error)) from None
+    except ValueError:
+        raise refusal("state.keys", "These are not keys that Impel wrote. Send the state back as it came.") from None
