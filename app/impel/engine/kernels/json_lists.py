@@ -8,8 +8,10 @@ from impel.engine.kernels.text_keys import NO_BYTES, hashed, key_between
 from impel.engine.keys import WHOLE_LIMIT
 
 _GIVEN_UP = -1
-_ZERO, _MINUS, _PLUS, _POINT, _COMMA, _QUOTE, _SPACE, _TAB, _FEED, _RETURN, _BACKSLASH = b'0-+.," \t\n\r\\'
-_SMALL_E, _CAPITAL_E = b"eE"
+_ZERO, _MINUS, _PLUS, _POINT, _COMMA, _QUOTE, _E, _SPACE, _TAB, _FEED, _RETURN = b'0-+.,"e \t\n\r'
+_LOWER_CASE = 0x20
+# Whether a byte in a string stands for itself, and is not the bracket that must stop a scan.
+_IS_PLAIN = np.array([byte >= _SPACE and byte not in b'"\\]' for byte in range(256)])
 # So many digits fit an int64, and float64 holds every power of ten up to this one.
 _DIGITS_LIMIT, _LAST_POWER = 10**18, 22
 _TENS = np.array([float(10**power) for power in range(_LAST_POWER + 1)])
@@ -25,14 +27,16 @@ def fill_items(text: Bytes, form: int, column: Floats) -> int:
     for row in range(len(column)):
         at = _after_space(text, at)
         if form == t.TEXT_KEYS:
-            column[row], at = _key_at(text, at)
+            value, at = _key_at(text, at)
         else:
-            column[row], at = _number_at(text, at, form == t.WHOLE_NUMBERS)
+            value, at = _number_at(text, at, form == t.WHOLE_NUMBERS)
         if at == _GIVEN_UP:
             break
-        at = _after_space(text, at)
-        if text[at] != _COMMA:
-            return row + 1 if at == len(text) - 1 else _GIVEN_UP
+        column[row] = value
+        if _byte(text, at) != _COMMA:
+            at = _after_space(text, at)
+            if _byte(text, at) != _COMMA:
+                return row + 1 if at == len(text) - 1 else _GIVEN_UP
         at += 1
     return _GIVEN_UP
 
@@ -55,10 +59,10 @@ def _key_at(text: Bytes, at: int) -> tuple[float, int]:
     if _byte(text, at) != _QUOTE:
         return 0.0, _GIVEN_UP
     end, state = at + 1, NO_BYTES
-    while _byte(text, end) != _QUOTE:
-        if _byte(text, end) < _SPACE or _byte(text, end) == _BACKSLASH or end == len(text) - 1:
-            return 0.0, _GIVEN_UP
+    while _IS_PLAIN[_byte(text, end)]:
         end, state = end + 1, hashed(state, _byte(text, end))
+    if _byte(text, end) != _QUOTE:
+        return 0.0, _GIVEN_UP
     return key_between(text, at + 1, end, state), end + 1
 
 
@@ -71,30 +75,35 @@ def _digits_at(text: Bytes, at: int, digits: int) -> tuple[int, int]:
 
 
 @inlined
-def _number_at(text: Bytes, at: int, is_whole: bool) -> tuple[float, int]:
-    is_negative = _byte(text, at) == _MINUS
-    first = at + is_negative
+def _number_at(text: Bytes, first: int, is_whole: bool) -> tuple[float, int]:
+    sign = 1
+    if _byte(text, first) == _MINUS:
+        sign, first = -1, first + 1
     digits, at = _digits_at(text, first, 0)
-    if at == first or (at > first + 1 and _byte(text, first) == _ZERO):
+    if at == first or (_byte(text, first) == _ZERO and at > first + 1):
         return 0.0, _GIVEN_UP
-    if is_whole or _byte(text, at) not in (_POINT, _SMALL_E, _CAPITAL_E):
-        return float(-digits if is_negative else digits), at if digits < WHOLE_LIMIT else _GIVEN_UP
-    power = 0
-    if _byte(text, at) == _POINT:
-        first = at + 1
-        digits, at = _digits_at(text, first, digits)
-        if at == first:
+    whole_end, power = at, 0
+    if not is_whole and _byte(text, at) == _POINT:
+        digits, at = _digits_at(text, at + 1, digits)
+        power = whole_end + 1 - at
+        if power == 0:
             return 0.0, _GIVEN_UP
-        power = first - at
-    if _byte(text, at) in (_SMALL_E, _CAPITAL_E):
-        sign = _byte(text, at + 1)
-        first = at + 1 + (sign in (_MINUS, _PLUS))
-        exponent, at = _digits_at(text, first, 0)
-        if at == first:
-            return 0.0, _GIVEN_UP
-        power += -exponent if sign == _MINUS else exponent
+    if not is_whole and _byte(text, at) | _LOWER_CASE == _E:
+        exponent, at = _exponent_at(text, at + 1)
+        power += exponent
+    if at == whole_end:
+        # An integer has no negative zero.
+        return float(sign * digits), at if digits < WHOLE_LIMIT else _GIVEN_UP
     size = _nearest_float(digits, power)
-    return -size if is_negative else size, at if size >= 0 else _GIVEN_UP
+    return sign * size, at if size >= 0 else _GIVEN_UP
+
+
+@inlined
+def _exponent_at(text: Bytes, at: int) -> tuple[int, int]:
+    sign = _byte(text, at)
+    first = at + (sign in (_MINUS, _PLUS))
+    size, end = _digits_at(text, first, 0)
+    return -size if sign == _MINUS else size, end if end > first else _GIVEN_UP
 
 
 @inlined
@@ -104,7 +113,7 @@ def _nearest_float(digits: int, power: int) -> float:
         return -1.0
     if digits < WHOLE_LIMIT:
         # Both operands are exact, so the one rounding is the right one.
-        return digits * _TENS[power] if power > 0 else digits / _TENS[-power]  # type: ignore[no-any-return]
+        return digits * _TENS[power] if power > 0 else digits / _TENS[np.uint64(-power)]  # type: ignore[no-any-return]
     return _nearest_quotient(digits, -power) if power < 0 else -1.0
 
 

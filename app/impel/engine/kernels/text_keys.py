@@ -33,8 +33,11 @@ def hashed(state: np.uint64, byte: int) -> np.uint64:
 @inlined
 def key_between(text: Bytes, first: int, end: int, state: np.uint64) -> float:
     """`state` has these bytes `hashed` into it."""
-    number = _whole_number(text, first, end)
-    return float(number if number >= 0 else np.int64(state >> np.uint64(11)))
+    if first < end and text[np.uint64(first)] <= _ZERO + 9:
+        number = _whole_number(text, first, end)
+        if number >= 0:
+            return float(number)
+    return float(np.int64(state >> np.uint64(11)))
 
 
 @inlined

@@ -10,7 +10,7 @@ from impel.engine.program import NOTHING
 from impel.errors import refusal
 from impel.runtime.plain_lists import Array
 from impel.runtime.state.ledgers import LedgerTable
-from impel.runtime.state.plain_columns import key_json, listed, plain_columns, plain_keys
+from impel.runtime.state.plain_columns import key_json, listed, name_json, plain_columns, plain_keys
 from impel.runtime.state.stored import VERSION, StateFormat, read_key, written
 from impel.wording import counted
 
@@ -68,8 +68,12 @@ class BatchState(Sequence[dict[str, Any]]):
         if layout.is_timed:
             state["time"] = np.broadcast_to(self._times, self._agents).tolist()
         for slot, column in zip(layout.slots, self._slots, strict=True):
-            if (column > slot.absent).any():
-                state[slot.key] = from_json(key_json(column)) if slot.form == "member" else listed(slot, column)
+            if not (column > slot.absent).any():
+                continue
+            if slot.form == "member":
+                state[slot.key] = from_json(key_json(column))
+            else:
+                state[slot.key] = from_json(name_json(slot, column)) if slot.form == "name" else listed(slot, column)
         for ledger, table in zip(layout.ledgers, self._ledgers, strict=True):
             if len(table.places):
                 entries = {owner: written(table.entries_of(owner)) for owner in np.unique(table.owners).tolist()}
@@ -78,7 +82,7 @@ class BatchState(Sequence[dict[str, Any]]):
 
 
 def for_orjson(state: BatchState) -> dict[str, Any]:
-    """Dumps as `to_dict` does, without making a string for each key on the way."""
+    """Dumps as `to_dict` does, without making a string for each key or name on the way."""
     return state._written(orjson.Fragment)
 
 

@@ -22,11 +22,14 @@ def key_json(keys: Array) -> bytes:
     return texts.replace(b'"-1"', b"null") if b"-" in digits else texts
 
 
+def name_json(slot: Slot, column: Array) -> bytes:
+    """NumPy pads each name with zero bytes, which JSON never holds."""
+    names = np.array([orjson.dumps(name) + b"," for name in (None, *slot.names)])
+    return b"[%b]" % names.take(column.astype(np.intp) + 1, mode="clip").tobytes().translate(None, b"\0")[:-1]
+
+
 def listed(slot: Slot, column: Array) -> list[Any]:
-    """Of a slot that holds no member."""
-    if slot.form == "name":
-        names: list[Any] = np.array([*slot.names, None], object)[np.maximum(column, -1).astype(np.intp)].tolist()
-        return names
+    """Of a slot that holds a number."""
     values: list[Any] = column.astype(np.float64).tolist()
     for agent in np.flatnonzero(column <= slot.absent).tolist():
         values[agent] = None
