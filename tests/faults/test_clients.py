@@ -338,3 +338,16 @@ def test_a_stream_outlasts_pings_that_it_does_not_answer(server):
         assert connection.recv(4096).startswith(PING)
         connection.sendall(frame(json.dumps(ON_STREAM).encode()))
         assert b"patrol" in connection.recv(4096)
+
+
+@pytest.mark.parametrize("connection", ["keep-alive", "close"])
+def test_a_reply_sent_in_one_step_has_the_headers_of_one_sent_in_two(server, connection):
+    short, long = (
+        server.client.post(
+            f"{DECIDE}-batch", json={"inputs": {"health": [1] * count}}, headers={"Connection": connection}
+        )
+        for count in (1, 10_000)
+    )
+    assert len(short.content) < 64 * 1024 < len(long.content)
+    assert list(short.headers) == list(long.headers)
+    assert {name for name, value in long.headers.items() if short.headers[name] != value} <= {"date", "content-length"}

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sized
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from typing import Any
 
@@ -17,6 +17,7 @@ from impel.service.greeting import POLICY_VIOLATION
 from impel.service.pending import Claim
 from impel.service.problems import MEDIA_TYPE, HttpProblem
 from impel.service.stream import ENCODED_ANSWERS
+from impel.service.whole_replies import with_whole_reply
 
 _HEADER_BYTES = 64 * 1024
 # A client that sends this much has earned another wait.
@@ -126,7 +127,7 @@ class HttpConnection(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
-        HttpToolsProtocol._start_asgi_task(self, cycle, app)
+        HttpToolsProtocol._start_asgi_task(self, cycle, partial(with_whole_reply, app, cycle))
 
     def _abandon_reply(self) -> None:
         """uvicorn tells only the last request that it has read, which need not be the one that is being answered."""

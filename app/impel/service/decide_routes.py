@@ -18,10 +18,10 @@ from impel.service.problems import HttpProblem, problem_of
 from impel.service.reading import read_body
 from impel.service.routes import find_brain
 from impel.service.stream import serve_stream
+from impel.service.whole_replies import send_json
 from impel.workers.annex import Kept
 
 _ROUTE = re.compile(r"/v1/brains/([^/]+)/decide(-batch)?/?")
-_JSON = (b"content-type", b"application/json")
 
 
 class DecideRoutes:
@@ -61,9 +61,7 @@ class DecideRoutes:
             await problem_of(error).response()(scope, receive, send)
         else:
             scope["decided"] = brain.name, reply.decisions
-            headers = [_JSON, (b"content-length", b"%d" % len(reply.body))]
-            await send({"type": "http.response.start", "status": 200, "headers": headers})
-            await send({"type": "http.response.body", "body": reply.body})
+            await send_json(scope, send, reply.body)
 
     async def _batch(self, brain: Brain, body: bytes) -> Answer:
         request = read_batch(brain, body)
