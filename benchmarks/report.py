@@ -55,8 +55,8 @@ def show(rows: list[Row], skipped: list[str], effort: Effort) -> None:
         "",
         f"{_processor()}, {os.cpu_count()} logical cores, {platform.system()} {platform.machine()}, "
         f"Python {platform.python_version()}, numba {version('numba')}, NumPy {version('numpy')}.",
-        f"Times are the best of {effort.rounds} alternating rounds, and requests a second the median of "
-        f"{effort.http_rounds} of {effort.http_seconds} s.",
+        f"Times are the best of {effort.rounds} alternating rounds, and requests a second the mean of "
+        f"{effort.http_rounds * effort.http_seconds} of 1 s.",
     ]
     if skipped:
         lines += ["", f"**Not measured: {', '.join(skipped)}.**"]

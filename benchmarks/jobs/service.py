@@ -74,7 +74,7 @@ def measure(effort: Effort) -> Iterator[Row]:
 def beside_an_empty_route(our_port: int, effort: Effort) -> Row:
     single, port = single_load(our_port, HEALER, {"targets": TARGETS}), free_port()
     with serving([*EMPTY, *listening_on(port)], port, ROOT):
-        ours, empty = median_rates(WORK, effort, single, Load(port, "/empty", single.body, b"{}"))
+        ours, empty = mean_rates(WORK, effort, single, Load(port, "/empty", single.body, b"{}"))
     other = f"an empty FastAPI route: {empty:,.0f} a second"
     return Row(WORK, f"≥ {REACH:.0%}", f"{ours / empty:.0%}", f"{ours:,.0f} a second", other, ours / empty >= REACH)
 
@@ -96,7 +96,7 @@ def as_columns(port: int, effort: Effort) -> Iterator[Row]:
         ("plain inputs", BRAINS / "fuzzy_healer.yaml", {"inputs": as_rows(inputs)[0]}, {"inputs": plain}),
     ):
         work = f"{AGENTS:,} agents as columns over HTTP: {label}"
-        batches, singles = median_rates(work, effort, batch_load(port, file, columns), single_load(port, file, request))
+        batches, singles = mean_rates(work, effort, batch_load(port, file, columns), single_load(port, file, request))
         ratio, other = AGENTS * batches / singles, f"single requests: {singles:,.0f} a second"
         ours = f"{AGENTS * batches:,.0f} decisions a second"
         yield Row(work, f"≥ {BATCH_REACH}×", f"{ratio:.0f}×", ours, other, ratio >= BATCH_REACH)
@@ -132,11 +132,11 @@ def batch_load(port: int, file: Path, request: dict[str, Any]) -> Load:
     return load
 
 
-def median_rates(label: str, effort: Effort, *loads: Load) -> list[float]:
-    rounds = [
-        [requests_per_second(load, effort.http_seconds) for load in loads] for _ in progress(label, effort.http_rounds)
-    ]
-    return [statistics.median(side) for side in zip(*rounds, strict=True)]
+def mean_rates(label: str, effort: Effort, *loads: Load) -> list[float]:
+    """The turns are as short as wrk allows, so that both sides meet the same drift of the machine."""
+    turns = progress(label, effort.http_rounds * effort.http_seconds)
+    rounds = [[requests_per_second(load, seconds=1) for load in loads] for _ in turns]
+    return [statistics.mean(side) for side in zip(*rounds, strict=True)]
 
 
 def listening_on(port: int) -> list[str]:
@@ -150,6 +150,8 @@ def requests_per_second(load: Load, seconds: int) -> float:
         options = ["--threads", "1", "--connections", str(CONNECTIONS), "--duration", f"{seconds}s"]
         command = ["wrk", *options, "--script", str(script), f"http://{HOST}:{load.port}{load.path}"]
         output = subprocess.check_output(command, text=True, timeout=seconds + 30)
+    # The requests that wrk left behind are finished now, and not in the other side's turn.
+    exchange(load.port, "POST", load.path, load.body)
     rate = re.search(r"Requests/sec:\s*([\d.]+)", output)
     # A refusal is quicker than a decision, and must not count as one.
     if rate is None or "Non-2xx" in output or "Socket errors" in output:
