@@ -88,7 +88,7 @@ class StreamConnection(WebSocketsSansIOProtocol):
                 raise ClientDisconnected
             end = first + _FRAGMENT_BYTES
             (self.conn.send_continuation if first else send_first)(data[first:end], end >= len(data))
-            self.transport.write(b"".join(self.conn.data_to_send()))
+            self._write_frames()
 
     def shutdown(self) -> None:
         """uvicorn closes the socket at once. If the game is sending ahead, that resets it, and the code is lost."""
@@ -102,13 +102,19 @@ class StreamConnection(WebSocketsSansIOProtocol):
         self.stop_keepalive()
         self.queue.put_nowait({"type": "websocket.disconnect", "code": _SERVICE_RESTART})
         self.conn.send_close(_SERVICE_RESTART)
-        self.transport.write(b"".join(self.conn.data_to_send()))
-        self.transport.write_eof()
-        # What it still sends is read and thrown away, until it closes its own end.
-        self.close_sent = self.disconnected = True
+        self._half_close()
         self.transport.resume_reading()
         # While there is this timer, uvicorn leaves the socket open after the app has returned.
         self.close_timer = self.loop.call_later(_SECONDS_TO_LINGER, self.transport.abort)
+
+    def _write_frames(self) -> None:
+        self.transport.write(b"".join(self.conn.data_to_send()))
+
+    def _half_close(self) -> None:
+        """What the game still sends is thrown away. A full close would reset it, and it might never see why."""
+        self._write_frames()
+        self.transport.write_eof()
+        self.close_sent = self.disconnected = True
 
     def _note_taken(self) -> None:
         self._untaken_bytes = 0
@@ -135,8 +141,5 @@ class StreamConnection(WebSocketsSansIOProtocol):
         if not self.conn.expect_continuation_frame:
             self.conn.send_text(orjson.dumps({"error": problem.body}))
         self.conn.fail(_TRY_AGAIN_LATER if problem.status == HTTPStatus.SERVICE_UNAVAILABLE else POLICY_VIOLATION)
-        self.transport.write(b"".join(self.conn.data_to_send()))
-        # What it still sends is thrown away. Closing now would reset the connection, and it might never see why.
-        self.transport.write_eof()
-        self.close_sent = self.disconnected = True
+        self._half_close()
         self._drop_messages()
