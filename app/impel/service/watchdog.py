@@ -11,7 +11,7 @@ from impel.service.problems import HttpProblem
 _STRIDE_BYTES = 64 * 1024
 _LOOKS_IN_A_WAIT = 4
 
-# uvicorn makes the connections, and can hand them nothing of ours.
+# uvicorn makes the connections, so they read the limits themselves, once for each worker.
 worker_limits = cache(Limits.from_environment)
 
 
