@@ -1,9 +1,8 @@
 """The way from a file to a brain: read, merge, validate, compile."""
 
-import gc
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from impel.compiler.brain import compile_brain
 from impel.compiler.revision import revision_of
 from impel.errors import ContentError, Problem
 from impel.limits import Limits
+from impel.loading.collector import collector_paused
 from impel.loading.folder import ContentFolder, brain_name, enclosing_content, is_world_file
 from impel.loading.lineage import Lineage
 from impel.runtime.brain import Blueprint, Brain
@@ -58,13 +58,13 @@ def load_named(folder: ContentFolder, name: str) -> Brain:
 
 def load_text(folder: ContentFolder, file: Path, data: bytes) -> Brain:
     """The brain that `file` would be if it held `data`."""
-    with _collector_paused(len(data)):
+    with _paused_if_large(data):
         return Brain(load_blueprint(folder, file, data))
 
 
 def load_blueprint(folder: ContentFolder, file: Path, data: bytes) -> Blueprint:
     """Compiled and checked, but not yet made ready to decide."""
-    with _collector_paused(len(data)):
+    with _paused_if_large(data):
         try:
             return _load(folder, file, data)
         except ContentError as error:
@@ -98,18 +98,8 @@ def _problems_of(folder: ContentFolder, file: Path) -> list[Problem]:
     return []
 
 
-@contextmanager
-def _collector_paused(file_bytes: int) -> Iterator[None]:
-    """A large brain is millions of small objects that all stay, and searching them takes a third of the load."""
-    # Only a thread that will start it again may stop it, or two loads at once could leave it off for good.
-    is_paused = file_bytes > _LARGE_FILE_BYTES and gc.isenabled()
-    if is_paused:
-        gc.disable()
-    try:
-        yield
-    finally:
-        if is_paused:
-            gc.enable()
+def _paused_if_large(data: bytes) -> AbstractContextManager[None]:
+    return collector_paused() if len(data) > _LARGE_FILE_BYTES else nullcontext()
 
 
 def _load(folder: ContentFolder, file: Path, data: bytes) -> Blueprint:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from impel.loading.collector import collector_paused
+
 # Searching gets at most this share of the time.
 _SHARE = 0.02
 _MANY_OBJECTS = 20_000
@@ -21,17 +23,15 @@ class Collector:
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        was_enabled, before = gc.isenabled(), gc.get_count()[0]
-        gc.disable()
-        try:
-            yield
-        finally:
-            self._is_due = True
-            if gc.get_count()[0] - before > _MANY_OBJECTS:
-                self._freezes += 1
-                gc.freeze()
-            if was_enabled:
-                gc.enable()
+        with collector_paused():
+            before = gc.get_count()[0]
+            try:
+                yield
+            finally:
+                self._is_due = True
+                if gc.get_count()[0] - before > _MANY_OBJECTS:
+                    self._freezes += 1
+                    gc.freeze()
 
     def collect_if_due(self) -> None:
         """Python alone would let the garbage of hundreds of loads pile up."""
