@@ -1,5 +1,6 @@
 """What ten times the states, actions or rules costs `impel check`."""
 
+import gc
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -12,6 +13,7 @@ from benchmarks.large_brains import SERIES, Series
 from benchmarks.report import Row, duration
 from benchmarks.timing import Effort, progress
 from benchmarks.workloads import brain_file
+from impel.limits import GC_THRESHOLD
 from impel.syntax.expressions.parser import canonical, parse_as
 from impel.tools.analysis.checks.checking import warnings_of
 
@@ -19,6 +21,9 @@ from impel.tools.analysis.checks.checking import warnings_of
 def measure(effort: Effort) -> Iterator[Row]:
     for series in SERIES:
         with ExitStack() as stack:
+            # As in the command itself, whose start would only flatter the ratios.
+            stack.callback(gc.set_threshold, *gc.get_threshold())
+            gc.set_threshold(GC_THRESHOLD)
             files = [stack.enter_context(brain_file({"impel": 1, **series.document(each)})) for each in series.sizes]
             # A round of the largest brains takes seconds.
             turns = progress(series.what, max(effort.rounds // 5, 1))

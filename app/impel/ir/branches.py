@@ -22,29 +22,35 @@ def guards_of(program: Program, instructions: Sequence[Instruction], results: Se
     if not program.branches:
         return {}
     parents, lifting = program.branches, _Lifting(program.branches)
-    needs = dict.fromkeys((result.instruction for result in results), _ALWAYS)
+    # Grown in place, since an input may be read under thousands of masks.
+    needs = {result.instruction: set[int]() for result in results}
+    guards: dict[int, Guard] = {}
     # The first mask that is computed from each instruction. Only an earlier mask can guard it.
     first_fed: dict[int, int] = {}
     masks: set[int] = set()
     for position in reversed(range(len(program.instructions))):
         if position in masks:
-            needs[position], first_fed[position] = _ALWAYS, position
+            needs[position], first_fed[position] = set(), position
             if (parent := parents[position]) is not None:
                 masks.add(parent)
         if position not in needs:
             continue
         op, _, operands, _ = instructions[position]
         bound = first_fed.get(position, sys.maxsize)
-        guard = needs[position] = lifting.before(needs[position], bound)
+        guard = lifting.before(frozenset(needs.pop(position)), bound)
+        if guard:
+            guards[position] = guard
         for index, operand in enumerate(operands):
             demand = guard
             if index == 1 and op is Op.WHERE and operands[0] in parents:
                 demand = frozenset(operands[:1])
                 masks.add(operands[0])
-            known = needs.get(operand, demand)
-            needs[operand] = known | demand if known and demand else _ALWAYS
+            if operand not in needs or not demand:
+                needs[operand] = set(demand)
+            elif needs[operand]:
+                needs[operand] |= demand
             first_fed[operand] = min(bound, first_fed.get(operand, bound))
-    return {position: guard for position, guard in needs.items() if guard and position < len(program.instructions)}
+    return guards
 
 
 class _Lifting:
