@@ -1,21 +1,22 @@
 """One request on its way through the gateway, and what the metrics and the log are told of it."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Awaitable
 from time import perf_counter
 from typing import Any
 
-from starlette.routing import BaseRoute, Match
 from starlette.types import Message, Scope, Send
 
-from impel.server.guard import DEFAULT, permission_of
 from impel.server.metrics import Metrics
+from impel.server.route_lookup import RouteLookup
 from impel.server.routing import Decided
 
-_ON_EVERY_REPLY = (
+_ON_DECISIONS = ((b"x-content-type-options", b"nosniff"),)
+# A decision is no page that could be framed, so a game is spared these.
+_ON_OTHER_REPLIES = (
     (b"x-frame-options", b"DENY"),
     (b"content-security-policy", b"frame-ancestors 'none'"),
-    (b"x-content-type-options", b"nosniff"),
+    *_ON_DECISIONS,
 )
 # What nginx calls a request whose client left before the reply.
 _CLIENT_LEFT = 499
@@ -26,51 +27,36 @@ _access_log = logging.getLogger("impel.access")
 
 
 class Exchange:
-    def __init__(self, scope: Scope, send: Send) -> None:
+    def __init__(self, scope: Scope, send: Send, routes: RouteLookup) -> None:
         self._scope = scope
         self._send = send
         self._start = perf_counter()
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
-        self.route: BaseRoute | None = None
-        self.path_parameters: dict[str, str] = {}
-        self.permission = DEFAULT
-        # Where there is no route: the first that has this path, but takes another method.
-        self.route_of_path: BaseRoute | None = None
+        self.match = routes.find(scope)
         # None until the reply has begun.
         self.status: int | None = None
         self.decided: Decided | None = None
         self.bug: Exception | None = None
         self.refusal = ""
 
-    def find_route(self, routes: Iterable[BaseRoute]) -> None:
-        """As the router will, so that no spelling of a path is guarded as one route and answered by another."""
-        for route in routes:
-            match, found = route.matches(self._scope)
-            if match is Match.FULL:
-                self.route, self.permission = route, permission_of(route)
-                self.path_parameters = found.get("path_params", {})
-                return
-            if match is Match.PARTIAL:
-                self.route_of_path = self.route_of_path or route
-
-    async def send(self, message: Message) -> None:
+    def send(self, message: Message) -> Awaitable[None]:
         if message["type"] in ("http.response.start", "websocket.http.response.start"):
             self.status = message["status"]
-            message["headers"] = [*message.get("headers", ()), *_ON_EVERY_REPLY]
-        await self._send(message)
+            message["headers"] = [*message.get("headers", ()), *(_ON_DECISIONS if self.decided else _ON_OTHER_REPLIES)]
+        return self._send(message)
 
     def record(self, metrics: Metrics) -> None:
         status = self.status or (_CLIENT_LEFT if self._scope["type"] == "http" else 101)
         seconds = perf_counter() - self._start
         # Labels come from the routes alone, so that no caller can add a series.
-        route = getattr(self.route, "path", "other")
+        route = getattr(self.match.route, "path", "other")
         # A stream lasts as long as a game does, which is no request's duration.
         if status != 101:
-            method = self._scope.get("method", "GET") if hasattr(self.route, "path") else "other"
+            method = self._scope.get("method", "GET") if route != "other" else "other"
             metrics.count_request(method, route, status, seconds)
         if status >= 500:
             self._write(_log, logging.ERROR, "failed", route, status, seconds)
-        elif status < 300 and self.permission.is_write:
+        elif status < 300 and self.match.permission.is_write:
             self._write(_log, logging.INFO, "wrote", route, status, seconds)
         elif _access_log.isEnabledFor(logging.INFO):
             self._write(_access_log, logging.INFO, "request", route, status, seconds)

@@ -16,6 +16,7 @@ from impel.server.guard import admit, permission_of, refuse_if_it_may_write
 from impel.server.logs import mark_as_logged
 from impel.server.pending import Reservation
 from impel.server.problems import HttpProblem, bug_problem, problem_of
+from impel.server.route_lookup import RouteLookup
 from impel.server.routing import DecidingRoute
 from impel.server.stream.greeting import POLICY_VIOLATION, Greeting
 from impel.server.stream.limit import StreamLimit
@@ -25,17 +26,18 @@ class Gateway:
     def __init__(self, app: ASGIApp, server: Server) -> None:
         self._app = app
         self._server = server
+        self._routes = RouteLookup(server.app.routes)
         self._streams = StreamLimit(server.registry.limits)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        exchange, is_http = Exchange(scope, send), scope["type"] == "http"
-        exchange.find_route(self._server.app.routes)
-        app: ASGIApp = partial(self._request if is_http else self._socket, exchange)
+        exchange = Exchange(scope, send, self._routes)
+        match = exchange.match
+        app: ASGIApp = partial(self._request if scope["type"] == "http" else self._socket, exchange)
         # Other origins are shown nothing that needs the right to edit, whatever token they hold.
-        if b"origin" in exchange.headers and permission_of(exchange.route or exchange.route_of_path).right < Right.EDIT:
+        if b"origin" in exchange.headers and permission_of(match.route or match.route_of_path).right < Right.EDIT:
             app = CORSMiddleware(app, self._server.access.origins, ("GET", "POST"), ("Authorization",))
         try:
             await app(scope, receive, exchange.send)
@@ -50,16 +52,16 @@ class Gateway:
     async def _request(self, exchange: Exchange, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             right = await self._admit(exchange, scope)
-            if exchange.route is None or scope["method"] in ("GET", "HEAD"):
+            route, _, path_parameters, _ = exchange.match
+            if route is None or scope["method"] in ("GET", "HEAD"):
                 await self._app(scope, receive, send)
                 return
             with Reservation(self._server.pending) as reservation:
                 body = await read_body(exchange.headers, receive, self._server.registry.limits, reservation)
-                if not isinstance(exchange.route, DecidingRoute):
+                if not isinstance(route, DecidingRoute):
                     await self._app(*with_body(scope, receive, body), send)
                     return
-                name = exchange.path_parameters["name"]
-                exchange.decided = decided = await exchange.route.endpoint(self._server, right, name, body)
+                exchange.decided = decided = await route.endpoint(self._server, right, path_parameters["name"], body)
                 headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(decided.body))]
                 await send({"type": "http.response.start", "status": 200, "headers": headers})
                 await send({"type": "http.response.body", "body": decided.body})
@@ -100,11 +102,11 @@ class Gateway:
 
     async def _admit(self, exchange: Exchange, scope: Scope) -> Right:
         server = self._server
-        right = admit(server.access, exchange.headers, exchange.permission.right)
+        right = admit(server.access, exchange.headers, exchange.match.permission.right)
         # The caller may edit, and the route may be one of the editor's.
-        if exchange.route is None:
+        if exchange.match.route is None:
             await run_in_threadpool(server.mount_editor)
-            exchange.find_route(server.app.routes)
+            exchange.match = self._routes.find(scope)
         if server.is_read_only:
-            refuse_if_it_may_write(exchange.permission, scope.get("method"))
+            refuse_if_it_may_write(exchange.match.permission, scope.get("method"))
         return right

@@ -41,7 +41,7 @@ class Answerer:
         self._entries: Mapping[str, RegistryEntry] = {}
         self._explained_options = 0
 
-    async def answer(self, data: str | bytes) -> bytes:
+    async def answer(self, data: str | bytes) -> bytes | bytearray:
         """It has the message's own shape. Raises if the message is refused whole."""
         if len(data) > self._limits.body_bytes:
             raise HttpProblem(413, f"The message is over {self._limits.exceeded('body_bytes', 'bytes')}")
@@ -60,11 +60,15 @@ class Answerer:
             replies = await self._in_thread(requests, deadline, is_list)
         return b"[%b]" % replies if is_list else replies
 
-    async def _answer_large(self, data: str | bytes) -> bytes:
+    async def _answer_large(self, data: str | bytes) -> bytearray:
+        """The answer grows in place, since each copy of the whole would hold up other games."""
         with Deadline(self._limits) as deadline:
             chunks, is_list = await self._dispatcher.executors_for([]).in_process(_chunks_of, data, self._limits)
-            replies = b",".join([await self._in_thread(pickle.loads(chunk), deadline, True) for chunk in chunks])
-        return b"[%b]" % replies if is_list else replies
+            answer = bytearray(b"[" * is_list)
+            for index, chunk in enumerate(chunks):
+                answer += b"," * (index > 0) + await self._in_thread(pickle.loads(chunk), deadline, True)
+        answer += b"]" * is_list
+        return answer
 
     async def _in_thread(self, requests: list[Any], deadline: Deadline, is_batch: bool) -> bytes:
         executors = self._dispatcher.executors_for(self._brains_of(requests), is_batch)

@@ -7,9 +7,12 @@ from starlette.types import Receive, Send
 from starlette.websockets import WebSocketDisconnect
 
 from impel.errors import ImpelError
+from impel.server.decide.dispatcher import LARGE_BYTES
 from impel.server.pending import PendingBytes, Reservation
 from impel.server.problems import problem_of
 from impel.server.stream.answers import Answerer
+
+_PAUSE_SECONDS = 0.005
 
 
 async def serve_stream(answerer: Answerer, pending: PendingBytes, receive: Receive, send: Send) -> None:
@@ -27,14 +30,18 @@ async def _answer_next(answerer: Answerer, pending: PendingBytes, receive: Recei
     is_text = message.get("text") is not None
     # Taken out, so that a game that is slow to read does not keep it in memory.
     reply = await _answer(answerer, pending, message.pop("text" if is_text else "bytes"))
+    payload = {"text": reply.decode()} if is_text else {"bytes": bytes(reply)}
+    if len(reply) > LARGE_BYTES:
+        # That copied it, and uvicorn will again. Others are answered in between.
+        await asyncio.sleep(_PAUSE_SECONDS)
     try:
-        await send({"type": "websocket.send", **({"text": reply.decode()} if is_text else {"bytes": reply})})
+        await send({"type": "websocket.send", **payload})
     except WebSocketDisconnect:
         return False
     return True
 
 
-async def _answer(answerer: Answerer, pending: PendingBytes, data: str | bytes) -> bytes:
+async def _answer(answerer: Answerer, pending: PendingBytes, data: str | bytes) -> bytes | bytearray:
     try:
         with Reservation(pending) as reservation:
             reservation.grow_to(len(data))

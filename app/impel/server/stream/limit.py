@@ -7,16 +7,19 @@ from contextlib import contextmanager, suppress
 from impel.limits import Limits
 from impel.server.problems import HttpProblem
 
+if sys.platform != "win32":
+    import resource
+
 
 class StreamLimit:
     def __init__(self, limits: Limits) -> None:
         self._open = 0
         self._most, self._limit = limits.streams, limits.exceeded("streams", "streams")
-        sockets, hint = _most_sockets()
         # The other half is for requests, files and worker processes.
-        if 0 < sockets // 2 < self._most:
-            self._most = sockets // 2
-            self._limit = f"the limit of {self._most:,} streams, which is half of the sockets that it can hold. {hint}"
+        if sys.platform != "win32" and 0 < (half := resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2) < self._most:
+            hint = 'Raise the limit that "ulimit -Hn" shows.'
+            self._most = half
+            self._limit = f"the limit of {half:,} streams, which is half of the sockets that it can hold. {hint}"
 
     @contextmanager
     def holding_one(self) -> Iterator[None]:
@@ -32,20 +35,9 @@ class StreamLimit:
 def allow_sockets_for(limits: Limits) -> None:
     """The soft limit is often 1,024, which games that all connect at once would use up before any was refused."""
     if sys.platform != "win32":
-        import resource
-
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = 2 * limits.streams if hard == resource.RLIM_INFINITY else min(hard, 2 * limits.streams)
         # macOS has a lower cap than the one that it reports.
         with suppress(ValueError, OSError):
             if 0 <= soft < wanted:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def _most_sockets() -> tuple[int, str]:
-    """Negative if there is no limit. With how to get more."""
-    if sys.platform == "win32":
-        return -1, ""
-    import resource
-
-    return resource.getrlimit(resource.RLIMIT_NOFILE)[0], 'Raise the limit that "ulimit -Hn" shows.'
