@@ -60,9 +60,13 @@ def test_a_tuning_can_be_cancelled_or_finished_and_ends_with_the_server(content,
         processes = started()
         assert "coward is being tuned" in client.post("/v1/tuning/start", json=PASSING).json()["detail"]
         assert client.post("/v1/tuning/apply", json=DRAFT).status_code == 409
+        # As on a machine that is too busy to give it a turn.
+        runner = next(each for each in processes if "impel.editor.tuning.runner" in each.cmdline())
+        runner.suspend()
         assert client.delete(JOB).status_code == 204
         assert client.get(JOB).json() == {"job": None}
-        assert processes and eventually(lambda: have_ended(processes))
+        runner.resume()
+        assert eventually(lambda: have_ended(processes))
 
         started()
         client.post(f"{JOB}/finish")

@@ -14,7 +14,10 @@ from impel.editor.schemas.tuning import TuningJob
 from impel.tools.tuning.search import Tuning
 from impel.wording import quoted
 
-_SECONDS_TO_STOP = 3
+# Only for a process that hangs. A killed one cannot free its semaphores and temporary files.
+_SECONDS_TO_STOP = 60
+# A server that is stopping waits this long, and then leaves the process to end by itself.
+_SECONDS_TO_WAIT = 3
 
 
 class Job:
@@ -55,10 +58,16 @@ class Job:
                 self._send(b"\n")
 
     def cancel(self) -> None:
+        """Does not wait, since at its low priority the process can take seconds to end on a busy machine."""
         self._hang_up()
-        self._listener.join(_SECONDS_TO_STOP)
+        threading.Thread(target=self._kill_if_stuck, daemon=True).start()
+
+    def wait(self, seconds: float) -> None:
+        self._listener.join(seconds)
+
+    def _kill_if_stuck(self) -> None:
+        self.wait(_SECONDS_TO_STOP)
         self._process.kill()
-        self._listener.join()
 
     def _send(self, data: bytes) -> None:
         assert self._process.stdin is not None
@@ -119,5 +128,6 @@ class Jobs:
                 job.cancel()
 
     def close(self) -> None:
-        for name in list(self._jobs):
+        for name, job in list(self._jobs.items()):
             self.drop(name)
+            job.wait(_SECONDS_TO_WAIT)

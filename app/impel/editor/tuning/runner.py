@@ -38,27 +38,34 @@ def main() -> None:
         while line:
             line = line[os.write(reports, line) :]
 
+    is_enough, is_cancelled = threading.Event(), threading.Event()
     with suppress(KeyboardInterrupt, BrokenPipeError, EOFError):
         try:
-            tuning, is_enough = pickle.load(orders), threading.Event()
-            threading.Thread(target=_listen, args=(orders, is_enough), daemon=True).start()
-            _run(tuning, is_enough, report)
+            tuning = pickle.load(orders)
+            threading.Thread(target=_listen, args=(orders, is_enough, is_cancelled), daemon=True).start()
+            _run(tuning, is_enough, is_cancelled, report)
         except ImpelError as error:
             report(status="failed", failure=str(error))
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _listen(orders: BinaryIO, is_enough: threading.Event) -> None:
+def _listen(orders: BinaryIO, is_enough: threading.Event, is_cancelled: threading.Event) -> None:
     while orders.read(1):
         is_enough.set()
+    is_cancelled.set()
     signal.raise_signal(signal.SIGINT)
 
 
-def _run(tuning: Tuning, is_enough: threading.Event, report: Callable[..., None]) -> None:
+def _run(
+    tuning: Tuning, is_enough: threading.Event, is_cancelled: threading.Event, report: Callable[..., None]
+) -> None:
     with Workers() as workers:
         for progress in evolve(tuning, workers):
             report(generations=progress.history[-1:])
+            # Python drops an interrupt that arrives during a finaliser or a callback from C.
+            if is_cancelled.is_set():
+                return
             if is_enough.is_set():
                 break
         report(status="scoring")
