@@ -11,7 +11,7 @@ from impel.syntax.expressions.tokens import tokenise
 from impel.syntax.patching import values
 from impel.syntax.patching.lines import Splice, spliced
 from impel.syntax.patching.text_editor import TextEditor
-from impel.syntax.patching.values import MISSING, PatchError, is_same, value_at
+from impel.syntax.patching.values import MISSING, PatchError, is_same, value_at, with_value
 from impel.syntax.yaml.nodes import Path
 
 # Takes a name with its dots, and whether it follows "is".
@@ -61,8 +61,8 @@ class WorldText:
         editor, wanted = TextEditor(self._source, self._limits), self.plain
         for path, value in self._values.items():
             if not is_same(value_at(self.plain, path), value):
-                wanted = _with(wanted, path, value)
-                editor.assign(path[:1], _with(editor.meaning, path, value)[path[0]])
+                wanted = with_value(wanted, path, value)
+                editor.assign(path[:1], with_value(editor.meaning, path, value)[path[0]])
         # The deepest first, so that the paths of the others still hold.
         for path, key in sorted(self._keys.items(), key=lambda item: -len(item[0])):
             if value_at(wanted, (*path[:-1], key)) is not MISSING:
@@ -87,14 +87,6 @@ def renamed_in(expression: str, renamer: Renamer) -> str:
         if token.type == "NAME" and after != "OPEN" and (name := renamer(token.value, before == "IS")) != token.value
     ]
     return spliced(expression, splices)
-
-
-def _with(held: Any, path: Path, value: Any) -> Any:
-    if not path:
-        return value
-    copy = {} if held is MISSING else held.copy()
-    copy[path[0]] = _with(value_at(copy, path[:1]), path[1:], value)
-    return copy
 
 
 def _parts(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:

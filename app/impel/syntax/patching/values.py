@@ -35,6 +35,15 @@ def changed_at(value: Any, path: Path, change: Callable[[Any], Any]) -> Any:
     return copy
 
 
+def with_value(held: Any, path: Path, value: Any) -> Any:
+    """Makes the mappings that are missing on the way."""
+    if not path:
+        return value
+    copy = {} if held is MISSING else held.copy()
+    copy[path[0]] = with_value(value_at(copy, path[:1]), path[1:], value)
+    return copy
+
+
 def with_entry(collection: Any, step: Any, value: Any) -> Any:
     if isinstance(collection, dict):
         return {**collection, step: value}

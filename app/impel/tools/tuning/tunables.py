@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from impel.syntax.patching.values import MISSING, value_at
+from impel.syntax.patching.values import value_at, with_value
 from impel.syntax.yaml.nodes import Path
 from impel.wording import tidy
 
@@ -54,18 +54,10 @@ def with_values(document: Any, values: Iterable[tuple[Tunable, float]]) -> Any:
     for place, number in sorted(changes, key=lambda change: -change[0].within[0] if change[0].within else 0):
         above = place.path[:-1]
         if place.holder is not None and not isinstance(value_at(document, above), dict | list):
-            document = _with(document, above, place.holder)
+            document = with_value(document, above, place.holder)
         if place.within:
             (start, end, lead), text = place.within, value_at(document, place.path)
-            document = _with(document, place.path, f"{text[:start]}{lead}{number}{text[end:]}")
+            document = with_value(document, place.path, f"{text[:start]}{lead}{number}{text[end:]}")
         else:
-            document = _with(document, place.path, number)
+            document = with_value(document, place.path, number)
     return document
-
-
-def _with(held: Any, path: Path, value: Any) -> Any:
-    if not path:
-        return value
-    copy = {} if held is MISSING else held.copy()
-    copy[path[0]] = _with(value_at(copy, path[:1]), path[1:], value)
-    return copy
