@@ -1,7 +1,6 @@
 """How many situations a brain can be tried on in a second or so. It is counted, not timed, so a seed repeats."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,8 +20,6 @@ _PILOT = 48
 _SEARCH_SIZES = (100, 3_000)
 _FEWEST_STATES = 300
 _FEWEST_AIMED, _MOST_AIMED = 1_000, 6_000
-
-_search_works: WeakKeyDictionary[Player, float] = WeakKeyDictionary()
 
 
 class Budget(NamedTuple):
@@ -83,14 +80,14 @@ def search_work(player: Player) -> float:
     """A few agents try their searches under low limits, which shows how large those get."""
     if not (searches := player.compiled.program.searches):
         return 0
-    if player not in _search_works:
+    if player.search_work is None:
         sample = Sampler(player.space, np.random.default_rng(0), is_even=False).first(_PILOT)
         pilot = Player(player.blueprint, player.space, outcomes(player.compiled))
         most = max(each.most_states for each in searches)
         sizes = (size for size in _SEARCH_SIZES if size < most)
         fitting = (size / 2 for size in sizes if pilot.limited([size] * len(searches)).play(sample).is_sure.all())
-        _search_works[player] = next(fitting, most) * sum(map(_step_work, searches))
-    return _search_works[player]
+        player.search_work = next(fitting, most) * sum(map(_step_work, searches))
+    return player.search_work
 
 
 def outcomes(compiled: CompiledBrain) -> list[Result]:

@@ -98,6 +98,8 @@ class Player:
         self._dividing_events = {str(each.path[1]) for each in self.compiled.divisions if each.path[0] == "events"}
         self.has_past = _has_past(self.compiled, self.watched)
         self.left_out: Sequence[Dimension] = ()
+        # None until budget.py has measured it.
+        self.search_work: float | None = None
 
     def leaving_out(self, dimensions: Sequence[Dimension]) -> Self:
         """It takes its own defaults for these, whatever a sample holds."""
@@ -114,7 +116,7 @@ class Player:
         ]
         other.compiled = replace(self.compiled, program=replace(program, searches=tuple(searches)))
         other.blueprint = self.blueprint._replace(compiled=other.compiled)
-        other.routine = replace(self.routine, program=other.compiled.program)
+        other.routine, other.search_work = replace(self.routine, program=other.compiled.program), None
         goals = (goal for step in self.compiled.deciders for goal in step.goals)
         pairs = zip(goals, program.searches, searches, strict=True)
         other.doubts = [goal.outcome for goal, old, new in pairs if new.most_states < old.most_states]
