@@ -57,11 +57,13 @@ def test_a_replica_decides_where_the_editor_cannot_be_imported_and_imports_it_on
         for path in ("/", "/docs", "/healthz", "/metrics", "/v1/brains", "/v1/brains/healer"):
             assert client.get(path, headers=PLAYER).is_success, path
         assert [client.get("/v1/editor/workspace", headers=each).status_code for each in ({}, PLAYER)] == [401, 403]
+        assert "/v1/brains/healer/decide" in client.get("/openapi.json", headers=PLAYER).json()["paths"]
         assert not (site / "asked").exists()
 
         (site / "allowed").touch()
         assert client.get("/v1/editor/workspace", headers=DESIGNER).json()["is_read_only"]
         assert (site / "asked").exists()
+        assert "/v1/drafts/patch" in client.get("/openapi.json", headers=DESIGNER).json()["paths"]
 
 
 def test_a_designers_first_request_to_a_replica_is_guarded_and_answered_as_any_later_one(client_for, content):

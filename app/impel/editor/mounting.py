@@ -34,3 +34,5 @@ def mount(server: Server, executors: EditorExecutors | None = None) -> None:
     server.app.state.editor = editor
     server.dispatcher.listener = editor.recorder
     server.app.routes.extend([route for topic in _TOPICS for route in topic.router.routes])
+    # FastAPI keeps the document that it made without them.
+    server.app.openapi_schema = None

@@ -7,7 +7,8 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
-from impel.server.context import CurrentServer
+from impel.server.auth import Right
+from impel.server.context import CallerRight, CurrentServer
 from impel.server.guard import DECIDES, OPEN
 from impel.server.problems import HttpProblem
 from impel.server.routes.openapi import openapi_document
@@ -49,9 +50,10 @@ def docs_asset(asset: str) -> Response:
 
 
 @router.get("/openapi.json", dependencies=[DECIDES])
-def openapi(server: CurrentServer) -> Response:
-    # It describes the editor's routes too.
-    server.mount_editor()
+def openapi(server: CurrentServer, right: CallerRight) -> Response:
+    # A game's token must not make a replica load the editor, whose routes it could not call anyway.
+    if right >= Right.EDIT:
+        server.mount_editor()
     brains = {name: each.brain for name, each in server.registry.entries.items() if each.brain and name.isprintable()}
     return json_response(openapi_document(server.app, brains))
 
