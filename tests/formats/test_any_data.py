@@ -98,7 +98,7 @@ def test_any_recording_is_opened_replayed_and_imitated_or_refused(random):
     with suppress(impel.ImpelError):
         read_recording(data, "ranger")
     with suppress(impel.ImpelError):
-        for requests in read_replay(data, "data").values():
+        for requests in read_replay(data, "data").requests.values():
             json.dumps(diff(brain("ranger"), brain("scout"), 0, requests), allow_nan=False)
     with suppress(impel.ImpelError):
         ImitationGoal(candidates_of(FOLDER / "ranger.yaml", "actions.trap"), read_entries(data)[0], 0)

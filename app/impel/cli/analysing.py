@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from impel.cli.shared import require, warm_engine, with_progress
+from impel.cli.shared import note, require, warm_engine, with_progress
 from impel.cli.spreading import spreading
 from impel.content.folder import ContentFolder, enclosing_content
 from impel.content.loader import load
@@ -144,7 +144,10 @@ def _replay(file: Path, encoding: str | None) -> Requests:
     else:
         require(file)
         data, label = file.read_bytes(), str(file)
-    return read_replay(data, label, encoding)
+    requests, remarks = read_replay(data, label, encoding)
+    for remark in remarks:
+        note(printable(f"{label}: {remark}"))
+    return requests
 
 
 def _print_json(value: Any) -> None:

@@ -60,17 +60,16 @@ def why(base: ContentFolder, request: schemas.WhyRequest) -> WhyNot:
 
 def behaviour_diff(base: ContentFolder, request: schemas.DiffRequest) -> schemas.DiffReply:
     folder, name = _folder(base, request, request.name), request.name and normalised(request.name)
-    replay = _replay(request)
+    replay, left_out = _replay(request)
     if request.old_source is None:
         found = diffs_since(folder, request.revision, lambda each, _: name in (None, each), request.seed, replay)
-        return schemas.DiffReply(brains=list(found))
+        return schemas.DiffReply(brains=[_remarked(each, left_out) for each in found])
     if name is None:
         raise refusal("name", 'Say which brain "old_source" is a version of.')
     new = _loaded(folder, name)
     old = load_text(base, folder.file(name), request.old_source.encode("utf-8", "replace"))
-    return schemas.DiffReply(
-        brains=[diff(old, new, request.seed, None if replay is None else requests_for(replay, old, new))]
-    )
+    only = diff(old, new, request.seed, None if replay is None else requests_for(replay, old, new))
+    return schemas.DiffReply(brains=[_remarked(only, left_out)])
 
 
 def commit_diff(base: ContentFolder, request: CommitDiffRequest) -> CommitDiff:
@@ -90,8 +89,8 @@ def _commit_diff(base: ContentFolder, request: CommitDiffRequest) -> Diff:
         old = load_named(head, former)
     except ContentError as error:
         return no_diff(name, f"It did not load before: {error.problems[0].message}")
-    replay = _replay(request)
-    return diff(old, new, requests=None if replay is None else requests_for(replay, old, new))
+    replay, left_out = _replay(request)
+    return _remarked(diff(old, new, requests=None if replay is None else requests_for(replay, old, new)), left_out)
 
 
 def behaviour_report(base: ContentFolder, request: schemas.ReportRequest) -> Report:
@@ -103,11 +102,12 @@ def behaviour_report(base: ContentFolder, request: schemas.ReportRequest) -> Rep
         with suppress(ContentError, IncomparableError):
             Space(list(map(blueprint_of, more := [*brains, load_named(folder, relative)])))
             brains = more
-    replay = _replay(request)
+    replay, left_out = _replay(request)
     try:
-        return report(brains, request.seed, None if replay is None else requests_for(replay, *brains))
+        found = report(brains, request.seed, None if replay is None else requests_for(replay, *brains))
     except IncomparableError as error:
         raise refusal("variants", str(error)) from None
+    return found | {"remarks": found["remarks"] + left_out}
 
 
 def silence(base: ContentFolder, request: schemas.SilenceRequest) -> schemas.SilenceReply:
@@ -122,12 +122,17 @@ def silence(base: ContentFolder, request: schemas.SilenceRequest) -> schemas.Sil
     return schemas.SilenceReply(source=source)
 
 
-def _replay(request: schemas.Replaying) -> Requests | None:
+def _replay(request: schemas.Replaying) -> tuple[Requests | None, list[str]]:
+    """With remarks on the lines that were left out."""
     if request.recording is None:
-        return None if request.requests is None else {None: list(map(in_usual_shapes, request.requests))}
+        return None if request.requests is None else {None: list(map(in_usual_shapes, request.requests))}, []
     if request.requests is not None:
         raise refusal("recording", 'Give "recording" or "requests", not both.')
     return read_replay(request.recording.encode("utf-8", "replace"), "recording")
+
+
+def _remarked(found: Diff, remarks: list[str]) -> Diff:
+    return found | {"remarks": found["remarks"] + remarks}
 
 
 def _folder(base: ContentFolder, request: schemas.Seeded, name: str | None) -> DraftFolder:

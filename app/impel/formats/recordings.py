@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -10,10 +11,12 @@ from impel.compiler.compiled import is_number
 from impel.decoding import EncodingError, decode, find_undecoded
 from impel.errors import ImpelError, RequestError, printable
 from impel.formats.engine_json import in_usual_shapes
-from impel.formats.json_requests import read_requests
+from impel.formats.json_requests import Entry, read_requests
 from impel.wording import listed, normalised
 
 VERSION = 1
+_MOST_REMARKS = 5
+_NOT_WHOLE = 'A recorded decision has "version", "brain", "at", "request" and "reply".'
 
 
 def agent_name(given: Any) -> str:
@@ -34,23 +37,33 @@ def entry_text(brain: str, at: float, request: Mapping[str, Any], reply: Mapping
 def read_entries(
     data: bytes, file: str = "The recording", encoding: str | None = None
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """A line at fault is left out with a remark, since a file that was cut short is still worth seeing.
+    """A line at fault is left out with a remark, since a file that was cut short is still worth seeing."""
+    entries, faults = [], dict[int, str]()
+    for line, entry in read_lines(file, decode(data, encoding), encoding):
+        if isinstance(entry, RequestError):
+            faults[line] = str(entry)
+        elif fault := request_fault(entry) or _reply_fault(entry):
+            faults[line] = fault
+        else:
+            entries.append({**entry, "brain": normalised(entry["brain"]), "request": in_usual_shapes(entry["request"])})
+    return entries, left_out(faults)
 
-    Until the encoding is named it raises EncodingError, since leaving out each line with an accent would skew the rest.
-    """
-    entries, remarks, text = [], [], decode(data, encoding)
+
+def read_lines(file: str, text: str, encoding: str | None) -> Iterator[Entry]:
+    """Raises EncodingError until the encoding is named, since leaving out each line with an accent skews the rest."""
     # A last line that was cut short may end in the middle of a character.
     if encoding is None and (index := find_undecoded(text, 0, text.rfind("}") + 1)) is not None:
         raise EncodingError(file, text, index, encoding)
-    for line, entry in read_requests(io.StringIO(text, newline=None)):
-        if fault := str(entry) if isinstance(entry, RequestError) else next(_faults(entry), None):
-            remarks.append(f"Line {line} was left out. {fault}")
-        elif not isinstance(entry, RequestError):
-            entries.append({**entry, "brain": normalised(entry["brain"]), "request": in_usual_shapes(entry["request"])})
-    return entries, remarks
+    return read_requests(io.StringIO(text, newline=None))
 
 
-def of_one_brain(entries: list[dict[str, Any]], wanted: str | None, usual: str = "") -> list[dict[str, Any]]:
+def left_out(faults: Mapping[int, str]) -> list[str]:
+    """Remarks on the first few of these faults, which are by line, and on their number."""
+    remarks = [f"Line {line} was left out. {fault}" for line, fault in islice(faults.items(), _MOST_REMARKS)]
+    return remarks if len(faults) <= _MOST_REMARKS else [*remarks, f"In all, {len(faults):,} lines were left out."]
+
+
+def of_one_brain(entries: list[dict[str, Any]], wanted: str | None, usual: str | None = None) -> list[dict[str, Any]]:
     """The wanted brain's, else the usual one's, else the only one's. Raises ImpelError if that leaves a doubt."""
     brains = list(dict.fromkeys(entry["brain"] for entry in entries))
     name = normalised(wanted) if wanted else brains[0] if len(brains) == 1 else usual
@@ -59,17 +72,19 @@ def of_one_brain(entries: list[dict[str, Any]], wanted: str | None, usual: str =
     return [entry for entry in entries if entry["brain"] == name]
 
 
-def _faults(entry: Mapping[str, Any]) -> Iterator[str]:
-    version, reply = entry.get("version"), entry.get("reply")
-    if is_number(version) and entry["version"] > VERSION:
-        yield f"It is of version {version}, and this Impel reads {VERSION}. Upgrade Impel."
-    is_whole = version == VERSION and isinstance(entry.get("brain"), str) and is_number(entry.get("at"))
-    if not is_whole or not isinstance(entry.get("request"), dict) or not isinstance(reply, dict):
-        yield 'A recorded decision has "version", "brain", "at", "request" and "reply".'
-    elif not isinstance(layers := reply.get("layers") or {}, dict) or not all(
-        map(_is_choice, [reply, *layers.values()])
-    ):
-        yield "Its reply is not one that Impel gave."
+def request_fault(entry: Mapping[str, Any]) -> str | None:
+    """Why a line's request cannot be replayed."""
+    if is_number(version := entry.get("version")) and entry["version"] > VERSION:
+        return f"It is of version {version}, and this Impel reads {VERSION}. Upgrade Impel."
+    return None if isinstance(entry.get("brain"), str) and isinstance(entry.get("request"), dict) else _NOT_WHOLE
+
+
+def _reply_fault(entry: Mapping[str, Any]) -> str | None:
+    reply = entry.get("reply")
+    if entry.get("version") != VERSION or not is_number(entry.get("at")) or not isinstance(reply, dict):
+        return _NOT_WHOLE
+    is_ours = isinstance(layers := reply.get("layers") or {}, dict) and all(map(_is_choice, [reply, *layers.values()]))
+    return None if is_ours else "Its reply is not one that Impel gave."
 
 
 def _is_choice(reply: Any) -> bool:

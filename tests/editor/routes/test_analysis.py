@@ -60,7 +60,11 @@ def test_a_diff_and_a_report_take_their_shares_from_a_recording(client):
         assert (found["basis"], found["tries"], found["brains"][0]["wins"][0]["share"]) == ("recording", 4, 0.75)
         (found,) = ask(client, "analysis/diff", old_source=HEALER.replace("score: heal", "score: 0"), **given)["brains"]
         assert (found["basis"], found["changed_share"]) == ("recording", 0.75)
-    assert ask(client, "analysis/report", 422, recording=recording + "\n{")["errors"][0]["path"] == "recording:6"
+    cut = {"recording": recording + "\n{"}
+    (compared,) = ask(client, "analysis/diff", old_source=HEALER, **cut)["brains"]
+    for found in (ask(client, "analysis/report", **cut), compared):
+        assert found["tries"] == 4 and found["remarks"][-1].startswith("Line 6 was left out.")
+    assert ask(client, "analysis/report", 422, recording="{}\n{")["errors"][0]["path"] == "recording:2"
     ask(client, "analysis/report", 422, recording=recording, requests=requests)
     assert "not of healer" in str(ask(client, "analysis/report", 422, recording=recording.replace("healer", "cat")))
 

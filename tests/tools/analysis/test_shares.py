@@ -209,6 +209,20 @@ def test_a_report_refuses_requests_of_which_none_can_be_replayed(load):
         report([load("inputs: {x: {}}\nactions: {a: {when: x > 1}}")], requests=[{}, {}])
 
 
+def test_a_version_that_refuses_every_request_does_not_count_as_unchanged(load):
+    old, new = load("actions: {a: }"), load("inputs: {x: {}}\nactions: {a: {when: x > 1}}")
+    found = diff(old, new, requests=[{}, {}])
+    assert (found["tries"], found["changed_share"]) == (0, 1)
+    assert diff(new, new, requests=[{}])["changed_share"] == 0
+
+
+def test_a_recording_that_was_cut_short_is_replayed_with_a_remark(write, tmp_path):
+    file = write("inputs: {x: {}}\nactions: {a: {when: x > 1}}")
+    (recording := tmp_path / "play.jsonl").write_text('{"brain": "b", "request": {"inputs": {"x": 2}}}\n{"bra')
+    done = impel_command("report", file, "--requests", recording)
+    assert "Over 1 recorded request." in done.stdout and "play.jsonl: Line 2 was left out." in done.stderr
+
+
 def test_a_scenario_at_fault_is_drawn_round_as_far_as_it_goes(load):
     inputs = "inputs: {x: {}, on: {type: bool}, sky: {values: [dry]}, at: {type: vector}}\nactions: {a: {when: on}}\n"
     brain = load(inputs + "scenarios: {s: {inputs: {x: far, on: 7, sky: 3, at: 1, y: 1}, expect: {action: a}}}")

@@ -36,7 +36,6 @@ from impel.tools.tuning.verdicts import HeldOut, TuningResult
 from impel.wording import tidy
 
 _INTERRUPTED = 130
-_MOST_REMARKS = 3
 
 
 def tune_brain(options: TuneOptions) -> int:
@@ -156,7 +155,7 @@ def _goal(options: TuneOptions, candidates: Candidates) -> Goal:
         if not entries:
             message = "holds no recorded decision. Save one under Live in the editor, or with impel simulate --record."
             raise ImpelError(printable(f"{options.imitate} {message}"))
-        for remark in remarks[:_MOST_REMARKS]:
+        for remark in remarks:
             note(printable(f"{options.imitate}: {remark}"))
         return ImitationGoal(candidates, of_one_brain(entries, options.recorded, blueprint.name), options.seed)
     return ScenarioGoal(blueprint, options.seed)

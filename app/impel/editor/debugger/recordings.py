@@ -14,7 +14,6 @@ from impel.wording import listed, quoted
 
 # What a line takes in memory besides its text.
 _OVERHEAD = 200
-_MOST_REMARKS = 5
 _MOST_VIEWERS = 4
 
 
@@ -137,10 +136,6 @@ def read_recording(data: bytes, brain: str, encoding: str | None = None) -> tupl
     entries, remarks = read_entries(data, encoding=encoding)
     if not entries:
         raise refusal("", f"This file holds no recorded decision. {' '.join(remarks[:1])}".strip())
-    if len(remarks) > _MOST_REMARKS:
-        remarks[_MOST_REMARKS:] = [
-            f"So {'was' if len(remarks) == _MOST_REMARKS + 1 else 'were'} {len(remarks) - _MOST_REMARKS:,} more."
-        ]
     brains = list(dict.fromkeys(entry["brain"] for entry in entries))
     kept = brain if brain in brains else brains[0]
     if brains != [brain]:

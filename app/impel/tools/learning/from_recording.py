@@ -14,8 +14,6 @@ from impel.tools.learning.examples import Column, Examples, Group, Sent
 from impel.tools.learning.features import aims_at, features_of
 from impel.wording import counted, normalised, quoted
 
-_MOST_REMARKS = 3
-
 
 def examples_from_recording(data: bytes, predicted: str, reading: Reading) -> Examples:
     entries = _entries(data, reading)
@@ -50,10 +48,8 @@ def _entries(data: bytes, reading: Reading) -> list[dict[str, Any]]:
     entries, remarks = read_entries(data, reading.file, reading.encoding)
     if not entries:
         raise reading.fault(" ".join(["This holds no recorded decision.", *remarks[:1]]))
-    for remark in remarks[:_MOST_REMARKS]:
+    for remark in remarks:
         reading.note(remark)
-    if len(remarks) > _MOST_REMARKS:
-        reading.note(f"In all, {len(remarks):,} lines were left out.")
     return sorted(of_one_brain(entries, reading.brain), key=lambda entry: agent_name(entry["request"].get("id")))
 
 

@@ -117,7 +117,11 @@ def diff(
         comparison.sample(seed)
     if comparison.pairs:
         return comparison.summary()
-    return no_diff(new.name, *comparison.remarks) | {"renames": before.renames if requests is None else []}
+    untried = no_diff(new.name, *comparison.remarks)
+    if requests is None:
+        return untried | {"renames": before.renames}
+    # Every request was refused, which must not pass a threshold as if nothing had changed.
+    return untried | {"changed_share": float(bool(requests) and old.revision != new.revision)}
 
 
 class _Comparison:
