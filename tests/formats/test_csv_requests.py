@@ -94,6 +94,7 @@ def test_the_rest_of_the_file_settles_a_separator(text, first):
         ("hit_points,Skye\n1,été", 1, 'Is "Skye" meant'),
         ("hit_points,Armed (y/n)\n1,yes", 1, 'Is "Armed (y/n)" meant'),
         ("hit_points,at.x,at.y,att.z\n1,1,2,3", 1, 'Is "att.z" meant'),
+        ("hit_points,at.x,at.y\n1,2,far", 2, 'inputs.at.y: "far" is not a number'),
         ("1,2\n3,4", 1, "No row is a header"),
     ],
 )

@@ -145,7 +145,8 @@ class _Sheet:
                     )
                     owner[column.axis or column.name] = value
                 except (ValueError, TypeError) as error:
-                    errors.append(FieldError(f"inputs.{column.name}" if column.variable else column.name, str(error)))
+                    path = filter(None, ["inputs" if column.variable else "", column.name, column.axis])
+                    errors.append(FieldError(".".join(path), str(error)))
         if errors:
             raise RequestError(errors)
         return request

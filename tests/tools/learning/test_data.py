@@ -58,6 +58,7 @@ def test_any_titles_and_labels_become_names(kind):
         ("", "No row is a header"),
         ("x,goes\n1,a\n2,b", 'There is no column "go". Did you mean "goes"?'),
         ("x,go\n1,a", "This has 1 row to learn from"),
+        ("x,go\n1,\n2,\n3,N/A", 'The column "go" has no value in any row'),
         ("x,go\n1,a\n2,a", '"go" is "a" in every row'),
         ("x,go\n1,a\n1,b", "No column is left to learn from."),
         ("x,x,go\n1,2,a\n2,1,b", 'data:1: Two columns are called "x".'),
@@ -69,7 +70,7 @@ def test_any_titles_and_labels_become_names(kind):
         ('{"inputs": {}}', "This holds no recorded decision."),
         (RECORDING, 'There is no column "go". Choose from action or homesickness.'),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_cannot_be_learned_from_is_refused_with_its_cause(text, message):
     with pytest.raises(ImpelError) as refusal:

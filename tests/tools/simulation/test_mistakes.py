@@ -9,7 +9,7 @@ import impel
 from impel.content.folder import ContentFolder
 from impel.limits import Limits
 from impel.syntax.yaml.nodes import to_plain
-from impel.tools.simulation.loading import world_from
+from impel.tools.simulation.loading import load_world, world_from
 from impel.tools.simulation.runs import run_world
 from tests.brains import CONTENT
 
@@ -87,6 +87,13 @@ def test_a_mistake_is_named_at_its_line(world, old, new, line, message):
         world(SOUND.replace(old, new), mind=BRAIN)
     (problem,) = failure.value.problems
     assert (problem.line, message in problem.message) == (line, True), problem
+
+
+@pytest.mark.parametrize(("version", "message"), [("'1'", 'written "impel: 1"'), ("2", "needs a newer Impel")])
+def test_a_wrong_version_is_explained(content, version, message):
+    (file := content / "test.world.yaml").write_text(f"impel: {version}\nmap: |\n  ..\n")
+    with pytest.raises(impel.ContentError, match=message):
+        load_world(ContentFolder(content, Limits()), file)
 
 
 def test_an_input_that_nothing_fills_is_a_mistake(world):

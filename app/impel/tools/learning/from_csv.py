@@ -133,6 +133,8 @@ class _Sheet:
             reading.note(remark)
         answers = self.counts(answer_at)
         rows = list(zip(table.rows, table.cells(answer_at), strict=True))
+        if rows and not answers:
+            raise reading.fault(f"The column {self._title(answer_at)} has no value in any row.", table.header.line)
         if lines := [row.line for row, cell in rows if cell not in answers]:
             reading.note(
                 f"Left out {counted(len(lines), 'row')} with no {self._title(answer_at)}, from line {lines[0]} on."

@@ -113,4 +113,7 @@ def _document(folder: ContentFolder, file: Path, data: bytes, problems: list[Pro
             f"This world is in format {version.value}, which needs a newer Impel. This one reads {FORMAT_VERSION}."
         )
         raise ContentError([version.span.problem(message)])
+    if isinstance(version, Scalar) and version.value != FORMAT_VERSION:
+        message = f'The format\'s version is written "impel: {FORMAT_VERSION}".'
+        raise ContentError([*problems, version.span.problem(message)])
     return Document(root)
