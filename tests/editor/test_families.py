@@ -1,7 +1,7 @@
 import pytest
 
 from impel.content.folder import ServedFolder
-from impel.editor.families.comparing import change_cell, family
+from impel.editor.families.comparing import FoundNumbers, change_cell, family
 from impel.editor.schemas.folders import CellRequest, FamilyRequest
 from impel.errors import RequestError
 from impel.limits import Limits
@@ -31,6 +31,7 @@ CHILDREN = {
     "extra": "inputs: {noise: {}}",
     "stranger": "actions: {fight: {weight: 3}}",
 }
+FOUND = FoundNumbers()
 WEIGHT = ["actions", "fight", "weight"]
 SLOPE = ["actions", "fight", "consider", 0, "curve", "slope"]
 
@@ -44,19 +45,19 @@ def folder(tmp_path):
 
 
 def column(folder, path, name="base", **drafts):
-    members = family(folder, FamilyRequest(name=name, path=path, drafts=drafts))["members"]
+    members = family(FOUND, folder, FamilyRequest(name=name, path=path, drafts=drafts))["members"]
     return {each["name"]: each["absence"] or (each["cell"]["value"], each["cell"]["origin"]) for each in members}
 
 
 def changed(folder, member, path, value, **drafts):
-    return change_cell(folder, CellRequest(name="base", member=member, path=path, value=value, drafts=drafts))
+    return change_cell(FOUND, folder, CellRequest(name="base", member=member, path=path, value=value, drafts=drafts))
 
 
 def test_a_family_is_ancestors_siblings_and_descendants(folder):
     def relations(name, **drafts):
         return {
             each["name"]: each["relation"]
-            for each in family(folder, FamilyRequest(name=name, drafts=drafts))["members"]
+            for each in family(FOUND, folder, FamilyRequest(name=name, drafts=drafts))["members"]
         }
 
     siblings = dict.fromkeys(["meek", "plain", "turned"], "sibling")
@@ -85,7 +86,7 @@ def test_drafts_count_and_a_mistake_costs_only_its_own_rows(folder):
 
 
 def test_a_brain_that_does_not_parse_is_not_left_out_without_a_word(folder):
-    reply = family(folder, FamilyRequest(name="base", drafts={"meek": "impel: 1\nextends: base\nactions: [}"}))
+    reply = family(FOUND, folder, FamilyRequest(name="base", drafts={"meek": "impel: 1\nextends: base\nactions: [}"}))
     assert reply["unread"] == ["meek"]
 
 
@@ -133,7 +134,7 @@ def test_a_value_that_cannot_stand_is_refused(folder, member, path, value, reaso
 def test_every_listed_number_of_the_examples_has_its_cell():
     folder = ServedFolder(CONTENT, Limits())
     for name in ("homebody", "guard", "boss", "weapon_choice"):
-        numbers = family(folder, FamilyRequest(name=name))["numbers"]
+        numbers = family(FOUND, folder, FamilyRequest(name=name))["numbers"]
         assert len(numbers) > 20
         for number in numbers[::9]:
             assert column(folder, number["path"], name)[name][0] == number["value"]

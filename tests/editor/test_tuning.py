@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from impel.content.examples import EXAMPLES
 from impel.content.folder import ServedFolder
+from impel.editor.preview.partial import PreviewCache
 from impel.editor.preview.previews import preview
 from impel.editor.schemas.previews import PreviewRequest
 from impel.editor.vocabulary import vocabulary
@@ -14,11 +15,12 @@ from tests.syntax.patching.test_any_patch import places
 
 SOURCES = {name: (CONTENT / f"{name}.yaml").read_text("utf-8") for name in EXAMPLES}
 SOURCES["everything"] = (ROOT / "tests" / "browser" / "everything.yaml").read_text("utf-8")
+CACHE = PreviewCache()
 CURVES = [preset["curve"] for preset in vocabulary()["presets"]] + [{"points": [[0, 1], [1, 0.2]]}]
 
 
 def ask(name, **request):
-    return preview(ServedFolder(CONTENT, Limits()), PreviewRequest(name=name, source=SOURCES[name], **request))
+    return preview(CACHE, ServedFolder(CONTENT, Limits()), PreviewRequest(name=name, source=SOURCES[name], **request))
 
 
 def drags(first):

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import os
 import signal
 import sys
@@ -8,7 +9,7 @@ import psutil
 import pytest
 
 from impel.formats.json_requests import parse_json
-from impel.server.executors import Executors
+from impel.server.executors import Executors, ProcessLocal
 from impel.server.problems import HttpProblem
 
 
@@ -46,6 +47,11 @@ def test_a_refusal_comes_back_as_its_problem(executors):
     with pytest.raises(HttpProblem) as refusal:
         call(executors, parse_json, "{\n]")
     assert (refusal.value.status, refusal.value.body["errors"][0]["line"]) == (422, 2)
+
+
+def test_a_process_keeps_a_local_object_until_another_is_asked_for(executors):
+    ones, tens = (ProcessLocal(itertools.count, (0, step)) for step in (1, 10))
+    assert [call(executors, next, each) for each in (ones, ones, tens, tens, ones)] == [0, 1, 0, 10, 0]
 
 
 def test_a_dead_process_is_replaced_and_a_call_that_kills_two_gets_503(executors):

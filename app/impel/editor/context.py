@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request, Response
@@ -12,14 +11,15 @@ from impel.content.folder import ContentFolder, ServedFolder
 from impel.content.saving.rename_log import RenameLog
 from impel.content.saving.store import Store
 from impel.editor.debugger.recorder import Recorder
+from impel.editor.debugger.watching import Players
 from impel.editor.files.workspace import Listing
+from impel.editor.preview.loaded_drafts import RecentDrafts
 from impel.editor.tuning.jobs import Jobs
-from impel.editor.worker_folder import worker_folder
+from impel.editor.worker_state import Cache, WorkerState
 from impel.errors import refusal
-from impel.limits import Limits
 from impel.server.bodies import JsonBody
 from impel.server.context import CurrentServer, Server
-from impel.server.executors import Executors
+from impel.server.executors import Executors, ProcessLocal
 from impel.server.problems import HttpProblem
 from impel.server.routing import json_response
 
@@ -48,7 +48,10 @@ class Editor:
     def __init__(self, server: Server, executors: EditorExecutors) -> None:
         self.registry = registry = server.registry
         self.executors = executors
+        self.worker_state = ProcessLocal(WorkerState, (registry.root, registry.limits))
         self.recorder = Recorder(registry.limits)
+        self.watched_drafts = RecentDrafts()
+        self.players = Players()
         self.jobs = server.resources.enter_context(closing(Jobs()))
         self.store = Store(registry.index, registry.serve_saved, registry.load)
         self.rename_log = RenameLog(registry.index, self._follow_rename)
@@ -61,18 +64,26 @@ class Editor:
         self, executors: Executors, work: Callable[[ContentFolder, _Model], Any], body: JsonBody[_Model]
     ) -> Response:
         """Parses the body, does the work and writes the reply, all in another process."""
-        return await executors.in_process(_answer, work, self.registry.root, self.registry.limits, body)
+        return await executors.in_process(_answer, work, self.worker_state, body)
+
+    async def answer_with(
+        self,
+        executors: Executors,
+        cache: type[Cache],
+        work: Callable[[Cache, ContentFolder, _Model], Any],
+        body: JsonBody[_Model],
+    ) -> Response:
+        """As `answer`, for work that is also given the process's cache of that type."""
+        return await executors.in_process(_answer, work, self.worker_state, body, cache)
 
     def _follow_rename(self, old: str, new: str) -> None:
         self.jobs.rename(old, new)
         self.recorder.rename(old, new)
 
 
-def _answer(
-    work: Callable[[ContentFolder, _Model], Any], root: Path, limits: Limits, body: JsonBody[_Model]
-) -> Response:
+def _answer(work: Callable[..., Any], state: WorkerState, body: JsonBody[_Model], *caches: type) -> Response:
     try:
-        return json_response(work(worker_folder(root, limits), body.parse()))
+        return json_response(work(*map(state.cache, caches), state.folder(), body.parse()))
     except RecursionError:
         raise refusal("", "This is nested too deeply.") from None
 

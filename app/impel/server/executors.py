@@ -6,6 +6,7 @@ call into C, or the garbage collections that millions of objects bring on, would
 
 import gc
 import multiprocessing
+import operator
 import os
 import signal
 import sys
@@ -13,8 +14,9 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import anyio
 
@@ -35,10 +37,17 @@ def favour_the_event_loop() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
 
 
+class ProcessLocal(NamedTuple):
+    """An argument of `in_process` that arrives as `make(*arguments)`. A process keeps the last one that it made."""
+
+    make: Callable[..., object]
+    arguments: tuple[object, ...]
+
+
 class Executors:
     """Work queues only behind other work of the same instance. No thread or process starts before it is needed.
 
-    With `processes=1`, every call finds the caches that the last one left.
+    With `processes=1`, every call finds its `ProcessLocal` as the last call left it.
     """
 
     def __init__(self, processes: int = 2) -> None:
@@ -125,14 +134,18 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(GC_THRESHOLD)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    local = lru_cache(maxsize=1)(operator.call)
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(_outcome(*pipe.recv()))
+            pipe.send(_outcome(local, *pipe.recv()))
 
 
-def _outcome(function: Callable[..., Any], arguments: tuple[object, ...]) -> tuple[Any, Exception | None]:
+def _outcome(
+    local: Callable[..., object], function: Callable[..., Any], arguments: tuple[object, ...]
+) -> tuple[Any, Exception | None]:
     try:
-        return function(*arguments), None
+        given = [local(each.make, *each.arguments) if isinstance(each, ProcessLocal) else each for each in arguments]
+        return function(*given), None
     except ImpelError as error:
         return None, problem_of(error)
     except Exception:

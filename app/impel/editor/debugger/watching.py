@@ -36,7 +36,14 @@ class _Plotted(NamedTuple):
     ends: Sequence[float]
 
 
-def watch(recording: Recording, static_graph: StaticGraph | None, request: WatchRequest) -> Watch:
+class Players:
+    """Those of the last two recordings and drafts that were looked at."""
+
+    def __init__(self) -> None:
+        self.of = lru_cache(maxsize=2)(lambda _recording, static_graph: _Player(static_graph))
+
+
+def watch(players: Players, recording: Recording, static_graph: StaticGraph | None, request: WatchRequest) -> Watch:
     """Without a graph the draft has mistakes, and only what was recorded is shown."""
     lines = recording.lines()
     counts, last = Counter(line.agent for line in lines), {line.agent: line.action for line in lines}
@@ -44,7 +51,7 @@ def watch(recording: Recording, static_graph: StaticGraph | None, request: Watch
     if agent is not None:
         recording.follow(request.viewer, agent)
     own = [line for line in lines if line.agent == agent and line.number <= (request.until or line.number)]
-    player = _player_of(recording, static_graph)
+    player = players.of(recording, static_graph)
     frames = player.frames(own)
     histograms = player.histograms(lines)
     found = sorted((each for each in counts if request.search.casefold() in each.casefold()), key=_in_order)
@@ -141,11 +148,6 @@ class _Player:
             for node, each in plotted.items()
         }
         return {node: _histogram(values[node], each.ends) for node, each in plotted.items() if values[node]}
-
-
-@lru_cache(maxsize=2)
-def _player_of(_: Recording, static_graph: StaticGraph | None) -> _Player:
-    return _Player(static_graph)
 
 
 def _for_a_while(lines: list[Line]) -> Iterator[Line]:

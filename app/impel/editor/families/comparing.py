@@ -40,11 +40,11 @@ class _Found(NamedTuple):
     short_form: str | None
 
 
-# By the route, and the texts that were merged. Editing one of a thousand children then merges one again.
-_remembered: dict[tuple[Any, ...], _Found | str] = {}
+class FoundNumbers(dict[tuple[Any, ...], _Found | str]):
+    """By the route, and the texts that were merged. Editing one of a thousand children then merges one again."""
 
 
-def family(base: ContentFolder, request: FamilyRequest) -> Family:
+def family(kept: FoundNumbers, base: ContentFolder, request: FamilyRequest) -> Family:
     folder, name = FamilyFolder.of_texts(base, request.drafts), normalised(request.name)
     assert isinstance(folder, FamilyFolder)
     existing_file(folder, name)
@@ -56,7 +56,7 @@ def family(base: ContentFolder, request: FamilyRequest) -> Family:
     names = {folder.label(folder.file(each)): encodable(each) for each in folder.files}
     members = []
     for member, relation in relatives.items():
-        cell = _cell(folder, member, route, names) if route else None
+        cell = _cell(kept, folder, member, route, names) if route else None
         members.append(
             FamilyMember(
                 name=encodable(member),
@@ -74,11 +74,11 @@ def family(base: ContentFolder, request: FamilyRequest) -> Family:
     return Family(members=members, numbers=numbers, unread=list(map(encodable, folder.unread())))
 
 
-def _cell(folder: DraftFolder, name: str, route: Route, names: dict[str, str]) -> FamilyCell | str:
-    if isinstance(found := _find(folder, name, route), str):
+def _cell(kept: FoundNumbers, folder: DraftFolder, name: str, route: Route, names: dict[str, str]) -> FamilyCell | str:
+    if isinstance(found := _find(kept, folder, name, route), str):
         return found
     number, origin = found.number, names.get(found.file or "")
-    above = _find(folder, name, route, is_inherited=True) if origin == name and folder.parent_names(name) else ""
+    above = _find(kept, folder, name, route, is_inherited=True) if origin == name and folder.parent_names(name) else ""
     inherited = None if isinstance(above, str) else above.number.value
     return FamilyCell(
         value=number.value,
@@ -90,16 +90,16 @@ def _cell(folder: DraftFolder, name: str, route: Route, names: dict[str, str]) -
     )
 
 
-def _find(folder: DraftFolder, name: str, route: Route, is_inherited: bool = False) -> _Found | str:
+def _find(kept: FoundNumbers, folder: DraftFolder, name: str, route: Route, is_inherited: bool = False) -> _Found | str:
     """The number, or why the brain has none. With `is_inherited`, as if its file held only its `extends`."""
     try:
         bare = json.dumps({"impel": FORMAT_VERSION, "extends": folder.parent_names(name)}, ensure_ascii=False).encode()
         files = [folder.only_file(each) for each in [*([] if is_inherited else [name]), *folder.ancestors_of(name)]]
-        key = (route, folder.root, is_inherited and bare, *((file, folder.read(file)) for file in files))
-        if (found := _remembered.get(key)) is None:
-            if len(_remembered) >= _MOST_REMEMBERED:
-                _remembered.clear()
-            found = _remembered[key] = _number_at(folder.merged(name, bare if is_inherited else None).root, route)
+        key = (route, is_inherited and bare, *((file, folder.read(file)) for file in files))
+        if (found := kept.get(key)) is None:
+            if len(kept) >= _MOST_REMEMBERED:
+                kept.clear()
+            found = kept[key] = _number_at(folder.merged(name, bare if is_inherited else None).root, route)
     except ContentError as error:
         return f"{error.problems[0].file} cannot be read"
     return found
@@ -122,18 +122,18 @@ def _number_at(root: Mapping, route: Route) -> _Found | str:
     return _Found(number, node.span.source.file if node else None, above.text if isinstance(above, Scalar) else None)
 
 
-def change_cell(base: ContentFolder, request: CellRequest) -> CellReply:
+def change_cell(kept: FoundNumbers, base: ContentFolder, request: CellRequest) -> CellReply:
     """Refuses a value that would break the member."""
     folder, name = FamilyFolder.of_texts(base, request.drafts), normalised(request.member)
     file = existing_file(folder, name)
     existing_file(folder, request.name)
     route = route_to(folder.merged(request.name).root, tuple(request.path))
-    if isinstance(found := _find(folder, name, route) if route else "has no such number", str):
+    if isinstance(found := _find(kept, folder, name, route) if route else "has no such number", str):
         raise refusal("path", f"{name}: {found}.")
     number, remarks = found.number, []
     if request.value is not None:
         edit = _setting(number, request.value)
-    elif not folder.parent_names(name) or isinstance(above := _find(folder, name, route, is_inherited=True), str):
+    elif not folder.parent_names(name) or isinstance(above := _find(kept, folder, name, route, is_inherited=True), str):
         raise refusal("value", f"{name} inherits no such number.")
     elif merges(number.place[:-1]):
         edit = Edit(op="inherit", path=list(number.place))
@@ -147,7 +147,7 @@ def change_cell(base: ContentFolder, request: CellRequest) -> CellReply:
     if (problem := _first_problem(after, name)) and not _first_problem(folder, name):
         raise refusal("value", f"{name} was not changed. {problem}")
     remarks += [each for each in edited.remarks if edited.has_spread or not merges(number.place[:-1])]
-    now = _find(after, name, route)
+    now = _find(kept, after, name, route)
     if request.value is None and not isinstance(now, str) and now.file == folder.label(file):
         whole = next(number.place[:size] for size in range(len(number.place)) if not merges(number.place[:size]))
         remarks.append(f"{name} has the inherited value now, but still overrides {_part(whole)} as a whole.")

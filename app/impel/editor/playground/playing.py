@@ -1,7 +1,6 @@
 """Each page's run of a world."""
 
 import secrets
-import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -38,7 +37,6 @@ class Playground:
     def __init__(self) -> None:
         # The one that was used last comes last.
         self._plays: dict[str, _Play] = {}
-        self._lock = threading.Lock()
 
     def play(self, base: ContentFolder, request: PlayRequest) -> tuple[PlayReply, Recorded | None]:
         folder = DraftFolder.of_texts(base, request.drafts)
@@ -50,13 +48,11 @@ class Playground:
             return PlayReply(worlds=[], world=None, problems=[], warnings=[], frame=None), None
         if not is_there or (suited and name not in suited):
             name = [*suited, *folder.worlds][0]
-        with self._lock:
-            play = self._plays.pop(request.viewer, None)
-            play = play if play and play.followed.name == name else _Play(name)
-            self._plays = dict([*list(self._plays.items())[1 - _MOST_VIEWERS :], (request.viewer, play)])
-        with play.lock:
-            frame, recorded = play.advance(folder, request), play.take_recorded()
-            problems, warnings = _worded(play.followed.problems or play.failures), play.warnings()
+        play = self._plays.pop(request.viewer, None)
+        play = play if play and play.followed.name == name else _Play(name)
+        self._plays = dict([*list(self._plays.items())[1 - _MOST_VIEWERS :], (request.viewer, play)])
+        frame, recorded = play.advance(folder, request), play.take_recorded()
+        problems, warnings = _worded(play.followed.problems or play.failures), play.warnings()
         reply = PlayReply(worlds=worlds, world=encodable(name), problems=problems, warnings=warnings, frame=frame)
         return reply, recorded
 
@@ -78,7 +74,6 @@ def _worded(problems: Iterable[Problem]) -> list[str]:
 class _Play:
     def __init__(self, name: str) -> None:
         self.followed = FollowedWorld(name)
-        self.lock = threading.Lock()
         # What stopped the run.
         self.failures: list[Problem] = []
         self._simulation: Simulation | None = None

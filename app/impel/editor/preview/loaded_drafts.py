@@ -1,6 +1,5 @@
 """Loads a draft as far as it goes, and remembers the last few: a slider asks for the same one again and again."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -46,25 +45,24 @@ class LoadedDraft:
         return compilation, listing_of(compilation.instructions)
 
 
-_lock = threading.Lock()
-_recent: list[tuple[object, dict[File, bytes], LoadedDraft]] = []
+class RecentDrafts:
+    """The debugger's threads share one with no lock, since its list is replaced and never changed."""
 
+    def __init__(self) -> None:
+        self._recent: list[tuple[object, dict[File, bytes], LoadedDraft]] = []
 
-def load_draft(folder: DraftFolder, name: str) -> LoadedDraft:
-    identity = (name, folder.limits, folder.files)
-    with _lock:
-        recent = list(_recent)
-    for known, sources, draft in recent:
-        with suppress(ContentError):
-            if known == identity and all(folder.read(file) == data for file, data in sources.items()):
-                return draft
-    folder.bytes_read = {}
-    draft = _load_uncached(folder, normalised(name))
-    # A file that could not be read may be readable next time, so only a success is kept.
-    if draft.static_graph:
-        with _lock:
-            _recent[:] = [(identity, dict(folder.bytes_read), draft), *_recent[: _REMEMBERED - 1]]
-    return draft
+    def load(self, folder: DraftFolder, name: str) -> LoadedDraft:
+        identity = (name, folder.limits, folder.files)
+        for known, sources, draft in self._recent:
+            with suppress(ContentError):
+                if known == identity and all(folder.read(file) == data for file, data in sources.items()):
+                    return draft
+        folder.bytes_read = {}
+        draft = _load_uncached(folder, normalised(name))
+        # A file that could not be read may be readable next time, so only a success is kept.
+        if draft.static_graph:
+            self._recent = [(identity, dict(folder.bytes_read), draft), *self._recent[: _REMEMBERED - 1]]
+        return draft
 
 
 def _load_uncached(folder: DraftFolder, name: str) -> LoadedDraft:

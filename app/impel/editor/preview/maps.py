@@ -10,7 +10,7 @@ from impel.content.folder import ContentFolder
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.preview.diagram import DECISION
 from impel.editor.preview.graph_view import GraphEvaluation, StaticGraph
-from impel.editor.preview.loaded_drafts import load_draft
+from impel.editor.preview.loaded_drafts import RecentDrafts
 from impel.editor.preview.what_if import batch_of, situate
 from impel.editor.schemas.previews import MapAxis, MapReply, MapRequest, Sweep
 from impel.errors import refusal
@@ -32,8 +32,8 @@ class _Axis(NamedTuple):
     numbers: Array
 
 
-def decision_map(base: ContentFolder, request: MapRequest) -> MapReply:
-    static_graph = load_draft(DraftFolder.of(base, request), request.name).loaded()
+def decision_map(drafts: RecentDrafts, base: ContentFolder, request: MapRequest) -> MapReply:
+    static_graph = drafts.load(DraftFolder.of(base, request), request.name).loaded()
     return _Sweeping(static_graph, request).reply()
 
 

@@ -1,29 +1,28 @@
 """Leaves out of a graph view what its reader has already, which in a large brain is nearly all of it."""
 
 import secrets
-import threading
 
+from impel.editor.preview.loaded_drafts import RecentDrafts
 from impel.editor.schemas.previews import GraphView
 
 _REMEMBERED = 8
 
-_lock = threading.Lock()
-_sent: dict[str, GraphView] = {}
+
+class PreviewCache:
+    def __init__(self) -> None:
+        self.drafts = RecentDrafts()
+        # The last few graph views, by token.
+        self.sent: dict[str, GraphView] = {}
+
+    def remember(self, graph_view: GraphView) -> str:
+        self.sent[token := secrets.token_hex(8)] = graph_view
+        if len(self.sent) > _REMEMBERED:
+            del self.sent[next(iter(self.sent))]
+        return token
 
 
-def remember(graph_view: GraphView) -> str:
-    """The token by which it can be named later."""
-    token = secrets.token_hex(8)
-    with _lock:
-        _sent[token] = graph_view
-        if len(_sent) > _REMEMBERED:
-            del _sent[next(iter(_sent))]
-    return token
-
-
-def changes_since(token: str | None, graph_view: GraphView) -> GraphView | None:
-    """None if that graph view is forgotten, went through another worker, or had other nodes or edges."""
-    old = _sent.get(token or "")
+def changes_since(old: GraphView | None, graph_view: GraphView) -> GraphView | None:
+    """None if the old graph view is forgotten, went through another worker, or had other nodes or edges."""
     if old is None or old["readings"].keys() != graph_view["readings"].keys():
         return None
     if (len(old["nodes"]), len(old["edges"])) != (len(graph_view["nodes"]), len(graph_view["edges"])):

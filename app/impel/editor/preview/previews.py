@@ -7,26 +7,26 @@ from impel.editor.drafts.folder import DraftFolder
 from impel.editor.preview.diagram import text_range
 from impel.editor.preview.drags import dragged
 from impel.editor.preview.graph_view import GraphEvaluation
-from impel.editor.preview.loaded_drafts import load_draft
-from impel.editor.preview.partial import changes_since, remember
+from impel.editor.preview.loaded_drafts import RecentDrafts
+from impel.editor.preview.partial import PreviewCache, changes_since
 from impel.editor.preview.what_if import scenario_requests
 from impel.editor.schemas.previews import Preview, PreviewRequest, ScenarioResult, ScenariosReply, Situation
 from impel.runtime.brain import Brain
 from impel.tools.analysis.scenarios import run_scenarios
 
 
-def preview(base: ContentFolder, request: PreviewRequest) -> Preview:
+def preview(cache: PreviewCache, base: ContentFolder, request: PreviewRequest) -> Preview:
     source, remarks, has_spread = apply_edits(base, request, request.edits) if request.edits else (None, [], False)
     static_graph = None
     if request.edits and request.may_be_provisional and not has_spread:
-        draft = load_draft(DraftFolder.of(base, request), request.name)
+        draft = cache.drafts.load(DraftFolder.of(base, request), request.name)
         static_graph = dragged(draft, request.edits)
     is_provisional = static_graph is not None
     if not is_provisional:
-        draft = load_draft(DraftFolder.of(base, request, source), request.name)
+        draft = cache.drafts.load(DraftFolder.of(base, request, source), request.name)
         static_graph = draft.static_graph
     graph_view = GraphEvaluation(static_graph, request).graph_view(request.selected) if static_graph else None
-    changes = graph_view and changes_since(request.since, graph_view)
+    changes = graph_view and changes_since(cache.sent.get(request.since or ""), graph_view)
     document = static_graph.document if static_graph else draft.document
     memories = (document or {}).get("memory")
     return Preview(
@@ -36,16 +36,16 @@ def preview(base: ContentFolder, request: PreviewRequest) -> Preview:
         document=document,
         settables=settable_names(memories) if isinstance(memories, dict) else {},
         graph_view=changes or graph_view,
-        token=remember(graph_view) if graph_view else None,
+        token=cache.remember(graph_view) if graph_view else None,
         is_partial=changes is not None,
         is_provisional=is_provisional,
     )
 
 
-def scenarios(base: ContentFolder, request: Situation) -> ScenariosReply:
+def scenarios(drafts: RecentDrafts, base: ContentFolder, request: Situation) -> ScenariosReply:
     folder = DraftFolder.of(base, request)
     # A file that the draft extends can change between its preview and this.
-    if (static_graph := load_draft(folder, request.name).static_graph) is None:
+    if (static_graph := drafts.load(folder, request.name).static_graph) is None:
         return ScenariosReply(scenarios=None)
     blueprint, file = static_graph.blueprint, folder.label(folder.file(request.name))
     if not blueprint.definition.scenarios:

@@ -8,7 +8,6 @@ from impel.editor.context import CurrentEditor, one_worker, parsed
 from impel.editor.debugger import watching
 from impel.editor.debugger.recordings import read_recording
 from impel.editor.drafts.folder import DraftFolder
-from impel.editor.preview.loaded_drafts import load_draft
 from impel.editor.routes.parameters import Encoding, JsonLines, JsonLinesResponse
 from impel.editor.routes.questions import asking_about
 from impel.editor.schemas.live import OpenedRecording, Watch, WatchRequest
@@ -32,12 +31,12 @@ router = router_for("Editor", WRITES_NO_FILE, ONE_WORKER, failing=(409,))
 )
 async def watch(editor: CurrentEditor, request: Annotated[WatchRequest, parsed(WatchRequest)]) -> Response:
     def work() -> Response:
-        static_graph = load_draft(DraftFolder.of(editor.folder(), request), request.name).static_graph
+        static_graph = editor.watched_drafts.load(DraftFolder.of(editor.folder(), request), request.name).static_graph
         if request.recording is None:
             recording = editor.recorder.watch(normalised(request.name), request.is_recording, request.viewer)
         else:
             recording = editor.recorder.find(request.recording)
-        return json_response(watching.watch(recording, static_graph, request))
+        return json_response(watching.watch(editor.players, recording, static_graph, request))
 
     return await editor.executors.live.in_thread(work)
 

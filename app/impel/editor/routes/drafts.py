@@ -9,7 +9,9 @@ from impel.editor.drafts.fitting import fit
 from impel.editor.drafts.patches import patch
 from impel.editor.drafts.renaming import rename
 from impel.editor.drafts.uses import uses
+from impel.editor.preview.loaded_drafts import RecentDrafts
 from impel.editor.preview.maps import decision_map
+from impel.editor.preview.partial import PreviewCache
 from impel.editor.preview.previews import preview, scenarios
 from impel.editor.schemas.analysis import SilenceReply, SilenceRequest
 from impel.editor.schemas.drafts import (
@@ -49,17 +51,17 @@ async def draft_patch(editor: CurrentEditor, body: JsonBody[PatchRequest]) -> Re
 
 @router.post("/v1/drafts/preview", summary="Edit a draft, and draw it for a what-if", response_model=Preview)
 async def draft_preview(editor: CurrentEditor, body: JsonBody[PreviewRequest]) -> Response:
-    return await editor.answer(editor.executors.drafts, preview, body)
+    return await editor.answer_with(editor.executors.drafts, PreviewCache, preview, body)
 
 
 @router.post("/v1/drafts/scenarios", summary="Run a draft's scenarios", response_model=ScenariosReply)
 async def draft_scenarios(editor: CurrentEditor, body: JsonBody[Situation]) -> Response:
-    return await editor.answer(editor.executors.queries, scenarios, body)
+    return await editor.answer_with(editor.executors.queries, RecentDrafts, scenarios, body)
 
 
 @router.post("/v1/drafts/map", summary="Sweep a draft over one or two inputs", response_model=MapReply)
 async def draft_map(editor: CurrentEditor, body: JsonBody[MapRequest]) -> Response:
-    return await editor.answer(editor.executors.queries, decision_map, body)
+    return await editor.answer_with(editor.executors.queries, RecentDrafts, decision_map, body)
 
 
 @router.post("/v1/drafts/rename", summary="Rename a definition, with every reference", response_model=RenameReply)

@@ -14,9 +14,9 @@ router = router_for("Editor", WRITES_NO_FILE, failing=(404, 413, 422))
 
 @router.post("/v1/editor/family", summary="A brain's relatives, with one number of each", response_model=Family)
 async def family(editor: CurrentEditor, body: JsonBody[FamilyRequest]) -> Response:
-    return await editor.answer(editor.executors.queries, comparing.family, body)
+    return await editor.answer_with(editor.executors.queries, comparing.FoundNumbers, comparing.family, body)
 
 
 @router.post("/v1/editor/family/cell", summary="Change that number in one draft", response_model=CellReply)
 async def change_cell(editor: CurrentEditor, body: JsonBody[CellRequest]) -> Response:
-    return await editor.answer(editor.executors.queries, comparing.change_cell, body)
+    return await editor.answer_with(editor.executors.queries, comparing.FoundNumbers, comparing.change_cell, body)
