@@ -1,12 +1,16 @@
 """What a commit of the ticked files would do to HEAD."""
 
+from unittest.mock import patch
+
 import pytest
 
 from impel.content.folder import ServedFolder
+from impel.content.loader import load_named
 from impel.editor.analyses import commit_diff
 from impel.editor.files.review import review
 from impel.editor.schemas.git import ChosenChanges, CommitDiffRequest
 from impel.limits import Limits
+from impel.tools.simulation.loading import load_world
 from tests.editor.files.commits import change, changes, commit, replace, shown
 
 FILES = {
@@ -92,6 +96,18 @@ def test_half_of_an_actions_rename_is_stopped_where_a_world_has_the_name(desk):
     assert reviewed(desk, "burglar") == {"broken": ["stealth"], "missing": ["stealth.world.yaml"], "inheriting": []}
     assert reviewed(desk, "stealth")["missing"] == ["burglar.yaml"]
     assert commit(desk.api, "burglar", "stealth").is_success
+
+
+def test_each_version_of_a_brain_or_a_world_is_loaded_once(desk):
+    for name in ("burglar", "stealth.world"):
+        replace(desk.file(name), "steal", "rob")
+    with (
+        patch("impel.editor.files.review.load_named", wraps=load_named) as brains,
+        patch("impel.editor.files.review.load_world", wraps=load_world) as worlds,
+    ):
+        assert reviewed(desk, "burglar")["missing"] == ["stealth.world.yaml"]
+    # The world is loaded as it is at HEAD, with half of the rename, and with all of it.
+    assert (brains.call_count, worlds.call_count) == (1, 3)
 
 
 def test_a_warning_that_the_files_on_disk_draw_too_stops_no_commit(desk):

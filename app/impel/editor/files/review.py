@@ -1,17 +1,19 @@
 """What a commit of some of the changes would do: what it breaks, what else it needs, and whose behaviour changes."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 
 from impel.content.folder import ContentFolder
 from impel.content.git.changes import Change, Subject, WorkingTree
 from impel.content.git.commit_folder import CommitFolder
-from impel.content.loader import load_blueprint, load_named
+from impel.content.loader import load_named
 from impel.editor.schemas.git import Breakage, ChosenChanges, ReviewReply
 from impel.errors import ContentError, Problem, one_line
+from impel.runtime.brain import Brain
 from impel.syntax.yaml.nodes import Mapping, Scalar, child
 from impel.tools.analysis.scenarios import scenario_faults
-from impel.tools.simulation.loading import load_world
+from impel.tools.simulation.loading import World, load_world
 from impel.wording import encodable, normalised
 
 Chosen = frozenset[Change]
@@ -36,6 +38,8 @@ class Review:
             subject: frozenset(change for each in _reachable(subject, uses) for change in touching.get(each, ()))
             for subject in sorted(uses)
         }
+        # Warnings cost as much again as a load, and are wanted seldom, and then at once. So only the last is kept.
+        self._load = lru_cache(maxsize=1)(partial(_load, self._head))
         self._outcomes: dict[tuple[Subject, Chosen], Problem | str | None] = {}
         self._warnings: dict[tuple[Subject, Chosen], dict[str, Problem]] = {}
 
@@ -94,9 +98,8 @@ class Review:
         """By message. There are none for what does not load."""
         key = subject, self._relevant.get(subject, frozenset()) & chosen
         if key not in self._warnings:
-            loads = isinstance(self._outcome(subject, chosen), str)
-            found = _warnings(self._head.with_changes(key[1]), subject) if loads else ()
-            self._warnings[key] = {problem.message: problem for problem in found}
+            loaded = self._load(*key) if isinstance(self._outcome(subject, chosen), str) else None
+            self._warnings[key] = {problem.message: problem for problem in _warnings(loaded)} if loaded else {}
         return self._warnings[key]
 
     def _outcome(self, subject: Subject, chosen: Chosen) -> Problem | str | None:
@@ -104,9 +107,8 @@ class Review:
         key = subject, self._relevant.get(subject, frozenset()) & chosen
         if key not in self._outcomes:
             self._tree.git.refuse_if_cancelled()
-            folder = self._head.with_changes(key[1])
             try:
-                self._outcomes[key] = _revision(folder, subject) if folder.files_of(subject) else None
+                self._outcomes[key] = loaded.revision if (loaded := self._load(*key)) else None
             except ContentError as error:
                 self._outcomes[key] = error.problems[0]
         return self._outcomes[key]
@@ -125,17 +127,17 @@ def review(folder: ContentFolder, request: ChosenChanges) -> ReviewReply:
     )
 
 
-def _revision(folder: CommitFolder, subject: Subject) -> str:
+def _load(head: CommitFolder, subject: Subject, chosen: Chosen) -> Brain | World | None:
+    folder = head.with_changes(chosen)
+    if not folder.files_of(subject):
+        return None
     if subject.kind == "world":
-        return load_world(folder, folder.only_world(subject.name)).revision
-    file = folder.only_file(subject.name)
-    return load_blueprint(folder, file, folder.read(file)).revision
+        return load_world(folder, folder.only_world(subject.name))
+    return load_named(folder, subject.name)
 
 
-def _warnings(folder: CommitFolder, subject: Subject) -> Iterable[Problem]:
-    if subject.kind == "world":
-        return load_world(folder, folder.only_world(subject.name)).compiled.warnings
-    return scenario_faults(load_named(folder, subject.name))
+def _warnings(loaded: Brain | World) -> Iterable[Problem]:
+    return scenario_faults(loaded) if isinstance(loaded, Brain) else loaded.compiled.warnings
 
 
 def _used_by(folder: CommitFolder, subject: Subject) -> Iterator[Subject]:
