@@ -3872,6 +3872,8 @@ export interface components {
             scenarios: number;
             /** Recorded Decisions */
             recorded_decisions: number;
+            /** Decisions Needed */
+            decisions_needed: number;
             /** Remarks */
             remarks: string[];
         };

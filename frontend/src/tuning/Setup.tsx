@@ -13,6 +13,7 @@ import { draftBody } from "../state/drafts";
 import { useLive } from "../state/live";
 import { state, useEditor } from "../state/store";
 import { boundsMistake } from "./bounds";
+import { canImitate, firstGoal, goalHint } from "./goals";
 import { start } from "./jobs";
 import { Numbers, type Ticked } from "./Numbers";
 import { Step } from "./Step";
@@ -82,12 +83,12 @@ function numbersOfSelection(numbers: TunableNumber[]): TunableNumber[] {
   return numbers.filter(({ paths }) => paths.some((each) => places.some((place) => startsWith(each, place))));
 }
 
-function firstSettings(name: string, { numbers, worlds, scenarios, recorded_decisions }: TuningChoices): Settings {
+function firstSettings(name: string, choices: TuningChoices): Settings {
+  const { numbers } = choices;
   const [last, own] = [lastUsed.get(brainRef(name)), numbersOfSelection(numbers)];
   const stillThere = numbers.filter((each) => last?.ticked.has(each.name));
   const isSamePlace = !own.length || own.some((each) => last?.ticked.has(each.name));
   return {
-    goal: worlds.length ? "world" : recorded_decisions || !scenarios ? "imitate" : "scenarios",
     world: "",
     metric: "",
     direction: "maximize",
@@ -97,6 +98,7 @@ function firstSettings(name: string, { numbers, worlds, scenarios, recorded_deci
     seed: 0,
     isFromRandom: false,
     ...last,
+    goal: firstGoal(choices, last?.goal),
     ticked: new Map((isSamePlace ? stillThere : own).map((each) => [each.name, last?.ticked.get(each.name) ?? null])),
   };
 }
@@ -115,7 +117,7 @@ function SetupForm({ name, choices }: { name: string; choices: TuningChoices }) 
   const goals: Record<string, TuneRequest["goal"] | undefined> = {
     world: world && { kind: direction, world: world.name, metric, runs, seconds: settings.seconds },
     scenarios: choices.scenarios ? { kind: "scenarios" } : undefined,
-    imitate: choices.recorded_decisions ? { kind: "imitate" } : undefined,
+    imitate: canImitate(choices) ? { kind: "imitate" } : undefined,
   };
   const goal = goals[settings.goal];
   const mistake = boundsMistake(ticked);
@@ -226,15 +228,4 @@ function SetupForm({ name, choices }: { name: string; choices: TuningChoices }) 
       </Group>
     </>
   );
-}
-
-function goalHint(name: string, goal: string, choices: TuningChoices, file: string | undefined): string {
-  const { worlds, scenarios, recorded_decisions: decisions, remarks } = choices;
-  if (goal === "world")
-    return [...(worlds.length ? [] : [`${name} plays in no world that has a metric.`]), ...remarks].join(" ");
-  if (goal === "scenarios")
-    return scenarios ? `Pass its ${counted(scenarios, "scenario")}.` : `${name} has no scenarios.`;
-  return decisions
-    ? `Decide as in ${file ?? "the live recording"}, which has ${counted(decisions, "decision")}.`
-    : "Nothing is recorded. Under Live, watch the game or open a saved recording.";
 }

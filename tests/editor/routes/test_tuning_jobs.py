@@ -37,6 +37,7 @@ def test_an_opened_recording_is_imitated_and_the_result_goes_into_a_draft_that_h
     recording = {"recording": client.post("/v1/live/recordings/coward", content=lines).json()["id"]}
     choices = client.post("/v1/tuning/choices", json=DRAFT | recording).json()
     assert (choices["scenarios"], choices["recorded_decisions"], len(choices["numbers"])) == (2, 200, 4)
+    assert choices["decisions_needed"] == 10
     with client:
         order = {"adjust": ["actions.fight"], "goal": {"kind": "imitate"}, "generations": 3}
         assert client.post("/v1/tuning/start", json=DRAFT | recording | order).json()["status"] == "searching"

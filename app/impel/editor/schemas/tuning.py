@@ -35,6 +35,8 @@ class TuningChoices(TypedDict):
     worlds: list[WorldChoice]
     scenarios: int
     recorded_decisions: int
+    # The fewest that can be imitated.
+    decisions_needed: int
     remarks: list[str]
 
 

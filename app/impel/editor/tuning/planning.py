@@ -12,7 +12,7 @@ from impel.tools.tuning.candidates import Candidates
 from impel.tools.tuning.catalogue import tunables_of
 from impel.tools.tuning.evolution import require_pymoo
 from impel.tools.tuning.goals.goal import Goal
-from impel.tools.tuning.goals.imitation import ImitationGoal, thinned
+from impel.tools.tuning.goals.imitation import FEWEST_DECISIONS, ImitationGoal, thinned
 from impel.tools.tuning.goals.metric import MetricGoal
 from impel.tools.tuning.goals.scenarios import ScenarioGoal
 from impel.tools.tuning.search import Tuning
@@ -46,6 +46,7 @@ def choices(folder: DraftFolder, name: str, recording: Recording | None) -> sche
         worlds=worlds,
         scenarios=len(blueprint.definition.scenarios),
         recorded_decisions=len(recording.lines()) if recording else 0,
+        decisions_needed=FEWEST_DECISIONS,
         remarks=remarks,
     )
 

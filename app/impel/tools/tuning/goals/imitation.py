@@ -18,7 +18,8 @@ from impel.wording import counted, listed, normalised
 
 _Item = TypeVar("_Item")
 
-_MOST_EXAMINED, _MOST_DECISIONS, _FEWEST_DECISIONS = 20_000, 2500, 10
+FEWEST_DECISIONS = 10
+_MOST_EXAMINED, _MOST_DECISIONS = 20_000, 2500
 _PROBES = 10
 _ONE_HELD_OUT_IN = 5
 
@@ -59,8 +60,8 @@ class ImitationGoal(Goal):
         swayed = _swayed(candidates, lessons)
         if len(swayed) < len(lessons):
             share = f"These numbers affect {len(swayed):,} of {counted(len(lessons), 'recorded decision')}"
-            if len(swayed) < _FEWEST_DECISIONS:
-                raise ImpelError(f"{share}, but imitating needs {_FEWEST_DECISIONS}. Adjust others, or record more.")
+            if len(swayed) < FEWEST_DECISIONS:
+                raise ImpelError(f"{share}, but imitating needs {FEWEST_DECISIONS}. Adjust others, or record more.")
             self.remarks.append(f"{share}. Only those count.")
         lessons = thinned(swayed, _MOST_DECISIONS)
         self._cases, self.trial = _split(lessons, seed)
@@ -115,8 +116,8 @@ def _playable(blueprint: Blueprint, lessons: list[_Lesson]) -> tuple[list[_Lesso
     remarks = [
         f"{blueprint.name} refuses {counted(len(refusals), 'recorded request')}: {each}" for each in refusals[:1]
     ]
-    if len(playable) < _FEWEST_DECISIONS:
-        message = f"Imitating needs at least {_FEWEST_DECISIONS} decisions, and the recording gives {len(playable)}."
+    if len(playable) < FEWEST_DECISIONS:
+        message = f"Imitating needs at least {FEWEST_DECISIONS} decisions, and the recording gives {len(playable)}."
         raise ImpelError(printable(" ".join([message, *remarks])))
     return playable, remarks
 
