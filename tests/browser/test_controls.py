@@ -91,3 +91,23 @@ def test_each_formulas_line_follows_its_handles(designer):
             designer.drag(handle, right, down)
             line = designer.inspector.locator(".detail-plot .plot-line")
             assert line.evaluate(DISTANCE, [x + right, y + down]) < 3, (preset, handle.get_attribute("aria-label"))
+
+
+@pytest.mark.slow
+def test_a_dialog_returns_the_focus_to_what_opened_it(designer):
+    page = designer.open("forager").page
+    for name in ("History", "Tune", "Commit", "Paste a request"):
+        designer.button(name).press("Enter")
+        expect(designer.dialog.locator(":focus")).to_have_count(1)
+        designer.press("Escape")
+        expect(designer.button(name)).to_be_focused()
+
+    add = designer.button("Add", page.get_by_role("region", name="Graph"))
+    add.click()
+    designer.dialog.get_by_role("option").first.click()
+    designer.click("Cancel", designer.dialog)
+    expect(add).to_be_focused()
+
+    designer.brain_menu("dog", "Rename")
+    designer.click("Cancel", designer.dialog)
+    expect(page.get_by_role("tree")).to_be_focused()

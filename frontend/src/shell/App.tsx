@@ -1,4 +1,4 @@
-import { useMediaQuery } from "@mantine/hooks";
+import { useFocusReturn, useMediaQuery } from "@mantine/hooks";
 import { BrainList } from "../files/BrainList";
 import { FlowView } from "../flow/FlowView";
 import { Graph } from "../graph/Graph";
@@ -41,7 +41,12 @@ function Views() {
   return <Split id="views" panes={panes} />;
 }
 
-const OpenDialog = () => useEditor((now) => now.dialog);
+function OpenDialog() {
+  const dialog = useEditor((now) => now.dialog);
+  // A modal does this itself only if it stays mounted, and one dialog may lead to another.
+  useFocusReturn({ opened: !!dialog });
+  return dialog;
+}
 
 export function App() {
   const hasBrain = useEditor((now) => now.brain !== null);

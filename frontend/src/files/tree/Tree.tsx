@@ -1,5 +1,5 @@
 import { Ellipsis } from "lucide-react";
-import { type CSSProperties, type KeyboardEvent, type MouseEvent, type RefObject, useEffect, useState } from "react";
+import { type CSSProperties, type KeyboardEvent, type MouseEvent, type RefObject, useState } from "react";
 import { openBrain } from "../../state/files/opening";
 import { select, state, useEditor } from "../../state/store";
 import { LongList, rowAfter } from "../LongList";
@@ -31,14 +31,6 @@ export function Tree({ rows, dragging, onFold, ref }: Props) {
   const isReadOnly = useEditor((now) => !!now.workspace?.is_read_only);
   const { cursor, picked } = useTree();
   const [menu, setMenu] = useState<OpenMenu | null>(null);
-  // A dialog that closes leaves the focus nowhere, and the keys should go on from where they were.
-  useEffect(() => {
-    let wasFocused = false;
-    return useEditor.subscribe((now, before) => {
-      if (now.dialog && !before.dialog) wasFocused = !!document.activeElement?.closest(".tree, .tree-menu");
-      if (!now.dialog && before.dialog && wasFocused) setTimeout(() => state().dialog || ref.current?.focus());
-    });
-  }, [ref]);
   const at = rows.findIndex(({ entry }) => entry.path === cursor);
   const pathsIn = (some: Row[]) => some.filter(({ entry }) => isOnDisk(entry)).map(({ entry }) => entry.path);
   // What a fold or a search has hidden is not moved unseen.
