@@ -66,3 +66,17 @@ def test_a_typed_value_stays_while_the_brain_has_a_mistake_and_counts_once_it_is
     expect(designer.field("ammo", designer.what_if)).to_have_value("8")
     designer.click("Undo")
     expect(designer.page.get_by_label("Ranked scores")).to_contain_text("panic 50.00")
+
+
+@pytest.mark.slow
+def test_a_value_follows_its_input_as_that_is_retyped_in_the_yaml(designer, studio):
+    studio.write("sentry", SENTRY)
+    designer.open("sentry?view=yaml").fill("distance", "400", designer.what_if)
+    for line, column in ((2, len("  distance")), (4, len("  shoot: {when: distance"))):
+        designer.yaml.click()
+        designer.press("Control+Home", *["ArrowDown"] * line, *["ArrowRight"] * column)
+        for key in "_m":
+            designer.press(key)
+        expect(designer.field("distance_m", designer.what_if)).to_have_value("400")
+    expect(designer.page.get_by_role("tab", name="Problems 0")).to_be_visible()
+    expect(designer.page.get_by_label("Ranked scores").locator("li").first).to_contain_text("wait")

@@ -1,7 +1,7 @@
 /** Finds a path again after its document has changed, since a path names a list's item by position. */
 
-import { type Move, movedDocument, movedPath } from "./moves";
-import { kindOf, type Path, type Step, valueAt } from "./paths";
+import { type Move, movedDocument, movedPath, type Rename } from "./moves";
+import { fieldsOf, kindOf, type Path, type Step, valueAt } from "./paths";
 
 /** For a change that no move explains, such as typing. An item is found only where it stood, or by its exact value. */
 function positionAfter(before: unknown[], after: unknown[], index: number): number | undefined {
@@ -18,6 +18,16 @@ function positionAfter(before: unknown[], after: unknown[], index: number): numb
   const moved = fresh.findIndex((text, at) => text === old[index] && text !== old[at]);
   const isDisplaced = old.some((text, at) => text === fresh[index] && text !== fresh[at]);
   return moved >= 0 ? moved : isDisplaced ? undefined : index;
+}
+
+/** The rename that typing has made in a mapping: one key differs, with the same position and the same value. */
+export function retypedKey(before: unknown, after: unknown, holder: Path): Omit<Rename, "id"> | undefined {
+  const [was, is] = [fieldsOf(valueAt(before, holder)), fieldsOf(valueAt(after, holder))];
+  const [oldKeys, keys] = [Object.keys(was), Object.keys(is)];
+  const [changed, ...others] = oldKeys.flatMap((old, at) => (old === keys[at] ? [] : { old, to: `${keys[at]}` }));
+  if (!changed || others.length || oldKeys.length !== keys.length) return undefined;
+  if (JSON.stringify(was[changed.old]) !== JSON.stringify(is[changed.to])) return undefined;
+  return { paths: [[...holder, changed.old]], ...changed };
 }
 
 const isNamed = (path: Path) => path.length > 1 && ![undefined, "decision"].includes(kindOf(path));

@@ -14,7 +14,7 @@ import { tell } from "./notices";
 import { completed, lastToken } from "./partialGraphViews";
 import { enqueue, isQueued } from "./queue";
 import { type EditorState, openDraft, type Shown, state, update, useEditor } from "./store";
-import { whatIfAsOf } from "./whatIf";
+import { whatIfAsOf, whatIfFor } from "./whatIf";
 
 /** Edits to make, given the document. `selected` is what to select after them. */
 export type Change = (document: Fields) => Edit[] | { edits: Edit[]; selected: string | null };
@@ -71,7 +71,7 @@ function shown(reply: Preview, text: string, moves: Move[]): Partial<Shown> {
   const graphView = reply.graph_view ?? before.graphView;
   const hasSameNodes = graphView?.nodes === before.graphView?.nodes;
   return {
-    ...(reply.document ? whatIfAsOf(before, moves) : {}),
+    ...(reply.document ? whatIfFor(before, reply.document, moves) : {}),
     previewedText: text,
     isProvisional: reply.is_provisional,
     parses: reply.document !== null,

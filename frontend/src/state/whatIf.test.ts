@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Path } from "../document/paths";
 import { NOTHING_SHOWN } from "./store";
-import { whatIfAsOf } from "./whatIf";
+import { whatIfAsOf, whatIfFor } from "./whatIf";
 
 const REQUEST = {
   inputs: { hunger: 77, mood: "calm" },
@@ -30,4 +30,22 @@ test.each<[Path, string]>([
 test("a set that is called like a variable's value leaves that alone", () => {
   const rename = { id: 1, paths: [["inputs", "hunger", "sets", "calm"]], old: "calm", to: "fresh" };
   expect(whatIfAsOf(SET, [rename]).whatIf).toEqual(REQUEST);
+});
+
+const [RANGE, MOOD] = [{ range: [0, 100] }, { values: ["calm", "wild"] }];
+const DOCUMENT = { inputs: { hunger: RANGE, mood: MOOD }, targets: { foes: { gap: RANGE } } };
+
+test.each(["hunger", "foes", "gap"])("a what-if follows %s as it is retyped in the YAML", (old) => {
+  const retyped = (value: unknown) => JSON.parse(JSON.stringify(value).replaceAll(old, "fresh"));
+  const { whatIf, history, members } = whatIfFor({ ...SET, document: DOCUMENT }, retyped(DOCUMENT), []);
+  expect([whatIf, history, members]).toEqual(retyped([SET.whatIf, SET.history, SET.members]));
+});
+
+test.each([
+  ["another definition", { fear: { range: [0, 1] }, mood: MOOD }],
+  ["another position", { mood: MOOD, fear: RANGE }],
+  ["one more", { fear: RANGE, mood: MOOD, hunger: RANGE }],
+  ["two names", { fear: RANGE, temper: MOOD }],
+])("inputs with %s are not taken for a rename", (_, inputs) => {
+  expect(whatIfFor({ ...SET, document: DOCUMENT }, { ...DOCUMENT, inputs }, []).whatIf).toBe(REQUEST);
 });

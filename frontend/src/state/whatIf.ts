@@ -1,6 +1,7 @@
 /** The what-if holds what the designer has set. The server fills in the rest. */
 
-import { isRename, type Move, movesBetween } from "../document/moves";
+import { retypedKey } from "../document/following";
+import { isRename, type Move, movesBetween, type Rename } from "../document/moves";
 import { groupsOf } from "../document/names";
 import { type Fields, fieldsOf, own, type Path, without } from "../document/paths";
 import type { BrainRef } from "./brains";
@@ -88,10 +89,9 @@ function renamedRequest(request: WhatIf, path: Path, old: string, to: string): W
   };
 }
 
-/** The what-if, in the names of the version of its brain that these moves led to. */
-export function whatIfAsOf(earlier: WhatIfState, moves: Move[]): WhatIfState {
+function withRenames(earlier: WhatIfState, renames: Omit<Rename, "id">[], moves: Move[]): WhatIfState {
   let { whatIf, history, members } = earlier;
-  for (const { paths, old, to } of movesBetween(earlier.moves, moves).filter(isRename)) {
+  for (const { paths, old, to } of renames) {
     for (const path of paths) {
       whatIf &&= renamedRequest(whatIf, path, old, to);
       history = history.map((request) => renamedRequest(request, path, old, to));
@@ -99,6 +99,18 @@ export function whatIfAsOf(earlier: WhatIfState, moves: Move[]): WhatIfState {
     }
   }
   return { whatIf, history, members, loadedStep: earlier.loadedStep, moves };
+}
+
+/** The what-if, in the names of the version of its brain that these moves led to. */
+export const whatIfAsOf = (earlier: WhatIfState, moves: Move[]): WhatIfState =>
+  withRenames(earlier, movesBetween(earlier.moves, moves).filter(isRename), moves);
+
+/** The same for the next document to be shown, where a name may also have been retyped in the YAML. */
+export function whatIfFor(shown: WhatIfState & Pick<Shown, "document">, next: Fields, moves: Move[]): WhatIfState {
+  if (movesBetween(shown.moves, moves).length) return whatIfAsOf(shown, moves);
+  const holders = [["inputs"], ["targets"], ...groupsOf(next).map((group) => ["targets", group])];
+  const retyped = holders.flatMap((holder) => retypedKey(shown.document, next, holder) ?? []);
+  return withRenames(shown, retyped, moves);
 }
 
 /** Shows only what feeds a node and, for an action with targets, its best one. */
