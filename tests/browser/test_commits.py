@@ -70,10 +70,10 @@ def test_cancel_stops_a_slow_hook_or_says_that_it_was_too_late(designer, studio,
 
 @pytest.mark.slow
 def test_commit_names_the_brains_that_are_still_unsaved(designer):
-    designer.open("guard").fill("About", "Edited")
+    designer.open("burglar/actions/steal").fill("Name", "rob")
     designer.open_brain("dog")
     designer.page.get_by_role("banner").get_by_role("button", name="Commit").click()
-    expect(designer.dialog).to_contain_text("The unsaved changes to guard are not part of this commit")
+    expect(designer.dialog).to_contain_text("The unsaved changes to burglar and the world stealth are not part")
 
 
 @pytest.mark.slow

@@ -7,13 +7,15 @@ import { Awaiting } from "../dialogs/Awaiting";
 import { Dialog } from "../dialogs/Dialog";
 import { counted } from "../document/numbers";
 import { listed } from "../document/wording";
+import { draftLabel } from "../document/worlds";
 import { Hint } from "../fields/Form";
 import { noteFailure, refreshRepository } from "../state/files/connection";
 import { tell } from "../state/notices";
-import { isUnsaved, showDialog, state, useEditor } from "../state/store";
+import { showDialog, state } from "../state/store";
 import { CommitChanges } from "./CommitChanges";
 import { GitBadge } from "./GitBadge";
 import { save } from "./saving";
+import { useUnsavedTexts } from "./unsaved";
 import "./commit.css";
 
 const MOST_NAMED = 3;
@@ -56,8 +58,7 @@ function CommitDialog() {
   const [files, setFiles] = useState<string[]>();
   const [message, setMessage] = useState(keptMessage);
   const { branch, author } = state().repository ?? {};
-  const drafts = useEditor((now) => now.drafts);
-  const unsaved = Object.keys(drafts).filter((name) => isUnsaved(drafts[name]));
+  const unsaved = Object.keys(useUnsavedTexts()).map((name) => draftLabel(name));
   const changes = useMemo(() => {
     const isOpen = ({ kind, name }: FileChange) => Number(kind === "brain" && name === state().brain);
     return (reread?.changes ?? first.body ?? []).toSorted((a, b) => isOpen(b) - isOpen(a));
@@ -106,7 +107,7 @@ function CommitDialog() {
       {!first.body && <Awaiting label="Asking git" failure={first.failure} />}
       {first.body && !changes.length && <Hint>No saved brain or world has changed since the last commit.</Hint>}
       {unsaved.length > 0 && (
-        <div className="commit-stop" role="status">
+        <div className="commit-stop" data-caution role="status">
           The unsaved changes to {listed(unsaved)} are not part of this commit. Save them first to include them.
         </div>
       )}
