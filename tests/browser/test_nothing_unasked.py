@@ -114,3 +114,13 @@ def test_delete_tells_beforehand_what_needs_the_brain_and_escape_keeps_the_selec
     designer.brain_menu("resident", "Delete")
     expect(designer.dialog).to_contain_text("It is extended by homebody and socialite")
     expect(designer.button("Delete", designer.dialog)).to_be_disabled()
+
+
+@pytest.mark.slow
+def test_delete_names_the_children_that_do_not_parse_or_are_only_drafts(designer, studio):
+    studio.write("pup", "impel: 1\nextends: [dog]\nactions: [\n")
+    designer.open("trooper?view=yaml").yaml.fill("impel: 1\nextends: dog\n")
+    expect(designer.button("More for pup")).to_be_attached()
+    designer.brain_menu("dog", "Delete")
+    expect(designer.dialog).to_contain_text("It is extended by pup and trooper")
+    expect(designer.button("Delete", designer.dialog)).to_be_disabled()

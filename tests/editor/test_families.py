@@ -86,8 +86,10 @@ def test_drafts_count_and_a_mistake_costs_only_its_own_rows(folder):
 
 
 def test_a_brain_that_does_not_parse_is_not_left_out_without_a_word(folder):
-    reply = family(FOUND, folder, FamilyRequest(name="base", drafts={"meek": "impel: 1\nextends: base\nactions: [}"}))
+    drafts = {"meek": "impel: 1\nextends: [base}", "plain": "impel: 1\nextends: base\nactions: [}"}
+    reply = family(FOUND, folder, FamilyRequest(name="base", drafts=drafts, path=SLOPE))
     assert reply["unread"] == ["meek"]
+    assert {each["name"]: each["absence"] for each in reply["members"]}["plain"] == "plain.yaml cannot be read"
 
 
 def test_a_listed_consideration_is_matched_by_its_input(folder):

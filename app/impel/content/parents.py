@@ -1,19 +1,32 @@
 """Which brains extend which, read without loading them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from impel.decoding import decode
 from impel.errors import ContentError
 from impel.limits import Limits
 from impel.syntax.yaml import nodes
 from impel.syntax.yaml.reader import read_yaml
-from impel.syntax.yaml.source import read_source
+from impel.syntax.yaml.source import Source, read_source
 from impel.wording import normalised
+
+# The key's line, and those below it that are not another key's.
+EXTENDS_LINES = re.compile(r"(?:^|(?<=\A\ufeff))extends *:.*(?:\n[-\]# \t].*|\n\r?$)*\n?", re.MULTILINE)
 
 
 def parents_in(data: bytes, limits: Limits) -> list[str]:
-    """A file that does not parse extends nothing."""
     try:
         return parents_of(read_yaml(read_source("", data), limits, [])) if may_extend(data) else []
+    except ContentError:
+        return _parents_in_broken(data, limits)
+
+
+def _parents_in_broken(data: bytes, limits: Limits) -> list[str]:
+    """A file that does not parse is still a child, if the lines of its `extends` parse by themselves."""
+    found = EXTENDS_LINES.search(decode(data))
+    try:
+        return parents_of(read_yaml(Source("", found[0]), limits, [])) if found else []
     except ContentError:
         return []
 

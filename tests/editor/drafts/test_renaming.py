@@ -99,9 +99,18 @@ def test_a_name_that_would_silently_hide_a_function_is_refused(desk):
     assert "change its meaning" in desk.refusal("rename", "new", source, path=["curves", "c"], to="abs")
 
 
-def test_a_child_with_mistakes_is_not_left_behind(desk):
-    desk.file("homebody").write_text(desk.read("homebody") + "oops: 1\n")
+@pytest.mark.parametrize("mistake", [b"oops: 1\n", b"oops: [1\n", b"<<<<<<< HEAD\n", b"# caf\xe9\n"])
+def test_a_child_with_mistakes_is_not_left_behind(desk, mistake):
+    desk.file("homebody").write_bytes(desk.file("homebody").read_bytes() + mistake)
     assert "Fix homebody first" in desk.refusal("rename", "resident", path=["actions", "play"], to="toy")
+    uses = desk.ask("uses", "resident", path=["inputs", "hunger"])["uses"]
+    (line,) = [use["line"] for use in uses if use["brain"] == "homebody"]
+    assert b"hunger" in desk.file("homebody").read_bytes().splitlines()[line - 1]
+
+
+def test_a_child_whose_draft_does_not_parse_is_not_left_behind(desk):
+    others = {"homebody": desk.read("homebody") + "oops: [1\n"}
+    assert "Fix homebody first" in desk.refusal("rename", "resident", others=others, path=["actions", "play"], to="toy")
 
 
 def test_uses_are_named_and_those_that_cannot_stand_alone_go_too(desk):

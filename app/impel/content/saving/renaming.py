@@ -9,6 +9,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from impel.content.folder import ContentFolder, brain_name, world_name
+from impel.content.parents import EXTENDS_LINES
 from impel.content.refusals import ConflictError, StaleError
 from impel.content.saving.rename_log import RenameLog
 from impel.content.saving.store import Store, existing_file, new_file
@@ -19,9 +20,6 @@ from impel.limits import Limits
 from impel.syntax.patching.text_editor import TextEditor
 from impel.syntax.patching.values import PatchError
 from impel.wording import encodable, normalised
-
-# The key's line, and those below it that are not another key's.
-_EXTENDS = re.compile(r"(?:^|(?<=\A\ufeff))extends *:.*(?:\n[-\]# \t].*|\n\r?$)*\n?", re.MULTILINE)
 
 
 class MoveReply(TypedDict):
@@ -85,7 +83,7 @@ def _rewritten(
 
 def _with_parents(source: str, names: Mapping[str, str], limits: Limits) -> str:
     """The lines of `extends` are read alone if they can be, so that a mistake elsewhere does not stand in the way."""
-    if found := _EXTENDS.search(source):
+    if found := EXTENDS_LINES.search(source):
         with suppress(PatchError):
             return source[: found.start()] + _extending(found[0], names, limits) + source[found.end() :]
     return _extending(source, names, limits) if "extends" in source else source

@@ -89,7 +89,7 @@ class DraftFolder(ServedFolder):
             try:
                 self._parents[name] = parents_of(self.own_tree(name)) if may_extend(self.read(self.file(name))) else []
             except ContentError:
-                self._parents[name] = []
+                self._parents[name] = self.parents_named_in(self.file(name))
         return self._parents[name]
 
     @cached_property

@@ -1,9 +1,11 @@
 """What uses a definition, and what has to go with it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from impel.content.folder import ContentFolder
+from impel.decoding import decode
 from impel.editor.drafts.edits import apply_edits
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.drafts.labels import label_of
@@ -96,7 +98,7 @@ def _mentions_of(blueprint: Blueprint, path: Path) -> list[Mention]:
 
 def _uses_in_descendant(folder: DraftFolder, descendant: str, path: Path) -> list[Use]:
     found, own = [], folder.label(folder.file(descendant))
-    with suppress(ContentError):
+    try:
         tree = folder.own_tree(descendant)
         if isinstance(tree, Mapping) and child(Document(tree).node(path[:-1]), path[-1]):
             line = Document(tree).key_span(path).line
@@ -106,6 +108,15 @@ def _uses_in_descendant(folder: DraftFolder, descendant: str, path: Path) -> lis
                 found.append(
                     Use(brain=descendant, line=mention.span.line, label=label_of(mention.path), is_removed=False)
                 )
+    except ContentError:
+        with suppress(ContentError):
+            lines = normalised(decode(folder.read(folder.file(descendant)))).split("\n")
+            word, known = re.compile(rf"(?<!\w){re.escape(str(path[-1]))}(?!\w)"), {use["line"] for use in found}
+            found += [
+                Use(brain=descendant, line=line, label="perhaps a line of a brain with mistakes", is_removed=False)
+                for line, text in enumerate(lines if isinstance(path[-1], str) else (), 1)
+                if word.search(text) and line not in known
+            ]
     return found
 
 
