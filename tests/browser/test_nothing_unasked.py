@@ -124,3 +124,18 @@ def test_delete_names_the_children_that_do_not_parse_or_are_only_drafts(designer
     designer.brain_menu("dog", "Delete")
     expect(designer.dialog).to_contain_text("It is extended by pup and trooper")
     expect(designer.button("Delete", designer.dialog)).to_be_disabled()
+
+
+@pytest.mark.slow
+def test_discarding_a_rename_asks_first_where_a_tied_draft_does_not_parse(designer, studio):
+    studio.allow_failure(422, "/v1/drafts/rename")
+    designer.open("resident/inputs/hunger").fill("Name", "appetite")
+    designer.open("homebody?view=yaml").yaml.press("Control+End")
+    designer.page.keyboard.insert_text("oops: [a")
+    designer.brain_menu("resident", "Discard changes")
+    expect(designer.dialog).to_contain_text("all unsaved changes to homebody would go too")
+    designer.click("Cancel", designer.dialog)
+    expect(designer.yaml).to_contain_text("oops: [a")
+    designer.brain_menu("resident", "Discard changes")
+    designer.click("Discard all", designer.dialog)
+    expect(designer.status).to_have_text("Saved")
