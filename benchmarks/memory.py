@@ -1,4 +1,4 @@
-"""Memory, by tracemalloc, which sees the allocations of Python, NumPy and numba."""
+"""Memory, by tracemalloc, which sees the allocations of Python and NumPy, and so the engine's frames."""
 
 import gc
 import tracemalloc

@@ -71,7 +71,7 @@ def _table(rows: list[Row]) -> str:
 def _machine(effort: Effort) -> str:
     return (
         f"{_processor()}, {os.cpu_count()} logical cores, {platform.system()} {platform.machine()}, "
-        f"Python {platform.python_version()}, numba {version('numba')}, NumPy {version('numpy')}.\n"
+        f"Python {platform.python_version()}, NumPy {version('numpy')}.\n"
         f"Times are the best of {effort.rounds} alternating rounds, and requests a second the mean of "
         f"{effort.http_rounds * effort.http_seconds} turns of 1 s.\n"
     )

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import impel
-from impel.engine.vm import warm_up
 
 _COMMON = {"deadline": None, "database": None, "derandomize": True, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=30, **_COMMON)
@@ -45,12 +44,6 @@ def pytest_collection_finish():
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _warm_engine():
-    """Fills the engine's cache before any test starts a process that would wait for it."""
-    warm_up()
 
 
 @pytest.fixture

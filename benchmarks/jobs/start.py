@@ -24,8 +24,8 @@ def measure(effort: Effort) -> Iterator[Row]:
         run = partial(subprocess.check_output, env=variables)
         decide = partial(run, [impel, "decide", HEALER], input=REQUEST)
         require_equal("the reply", [b'"target":"tank"' in decide()], [True])
-        others = [impel, "--help"], [sys.executable, "-c", "import numba, pydantic"]
+        others = [impel, "--help"], [sys.executable, "-c", "import numpy, pydantic"]
         ours, helping, theirs = best_seconds("starts", effort, timer(decide), *(timer(partial(run, c)) for c in others))
-    other = f"`import numba, pydantic`: {duration(theirs)}"
+    other = f"`import numpy, pydantic`: {duration(theirs)}"
     yield Row("a second start of `impel decide`", f"{ours / theirs:.1f}×", duration(ours), other)
     yield Row("`impel --help`", f"{helping / theirs:.1f}×", duration(helping), other)

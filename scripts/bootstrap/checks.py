@@ -1,6 +1,7 @@
 """What scripts/test.py does."""
 
 import os
+from pathlib import Path
 
 from . import processes
 from .environment import DEV_TOOLS, NO_BYTECODE, ROOT, RUNTIME, Environment
@@ -22,7 +23,6 @@ FRONTEND_CHECKS = [["python", "scripts/npm.py", "run", "--silent", name] for nam
 WORKERS = min((os.cpu_count() or 1) + 1, 4)
 # Files go out in the order that tests/conftest.py gives them. -rfEs also lists the skipped tests, with their reasons.
 PYTEST = ("pytest", f"--numprocesses={WORKERS}", "--dist=loadfile", "--no-loadscope-reorder", "-rfEs")
-WARM_UP = "from impel.tools.simulation.runs import warm_up; warm_up()"
 
 
 def main(arguments: list[str]) -> int:
@@ -42,12 +42,8 @@ def main(arguments: list[str]) -> int:
 
     environment.install("the libraries and development tools", *RUNTIME, *DEV_TOOLS)
     environment.install_learning()
-    with (
-        # Each of pytest's workers would otherwise compile the kernels for itself. It is the longest step, so it
-        # starts from the source, without waiting for the editor to be built and Impel to be installed.
-        processes.alongside([environment.python, "-c", WARM_UP], ROOT / "app"),
-        processes.alongside([environment.python, "-m", "bootstrap.programs", *["--all"] * is_all], ROOT / "scripts"),
-    ):
+    programs: list[str | Path] = [environment.python, "-m", "bootstrap.programs", *["--all"] * is_all]
+    with processes.alongside(programs, ROOT / "scripts"):
         environment.install_impel()
         # Every check runs, so that one run shows everything there is to fix.
         failed = list(filter(fails, [*STATIC_CHECKS, *FRONTEND_CHECKS]))

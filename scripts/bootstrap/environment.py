@@ -61,7 +61,7 @@ class Environment:
             raise self._failure(title)
 
     def install_impel(self) -> None:
-        """uv installs it again, which builds the editor, when a file among pyproject.toml's `cache-keys` changes."""
+        """uv installs it again, which builds the engine and the editor, when one of its `cache-keys` changes."""
         checkout = ["--requirements", "requirements/checkout.in", "--build-constraints", "requirements/dev.txt"]
         self.install("Impel", *RUNTIME, *checkout)
         # Python 3.11 reads a .pth file in the locale's encoding, so on Windows an accent in the path would break it.

@@ -67,12 +67,18 @@ FUZZYLITE = DebianProgram("FuzzyLite", ("fuzzylite",), ("fuzzylite",))
 OCTAVE = DebianProgram("Octave", ("octave-cli",), ("octave-fuzzy-logic-toolkit",))
 WINE = DebianProgram("Wine", ("wine",), ("wine", "wine64", "binutils"))
 GIT_LFS = DebianProgram("Git LFS", ("git-lfs",), ("git-lfs",))
+GCC = DebianProgram("GCC", ("gcc",), ("gcc", "libc6-dev"))
+GXX = DebianProgram("G++", ("g++",), ("g++",))
+# Other versions format and warn differently.
+CLANG_FORMAT = DebianProgram("clang-format 14", ("clang-format-14",), ("clang-format-14", "clang-tidy-14"))
+CLANG_TIDY = CLANG_FORMAT._replace(title="clang-tidy 14", commands=("clang-tidy-14",))
 DOTNET = CondaProgram("The .NET SDK", "dotnet", ("lib/dotnet/dotnet", "dotnet/dotnet.exe"), ("dotnet-sdk=8",))
 NGINX = CondaProgram("nginx", "deployment", ("sbin/nginx",), (f"nginx={NGINX_SERIES}", "docker-compose"))
 COMPOSE = NGINX._replace(title="Docker Compose", paths=("bin/docker-compose",))
 
 # The replicas' test gives each its own loopback address, which only Linux has at hand.
-FOR_QUICK_TESTS: list[Program] = [CHROMIUM, FUZZYLITE, GIT_LFS, DOTNET, *[NGINX, COMPOSE] * (sys.platform == "linux")]
+_PROXIES = [NGINX, COMPOSE] * (sys.platform == "linux")
+FOR_QUICK_TESTS: list[Program] = [CHROMIUM, FUZZYLITE, GIT_LFS, GCC, GXX, CLANG_FORMAT, CLANG_TIDY, DOTNET, *_PROXIES]
 FOR_SLOW_TESTS: list[Program] = [OCTAVE, FIREFOX, WINE]
 
 

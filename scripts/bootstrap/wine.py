@@ -3,6 +3,7 @@
 import os
 
 from . import processes
+from .core import PLATFORMS, build_core
 from .environment import NO_BYTECODE, ROOT, RUNTIME, Environment
 from .processes import SetupError
 from .programs import install_from_conda_forge
@@ -16,7 +17,7 @@ _FORWARDER = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.Syst
 
 
 def variables() -> dict[str, str]:
-    """With these, `PYTHON` runs Impel from its source, and keeps the compiled kernels for the next run."""
+    """With these, `PYTHON` runs Impel from its source."""
     return {
         "WINEPREFIX": str(_HOME / "prefix"),
         "WINEDEBUG": "-all",
@@ -26,7 +27,6 @@ def variables() -> dict[str, str]:
         "PYTHONPATH": f"Z:{ROOT / 'app'}",
         NO_BYTECODE: "",
         "PYTHONPYCACHEPREFIX": f"Z:{_HOME / 'bytecode'}",
-        "NUMBA_CACHE_DIR": f"Z:{_HOME / 'kernels'}",
     }
 
 
@@ -37,6 +37,7 @@ def install() -> None:
     platform = ["--python-platform", "x86_64-pc-windows-msvc", "--python-version", _VERSION]
     target = ["--target", str(_FOLDER / "Lib" / "site-packages")]
     Environment(ROOT).install("the libraries for Windows", "--quiet", *platform, *target, *RUNTIME)
+    build_core(ROOT, PLATFORMS["windows-x64"], ROOT / "app" / "impel" / "engine")
 
 
 def _install_python() -> None:

@@ -3,8 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-# The first world on a machine compiles the simulator.
-FIRST_FRAME = 120_000
 YARD = """\
 impel: 1
 description: <img src=x onerror=alert(1)>
@@ -26,7 +24,7 @@ agents:
 
 def opened(designer, address):
     playground = designer.open(f"{address}?view=play").page.get_by_role("region", name="Playground")
-    expect(playground.get_by_role("timer")).to_contain_text("seed 0", timeout=FIRST_FRAME)
+    expect(playground.get_by_role("timer")).to_contain_text("seed 0")
     return playground
 
 

@@ -137,9 +137,9 @@ def test_init_makes_a_folder_that_passes_and_never_overwrites(tmp_path):
     assert (folder / "healer.yaml").read_text() == "mine"
 
 
-def test_help_imports_neither_numba_nor_pydantic():
+def test_help_imports_neither_numpy_nor_pydantic():
     done = subprocess.run([sys.executable, "-X", "importtime", "-m", "impel", "--help"], capture_output=True, text=True)
     assert "decide" in done.stdout
     assert "typer" in done.stderr
-    assert "numba" not in done.stderr
+    assert "numpy" not in done.stderr
     assert "pydantic" not in done.stderr

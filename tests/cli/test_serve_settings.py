@@ -65,7 +65,7 @@ def test_a_bad_value_is_refused_by_its_variables_name(serve, variable, value):
     assert variable in serve(**{variable: value}).splitlines()[-1]
 
 
-def test_the_help_names_the_variables_and_imports_neither_numba_nor_pydantic():
+def test_the_help_names_the_variables_and_imports_neither_numpy_nor_pydantic():
     done = impel_command("serve", "--help", PYTHONPROFILEIMPORTTIME="1", **EVERY_VARIABLE)
     assert all(variable in done.stdout for variable in EVERY_VARIABLE)
-    assert [name in done.stderr for name in ("typer", "numba", "pydantic")] == [True, False, False]
+    assert [name in done.stderr for name in ("typer", "numpy", "pydantic")] == [True, False, False]

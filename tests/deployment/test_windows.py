@@ -14,8 +14,9 @@ import pytest
 
 from scripts.bootstrap import wine
 from scripts.bootstrap.programs import WINE
-from tests.brains import CONTENT
+from tests.brains import CONTENT, ROOT
 from tests.deployment.running import TOKEN, Running, reply_on, request_in_flight
+from tests.engine.digest import digest
 from tests.processes import environment, eventually, impel_command
 from tests.programs import path_of
 
@@ -28,9 +29,9 @@ IMPEL = [*wine.PYTHON, "-m", "impel"]
 BRAIN = "impel: 1\r\nactions: {%s: }  # é\r\n"
 
 
-def output_of(*command):
+def output_of(*command, cwd=CONTENT):
     variables = environment(**wine.variables())
-    done = subprocess.run(command, cwd=CONTENT, env=variables, input=b"", capture_output=True, timeout=1800)
+    done = subprocess.run(command, cwd=cwd, env=variables, input=b"", capture_output=True, timeout=1800)
     assert done.returncode == 0, (done.stdout + done.stderr).decode()
     return done.stdout.decode()
 
@@ -39,7 +40,6 @@ def output_of(*command):
 def _installed():
     path_of(WINE)
     wine.install()
-    output_of(*wine.PYTHON, "-c", "from impel.engine.vm import warm_up; warm_up()")
 
 
 class InConsole(Running):
@@ -84,6 +84,10 @@ def action_of(server):
 
 def test_the_examples_scenarios_pass():
     assert output_of(*IMPEL, "test", ".").splitlines()[-1] == impel_command("test", CONTENT).stdout.splitlines()[-1]
+
+
+def test_decisions_have_the_same_bits():
+    assert output_of(*wine.PYTHON, "-m", "tests.engine.digest", cwd=ROOT).strip() == digest()
 
 
 def test_a_save_is_written_byte_for_byte_and_then_decides(content):

@@ -1,8 +1,3 @@
-import os
-import re
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -10,7 +5,7 @@ from impel.engine.vm import ColumnError, run
 from impel.ir.assembler import assemble
 from impel.ir.graph import Graph
 from impel.ir.program import AGENT, FIRST_GROUP, Op
-from tests.brains import ROOT, brain_from
+from tests.brains import brain_from
 
 
 def total_routine():
@@ -51,37 +46,3 @@ def test_registers_are_reused():
     }
     program = brain_from({"inputs": {"x": {}}, "actions": actions})._blueprint.compiled.program
     assert assemble(program, program.routines["decide"]).register_count < 20
-
-
-def test_a_second_process_compiles_nothing_and_does_not_even_ready_the_compiler():
-    script = "import sys, impel.engine.vm as m; m.warm_up(print); print('numba.np.linalg' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
-
-
-@pytest.mark.slow
-def test_no_kernel_reads_out_of_bounds(tmp_path):
-    environment = {
-        **os.environ,
-        "NUMBA_BOUNDSCHECK": "1",
-        "NUMBA_CACHE_DIR": str(tmp_path),
-        "HYPOTHESIS_PROFILE": "quick",
-    }
-
-    def tested(*paths, **settings):
-        command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", *paths]
-        return subprocess.run(command, cwd=ROOT, env=environment | settings, stdout=subprocess.PIPE, text=True)
-
-    strays = tested("tests/engine/stray_reads.py", "--tb=short").stdout
-    failures = re.split(r"^_+ test_.*", strays, flags=re.MULTILINE)[1:]
-    assert failures and all("IndexError" in each for each in failures) and " passed" not in strays, strays
-    for done in (
-        tested(
-            "tests/runtime",
-            "tests/compiler/deciders",
-            "tests/compiler/fuzzy",
-            "tests/runtime/state",
-            "tests/tools/simulation",
-        ),
-        tested("tests/runtime/test_any_request.py", "tests/runtime/test_ids.py", HYPOTHESIS_PROFILE="long"),
-    ):
-        assert done.returncode == 0, done.stdout

@@ -1,4 +1,4 @@
-"""A sound request with any typo in it is answered or refused. tests/engine runs these again with bounds checks on."""
+"""A sound request with any typo in it is answered or refused. tests/engine runs these again under sanitizers."""
 
 import json
 from functools import cache
@@ -10,37 +10,23 @@ from hypothesis import strategies as st
 
 import impel
 from impel.engine.vm import Frame
-from impel.ir import tables
 from tests.compatibility import samples
 from tests.mutations import ODDS, mutated, places
 
 NAMES = ("ranger", "ranger", "ranger", "rival", "guard", "villager", "duellist", "operators", "functions", "socialite")
 TYPES = (np.float64, np.float32, np.float16, np.int64, np.uint64, np.int8, np.uint8, ">f8", ">i8", bool, object)
-FENCE = 256
 
 
 @pytest.fixture(scope="module")
 def brain():
-    """numba checks an index against the length that a frame's table gives. This checks that the table tells the truth.
-
-    One kernel also makes an array of a bare address in the scratch space, so a fence stands behind that.
-    """
+    """The core checks an index against the length that it is told. This checks that it is told the truth."""
     bind = Frame.bind
 
     def checked_bind(frame, agents, columns):
         for column in columns:
             assert (column.ndim, column.itemsize, column.dtype.isnative, column.flags.aligned) == (1, 8, True, True)
             assert column.strides[0] >= 0 or len(column) < 2
-        frame.scratch = scratch = np.zeros(frame.table[tables.SCRATCH, tables.LENGTH] + FENCE)
-        scratch[-FENCE:], frame.table[tables.SCRATCH, tables.ADDRESS] = np.nan, scratch.ctypes.data
-        call = bind(frame, agents, columns)
-
-        def checked_call():
-            result = call()
-            assert np.isnan(scratch[-FENCE:]).all()
-            return result
-
-        return checked_call
+        return bind(frame, agents, columns)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Frame, "bind", checked_bind)

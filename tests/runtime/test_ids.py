@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from impel.engine.native_text import text_keys
+from impel.engine.text_keys import text_keys
 from impel.ir.keys import WHOLE_LIMIT, key_of
 from impel.runtime.requests.members import Ids, Members
 

@@ -229,7 +229,7 @@ def test_the_public_names_are_few_and_all_exist():
 def test_deciding_loads_no_web_framework():
     script = "import impel, sys; impel.load(sys.argv[1]).decide(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, CONTENT / "healer.yaml"], text=True).split()
-    assert "numba" in loaded
+    assert "impel.engine.core" in loaded
     assert not {"fastapi", "starlette", "uvicorn", "typer"} & set(loaded)
 
 

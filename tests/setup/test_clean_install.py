@@ -60,22 +60,10 @@ def installed(clone: Path) -> dict[Path, int]:
     return {record: record.stat().st_mtime_ns for record in (clone / ".venv").rglob("RECORD")}
 
 
-def lend_compiled_kernels(folder: Path) -> None:
-    """Saves a minute. The image's steps compile their own, and so do the lowest versions."""
-    for entry in (ROOT / "app").glob("impel/**/kernels/entry.py"):
-        (copy,) = folder.rglob(entry.relative_to(ROOT / "app").as_posix())
-        # numba dates its cache by this file.
-        shutil.copystat(entry, copy)
-        (cache := copy.with_name("__pycache__")).mkdir(exist_ok=True)
-        for file in entry.parent.glob("__pycache__/*.nb?"):
-            shutil.copy(file, cache)
-
-
 def test_a_fresh_clone_explains_a_failed_install_then_serves_even_when_moved_and_then_starts_offline(
     repository, tmp_path, monkeypatch
 ):
     git(tmp_path, "clone", repository, "clone")
-    lend_compiled_kernels(tmp_path / "clone")
     command = [sys.executable, tmp_path / "clone" / "scripts" / "run.py", "--help"]
     without_uv_access = {**os.environ, "UV_OFFLINE": "1", "UV_NO_CACHE": "1"}
     failed = subprocess.run(command, env=without_uv_access, capture_output=True, errors="replace")
@@ -121,7 +109,6 @@ def test_pip_gives_a_working_command_outside_the_checkout(repository, tmp_path):
     venv.create(environment.folder, with_pip=True)
     install = [environment.python, "-m", "pip", "install", "--quiet", "--no-compile"]
     subprocess.run([*install, f"git+{repository.as_uri()}"], check=True)
-    lend_compiled_kernels(environment.folder)
     assert list(environment.folder.rglob("impel/editor/static/licenses.md"))
 
     impel(environment, "init")

@@ -105,14 +105,14 @@ def python_and_owner():
 
 
 @pytest.mark.slow
-def test_the_images_steps_give_a_warm_server_that_runs_as_the_repositorys_owner():
+def test_the_images_steps_give_a_server_that_runs_as_the_repositorys_owner():
     # Not pytest's folder, which another user could not enter.
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         folder.chmod(0o755)
         (folder / "source").mkdir()
         commit_working_tree(folder / "source")
-        places = {"VENV": str(folder / "venv"), "NUMBA_CACHE_DIR": str(folder / "cache")}
+        places = {"VENV": str(folder / "venv")}
         base_python, owner = python_and_owner()
         (folder / "bin").mkdir()
         (folder / "bin" / "python").symlink_to(base_python)
@@ -125,7 +125,6 @@ def test_the_images_steps_give_a_warm_server_that_runs_as_the_repositorys_owner(
         subprocess.run(["chown", "-R", str(owner), repository.root], check=True)
         (folder / "home").mkdir()
         os.chown(folder / "home", owner, -1)
-        cached = {file: file.stat().st_mtime_ns for file in (folder / "cache").rglob("*.nb?")}
         python = folder / "venv" / "bin" / "python"
         with started(python, folder / "venv", repository, HOME=str(folder / "home"), **places, **settings) as (
             client,
@@ -134,5 +133,4 @@ def test_the_images_steps_give_a_warm_server_that_runs_as_the_repositorys_owner(
             assert 'src="./assets/' in client.get("/").text
             assert commit_a_new_brain(client) == "Host"
         assert (repository.content / "scout.yaml").stat().st_uid == owner
-        assert "ompil" not in log.read_text("utf-8")
-        assert {file: file.stat().st_mtime_ns for file in (folder / "cache").rglob("*.nb?")} == cached != {}
+        assert "Traceback" not in log.read_text("utf-8")

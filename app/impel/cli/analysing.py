@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from impel.cli.shared import note, require, warm_engine, with_progress
+from impel.cli.shared import note, require, with_progress
 from impel.cli.spreading import spreading
 from impel.content.folder import ContentFolder, enclosing_content
 from impel.content.loader import load
@@ -104,7 +104,6 @@ def _print_table(title: str, brains: Sequence[Behaviour], columns: Sequence[Mapp
 
 def _since(revision: str, path: Path, requests: Requests | None, seed: int) -> list[Diff]:
     require(path)
-    warm_engine()
     root = enclosing_content(path) or (path if path.is_dir() else path.parent)
 
     def is_wanted(_: str, files: list[Path]) -> bool:
@@ -134,7 +133,6 @@ def _without_map(found: Diff) -> dict[str, Any]:
 def _loaded(*files: Path) -> list[Brain]:
     for file in files:
         require(file)
-    warm_engine()
     return list(map(load, files))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from impel.cli.shared import Found, brains_in, load_world_file, note, warm_engine
+from impel.cli.shared import Found, brains_in, load_world_file, note
 from impel.cli.spreading import Spread, spreading
 from impel.content.folder import ContentFolder, brain_name, enclosing_content, is_brain_file, is_world_file, world_files
 from impel.errors import ContentError, Problem
@@ -30,7 +30,6 @@ def check_paths(paths: Sequence[Path], as_json: bool, is_strict: bool, seed: int
     for each in brains:
         if each.folder.root not in families:
             families[each.folder.root] = _family(*each)
-    warm_engine()
     with spreading("Checking") as spread:
         results = spread.map(_check, _Checking(brains, families, seed, spread), range(len(brains)))
         for brain, (written, from_ancestors) in zip(brains, results, strict=True):

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import orjson
 
-from impel.cli.shared import note, require, warm_engine
+from impel.cli.shared import note, require
 from impel.content.loader import load
 from impel.decoding import ENCODING_HINT, decode, decode_lines
 from impel.errors import ImpelError, RequestError, printable, refusal
@@ -37,7 +37,6 @@ def decide_file(
     is_piped = str(file) == "-"
     for path in [brain_file] if is_piped else [brain_file, file]:
         require(path)
-    warm_engine()
     brain = load(brain_file)
     label = "stdin" if is_piped else str(file)
     if is_piped and sys.stdin.isatty():

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from impel.cli.shared import Found, brains_in, note, require, warm_engine
+from impel.cli.shared import Found, brains_in, note, require
 from impel.cli.spreading import spreading
 from impel.content.folder import brain_name, enclosing_content
 from impel.content.index import FolderIndex
@@ -52,7 +52,6 @@ class Export:
         names = [brain_name(each.file) for each in brains]
         stems, uses = identifiers(names, TAKEN_BY_CLASSES, are_files=True), Counter(names)
         failures = written = 0
-        warm_engine()
         with spreading("Exporting") as spread:
             results = spread.map(_compile, (brains, stems, self._namespace), range(len(brains)))
             for brain, name, result in zip(brains, names, results, strict=True):

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from impel.cli.made_brains import require_replaceable, write_brain
-from impel.cli.shared import note, require, warm_engine
+from impel.cli.shared import note, require
 from impel.limits import Limits
 from impel.tools.importers.importing import imported
 
@@ -13,7 +13,6 @@ def import_file(file: Path, output: Path | None, encoding: str | None, format: s
     require(file)
     if output:
         require_replaceable(output, "importing", is_forced)
-    warm_engine()
     text, warnings = imported(str(file), file.read_bytes(), Limits.from_environment(), encoding, format)
     for warning in warnings:
         note(str(warning).partition("\n")[0])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from impel.cli.made_brains import require_replaceable, write_brain
-from impel.cli.shared import note, require, warm_engine, with_progress
+from impel.cli.shared import note, require, with_progress
 from impel.errors import printable
 from impel.formats.csv_rows import is_csv
 from impel.tools.importers.writing import stamped
@@ -36,7 +36,6 @@ def learn_file(
     require_replaceable(output, "learning", is_forced)
     data = file.read_bytes()
     read = examples_from_csv if is_csv(file, data[:256], reading.encoding) else examples_from_recording
-    warm_engine()
     if is_large := len(data) > _LARGE_FILE_BYTES:
         note(printable(f"Reading {file}..."))
     examples = read(data, predicted, reading)

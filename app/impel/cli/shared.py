@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from impel.content.folder import ContentFolder, brain_files, enclosing_content, is_world_file, world_files
 from impel.content.loader import folder_of, load_file
-from impel.engine.vm import COMPILING, warm_up
 from impel.errors import ImpelError, printable
 from impel.limits import Limits
 from impel.runtime.brain import Brain
@@ -21,17 +20,6 @@ _Item = TypeVar("_Item")
 
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
-
-
-def warm_engine() -> None:
-    warm_up(lambda: note(COMPILING))
-
-
-def warm_simulator() -> None:
-    from impel.tools.simulation.kernels.entry import kernels
-
-    warm_engine()
-    kernels(lambda: note("Compiling the simulator for this machine. It takes about a quarter of a minute, once."))
 
 
 def with_progress(items: Sequence[_Item], label: str) -> Iterable[_Item]:
@@ -63,7 +51,6 @@ def load_world_file(file: Path) -> "World":
     require(file)
     if file.is_dir() or not is_world_file(file):
         raise ImpelError(printable(f"{file} is not a world, whose file's name ends in .world.yaml."))
-    warm_engine()
     return load_world(folder_of(file, Limits.from_environment()), file, is_listed=False)
 
 

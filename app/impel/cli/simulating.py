@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from impel.cli.shared import load_world_file, note, warm_simulator
+from impel.cli.shared import load_world_file, note
 from impel.errors import ImpelError, printable
 from impel.formats.recordings import entry_text
 from impel.tools.simulation.loading import World
@@ -25,7 +25,6 @@ def simulate(
     world = load_world_file(file)
     for warning in world.compiled.warnings:
         note(str(warning))
-    warm_simulator()
     if runs == 1 and cluster is None:
         with ExitStack() as stack:
             results = [_run_here(world, seed, seconds, stack.enter_context(_opened(recording)) if recording else None)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from impel.cli.junit import write_junit
-from impel.cli.shared import Found, brains_in, warm_engine
+from impel.cli.shared import Found, brains_in
 from impel.cli.spreading import spreading
 from impel.errors import ContentError, printable
 from impel.tools.analysis.scenarios import Outcome, Report, run_scenarios
@@ -16,7 +16,6 @@ _MOST_RULES_SHOWN = 50
 def test_paths(paths: Sequence[Path], junit: Path | None, seed: int) -> int:
     suites: dict[Path, list[Outcome]] = {}
     brains = brains_in(paths)
-    warm_engine()
     with spreading("Testing") as spread:
         for brain, (suite, text) in zip(brains, spread.map(_test, (brains, seed), range(len(brains))), strict=True):
             suites[brain.file] = suite

@@ -1,18 +1,17 @@
-"""Runs routines: lays out a frame of buffers and columns, and calls the compiled VM on it."""
+"""Runs routines on the C core. The structs mirror those of `engine/core.h`."""
 
-import ctypes
 import threading
 from collections.abc import Callable, Sequence
+from ctypes import POINTER, Structure, addressof, c_bool, c_int32, c_int64, c_uint64, c_void_p
 from functools import cache, lru_cache, partial
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from impel.engine.search_space import SearchSpace
-from impel.ir import tables
+from impel.engine.core import fields, function
+from impel.engine.routines import CoreRoutine
 from impel.ir.assembler import Routine
-from impel.ir.program import FIRST_GROUP
 
 Column: TypeAlias = NDArray[np.float64]
 
@@ -20,94 +19,74 @@ Column: TypeAlias = NDArray[np.float64]
 # A length near a multiple of 512 is slower, since the registers would then lie a whole number of pages apart.
 _FEWEST_ROWS, _BLOCK_ROWS = 32, 704
 _REGISTER_BYTES = 256 << 10
-_CACHE_LINE = 8  # in float64
 # Giving up the GIL for less than this many instruction-rows costs more than it frees.
 _LONG_RUN = 20_000
 _KEPT_FRAMES = 16
-_NO_CURSOR = (0, 0, 1)
 
-COMPILING = "Compiling the engine for this machine. It takes a minute or two, once."
+_frame_size = function("impel_frame_size", c_uint64, POINTER(CoreRoutine), c_int32)
+_frame_init = function("impel_frame_init", c_void_p, c_void_p, POINTER(CoreRoutine), c_int32, c_int32)
+_read_registers = function("impel_read_registers", None, c_void_p, c_void_p)
 
-_lock = threading.Lock()
-
-
-def warm_up(on_compile: Callable[[], object] | None = None) -> tuple[int, int]:
-    """Load the kernels and return their addresses. `on_compile` is called if there is no cached copy."""
-    with _lock:
-        from impel.engine.kernels.entry import addresses
-
-        return addresses(on_compile)
+# The baseline, AVX2 or AVX-512, counted from 0. All give the same bits.
+VECTORS: int = function("impel_widest_vectors", c_int32)()
 
 
 @cache
-def _entry_point(releases_gil: bool) -> Callable[..., int]:
-    prototype = ctypes.CFUNCTYPE if releases_gil else ctypes.PYFUNCTYPE
-    return prototype(ctypes.c_int)(warm_up()[0])
+def _entry_point(releases_gil: bool) -> Callable[..., bool]:
+    # With no parameter declared, ctypes has nothing to convert.
+    return function("impel_run", c_bool, releases_gil=releases_gil)
 
 
 class ColumnError(Exception):
     """A column holds NaN or infinity, or is shorter than its counts say."""
 
 
-class Cursor:
+class Cursor(Structure):
     """Deals the agents out to threads that each run the same columns. Only for a Program without groups."""
 
-    def __init__(self, threads: int) -> None:
-        self._next_agent = ctypes.c_int64(0)
-        self.row = (ctypes.addressof(self._next_agent), threads, 1)
+    _fields_ = fields(c_int64, "next_agent threads")
+
+
+class _Job(Structure):
+    _fields_ = (*fields(c_void_p, "frame columns cursor"), ("agents", c_int64))
 
 
 class Frame:
     """The working memory of one run at a time. `rows` bounds the agents, and each group's members, in a block."""
 
     def __init__(self, routine: Routine, rows: int) -> None:
-        program = routine.program
-        # Rows that start on cache lines load faster, and the extra line keeps them in different cache sets.
-        width = rows if rows < _CACHE_LINE else (rows + 2 * _CACHE_LINE - 1) // _CACHE_LINE * _CACHE_LINE
-        # Some kernels work in the last three registers.
-        register_count = routine.register_count + 3
-        memory = np.zeros(register_count * width + _CACHE_LINE)
-        registers = memory[-memory.ctypes.data // memory.itemsize % _CACHE_LINE :]
-        scratch = np.zeros(routine.scratch_size)
-        bounds = np.zeros((FIRST_GROUP + program.group_count, rows + 3), np.int64)
-        self._steps = {index: Frame(step, max(rows, tables.PASS_ROWS)) for index, step in routine.searches.items()}
-        searches = SearchSpace(program.searches, self._steps, rows) if self._steps else None
-        self.table = np.zeros((tables.FIRST_COLUMN + len(program.columns) + len(routine.results), 3), np.int64)
-        self.table[: tables.FIRST_COLUMN] = [
-            (0, program.group_count, len(self.table)),
-            (routine.code.ctypes.data, len(routine.code), tables.CODE_WIDTH),
-            (routine.operand_lists.ctypes.data, len(routine.operand_lists), 1),
-            (routine.constants.ctypes.data, len(routine.constants), 1),
-            (registers.ctypes.data, register_count, width),
-            (scratch.ctypes.data, len(scratch), 1),
-            (bounds.ctypes.data, *bounds.shape),
-            (searches.addresses.ctypes.data, len(searches.addresses), 1) if searches else (0, 0, 1),
-            _NO_CURSOR,
-        ]
-        self.registers = registers[: register_count * width].reshape(register_count, width)
         self.rows = rows
         self._routine = routine
-        # The table holds bare addresses, so whatever it points at must live as long as the frame.
-        self._buffers = (registers, scratch, bounds, searches)
+        # The job holds bare addresses, so whatever it points at must live as long as the frame.
+        self._core_routine = CoreRoutine(routine)
+        self._memory = np.empty(_frame_size(self._core_routine, rows), np.uint8)
+        self._table = np.zeros((len(routine.program.columns) + len(routine.results), 3), np.int64)
         self._columns: Sequence[Column] = ()
+        frame = _frame_init(self._memory.ctypes.data, self._core_routine, rows, VECTORS)
+        self.job = _Job(frame, self._table.ctypes.data)
 
-    def bind(self, agents: int, columns: Sequence[Column]) -> Callable[[], int]:
-        """Point the frame at the input and result columns. The returned call runs it, and gives 1 on success."""
-        self._columns = columns
-        self.table[tables.SIZES, tables.AGENT_COUNT] = agents
-        self.table[tables.FIRST_COLUMN :] = np.array(
+    def bind(self, agents: int, columns: Sequence[Column]) -> Callable[[], bool]:
+        """Point the frame at the input and result columns. The returned call runs it, and tells if that succeeded."""
+        self._columns, self.job.agents = columns, agents
+        self._table[:] = np.array(
             [(column.ctypes.data, len(column), column.strides[0] // column.itemsize) for column in columns],
             np.int64,
         ).reshape(-1, 3)
         work = max(agents, self.rows) * (len(self._routine.code) + len(self._routine.constants) // 16)
         releases_gil = work > _LONG_RUN or self._routine.program.is_open_ended
-        call = partial(_entry_point(releases_gil), ctypes.c_void_p(self.table.ctypes.data))
+        call = partial(_entry_point(releases_gil), c_void_p(addressof(self.job)))
         call.frame = self  # type: ignore[attr-defined]
         return call
 
     def release(self) -> None:
         """Lets go of the columns. The frame must be bound again before it runs."""
         self._columns = ()
+
+    def registers(self) -> Column:
+        """For each row of the last block, every register's value."""
+        values = np.empty((self.rows, self._routine.register_count))
+        _read_registers(self.job.frame, values.ctypes.data)
+        return values
 
 
 def run(
@@ -130,7 +109,7 @@ def run(
         frame = _kept_frame(routine, threading.get_ident())
     else:
         frame = spare if spare and spare.rows >= rows else Frame(routine, rows)
-    frame.table[tables.CURSOR] = cursor.row if cursor else _NO_CURSOR
+    frame.job.cursor = cursor and addressof(cursor)
     try:
         if not frame.bind(agents, [*inputs, *results])():
             raise ColumnError

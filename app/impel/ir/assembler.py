@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from impel.ir import tables
 from impel.ir.branches import Guard, guards_of, in_runs
 from impel.ir.fusion import fuse
 from impel.ir.program import AGENT, Instruction, Op, Program, Result
+from impel.ir.tables import Line
 
+LINE_WIDTH = len(Line._fields)
 LISTED_OPERANDS = (Op.DRAW, Op.CLIPPED_CENTROID, Op.DEFUZZIFY, Op.SEARCH, Op.SKIP)
 _WITHOUT_TARGET = (Op.STORE, Op.STORE_INTEGER, Op.SKIP)
 
@@ -21,13 +22,14 @@ class Routine:
 
     program: Program
     results: tuple[Result, ...]
+    # A row for each `Line`.
     code: NDArray[np.uint32]
+    # They open with the count of the lines that load a column, and those lines.
     operand_lists: NDArray[np.uint32]
     constants: NDArray[np.float64]
     # Those that are read whichever branches are taken.
     loaded_columns: frozenset[int]
     register_count: int
-    scratch_size: int
     # The "step" routine of each search that the code runs.
     searches: Mapping[int, "Routine"]
 
@@ -46,7 +48,7 @@ def assemble(program: Program, results: Sequence[Result]) -> Routine:
         registers = [register_of[operand] for operand in operands]
         target = 0
         if op not in _WITHOUT_TARGET:
-            # Taken before the operands are freed: LLVM does not vectorise a loop that works in place.
+            # Taken before the operands are freed: a loop that works in place is not vectorised.
             if not free:
                 free.append(register_count)
                 register_count += 1
@@ -61,12 +63,11 @@ def assemble(program: Program, results: Sequence[Result]) -> Routine:
     return Routine(
         program,
         tuple(results),
-        np.array(code, np.uint32).reshape(-1, tables.CODE_WIDTH),
+        np.array(code, np.uint32).reshape(-1, LINE_WIDTH),
         np.array(operand_lists, np.uint32),
         np.array(constants, np.float64),
         frozenset(int(steps[step][1].numbers[0]) for step in loads if steps[step][0] not in guards),
         register_count,
-        max((scratch_size(instruction) for _, instruction in steps), default=0),
         step_routines(program, [instruction for _, instruction in steps]),
     )
 
@@ -126,13 +127,3 @@ def _schedule(
             pending += [(operand, False) for operand in sorted(instruction.operands, key=depths.__getitem__)]
             if position in guards:
                 pending += [(mask, False) for mask in sorted(guards[position])]
-
-
-def scratch_size(instruction: Instruction) -> int:
-    numbers = instruction.numbers
-    if instruction.op is Op.DRAW:
-        return int(numbers[0])
-    if instruction.op is Op.DEFUZZIFY:
-        cells = numbers[tables.CELL_COUNT] + numbers[tables.SINGLETON_COUNT]
-        return int(tables.TALLY_SIZE + cells + numbers[tables.SET_COUNT] + 1 + 6 * len(instruction.operands))
-    return 0

@@ -54,7 +54,7 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
         for chunk in _chunks(agents, members, watched_sizes(bool(routine.searches), most_members)):
             frame = run_chunk(chunk, spare=frame)
     elif is_ready and not members and threads > 1 and size >= _LONG_SHARE:
-        run_each(partial(run_chunk, {AGENT: slice(0, agents)}), [Cursor(threads)] * threads, threads)
+        run_each(partial(run_chunk, {AGENT: slice(0, agents)}), [Cursor(threads=threads)] * threads, threads)
     else:
         run_each(run_chunk, list(_chunks(agents, members, repeat(size if is_ready else min(size, _CHUNK)))), threads)
     return results

@@ -10,7 +10,6 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from impel.engine.vm import warm_up
 from impel.errors import ImpelError
 from impel.server.auth import Access
 from impel.server.bodies import refusal_of
@@ -39,7 +38,6 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        warm_up()
         # A second Ctrl+C cancels this, and what it holds must still be closed.
         with registry.following_changes(), server.resources, suppress(CancelledError):
             yield

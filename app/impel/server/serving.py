@@ -19,7 +19,6 @@ from urllib.parse import quote
 import uvicorn
 from websockets.exceptions import InvalidState
 
-from impel.engine.vm import COMPILING, warm_up
 from impel.errors import SettingError, printable
 from impel.limits import GC_THRESHOLD, Limits
 from impel.server import logs
@@ -80,7 +79,6 @@ def serve(settings: Settings, editor: EditorMount) -> None:
         raise SettingError(f"Set {DECIDE_TOKEN}. Requests from other machines need it, and JSON logs show no token.")
     limits = Limits.from_environment()
     allow_sockets_for(limits)
-    warm_up(lambda: _log.info(COMPILING))
     with _listen(settings.host, settings.port) as listener:
         announce = partial(_announce, settings, listener.getsockname()[1], access)
         if settings.workers == 1:
@@ -123,7 +121,6 @@ def _answer(
 ) -> None:
     gc.set_threshold(GC_THRESHOLD)
     registry = Registry(settings.folder.resolve(), limits, settings.is_read_only, settings.force_polling)
-    warm_up()
     app = create_app(registry, access, settings.is_read_only, settings.workers, editor)
     # With room to spare, so that a message which is too large gets an answer, and the connection stays.
     config = uvicorn.Config(app, workers=settings.workers, ws_max_size=2 * limits.body_bytes, **_UVICORN)

@@ -2,26 +2,43 @@
 
 import itertools
 import math
+from collections import defaultdict
+from ctypes import POINTER, byref, c_bool, c_double, c_int32, c_void_p
 
-import numba
 import numpy as np
 import pytest
 from scipy.sparse import lil_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
-from impel.tools.simulation.kernels import paths, walls
-from impel.tools.simulation.kernels.entry import compiled, kernels
-from impel.tools.simulation.kernels.walking import ARRIVED, NO_WAY, ROUTE_WIDTH, WALKING
+from impel.engine.core import function
+from impel.tools.simulation.geometry import Geometry
+from impel.tools.simulation.routes import CLEARANCE, ROUTE_WIDTH, Walk
 from impel.tools.simulation.terrain import Terrain
 
 SEEDS = [range(12), pytest.param(range(12, 150), marks=pytest.mark.slow)]
 
 
-@pytest.fixture(scope="module")
-def shortest_path():
-    return compiled(
-        paths.shortest_path, numba.boolean[:, ::1], numba.int64[:, ::1], numba.int64, numba.int64, numba.boolean
-    )
+def shortest_path(geometry, start, goal):
+    find, cells = function("impel_shortest_path", c_int32, c_void_p, c_int32, c_int32, c_void_p), POINTER(c_int32)()
+    count = find(geometry.pathfinder, start, goal, byref(cells))
+    return cells[:count]
+
+
+def taut(terrain, start, goal):
+    find, points = function("impel_taut_path", c_int32, *[c_void_p] * 4), POINTER(c_double)()
+    geometry, width = Geometry(terrain), terrain.walls.shape[1]
+    ends = [(c_double * 2)(cell % width + 0.5, cell // width + 0.5) for cell in (start, goal)]
+    count = find(geometry.pathfinder, *ends, byref(points))
+    return np.array(points[: 2 * count], float).view(complex).tolist()
+
+
+def is_in_sight(terrain, *line):
+    sees, geometry = function("impel_is_in_sight", c_bool, c_void_p, *[c_double] * 4), Geometry(terrain)
+    return sees(byref(geometry.core_terrain), *line)
+
+
+def things_at(x, y):
+    return defaultdict(lambda: np.zeros(len(x)), {"position.x": x.copy(), "position.y": y.copy()})
 
 
 def random_terrain(seed, has_diagonals=True, most=24):
@@ -47,20 +64,16 @@ def moves_of(is_wall, has_diagonals):
 
 @pytest.mark.parametrize("seeds", SEEDS, ids=["quick", "long"])
 @pytest.mark.parametrize("has_diagonals", [False, True], ids=["four", "eight"])
-def test_a_star_finds_the_lengths_that_dijkstra_does(shortest_path, has_diagonals, seeds):
+def test_a_star_finds_the_lengths_that_dijkstra_does(has_diagonals, seeds):
     unreachable = 0
     for seed in seeds:
         terrain, random = random_terrain(seed, has_diagonals)
-        graph, notes, floor = (
-            moves_of(terrain.walls, has_diagonals),
-            terrain.search_notes(),
-            np.flatnonzero(~terrain.walls),
-        )
-        regions = kernels().regions_of(terrain.walls)
+        graph, floor = moves_of(terrain.walls, has_diagonals), np.flatnonzero(~terrain.walls)
+        geometry = Geometry(terrain)
         for start in random.choice(floor, 3).tolist():
             for goal, length in zip(floor.tolist(), dijkstra(graph, indices=start)[floor], strict=True):
-                cells = shortest_path(terrain.walls, notes, start, goal, has_diagonals)
-                assert (regions[start] == regions[goal]) == bool(len(cells)) == math.isfinite(length)
+                cells = shortest_path(geometry, start, goal)
+                assert bool(len(cells)) == math.isfinite(length)
                 if len(cells) > 1:
                     steps = graph[cells[:-1], cells[1:]]
                     assert (cells[0], cells[-1]) == (start, goal)
@@ -85,33 +98,24 @@ def depth_in_walls(is_wall, a, b, clearance):
     return False
 
 
-def taut(terrain, shortest_path, start, goal):
-    width = terrain.walls.shape[1]
-    cells = shortest_path(terrain.walls, terrain.search_notes(), start, goal, terrain.has_diagonals)
-    ends = [complex(cell % width + 0.5, cell // width + 0.5) for cell in (start, goal)]
-    return paths.pulled_taut(terrain.for_walking[2], cells, width, *ends) if len(cells) else []
-
-
-def test_a_path_is_pulled_straight_and_bends_only_at_corners(shortest_path):
+def test_a_path_is_pulled_straight_and_bends_only_at_corners():
     field = drawn(*["." * 9] * 4)
-    assert taut(field, shortest_path, 0, 35) == [0.5 + 0.5j, 8.5 + 3.5j]
+    assert taut(field, 0, 35) == [0.5 + 0.5j, 8.5 + 3.5j]
     pier = drawn("...#...", "...#...", "...#...", ".......")
-    assert taut(pier, shortest_path, 0, 6) == pytest.approx([0.5 + 0.5j, 2.6 + 3.4j, 4.4 + 3.4j, 6.5 + 0.5j])
+    assert taut(pier, 0, 6) == pytest.approx([0.5 + 0.5j, 2.6 + 3.4j, 4.4 + 3.4j, 6.5 + 0.5j])
 
 
 @pytest.mark.parametrize("seeds", SEEDS, ids=["quick", "long"])
-def test_a_taut_path_clears_the_walls_and_no_bend_of_it_can_be_eased(shortest_path, seeds):
+def test_a_taut_path_clears_the_walls_and_no_bend_of_it_can_be_eased(seeds):
     bends = 0
     for seed in seeds:
         terrain, random = random_terrain(seed, bool(seed % 2), most=16)
         for start, goal in random.choice(np.flatnonzero(~terrain.walls), (6, 2)).tolist():
-            points = taut(terrain, shortest_path, start, goal)
-            assert not any(
-                depth_in_walls(terrain.walls, *leg, paths.CLEARANCE - 1e-5) for leg in itertools.pairwise(points)
-            )
+            points = taut(terrain, start, goal)
+            assert not any(depth_in_walls(terrain.walls, *leg, CLEARANCE - 1e-5) for leg in itertools.pairwise(points))
             for before, bend, after in zip(points, points[1:], points[2:], strict=False):
                 cut = (bend + 0.05 * (each - bend) / abs(each - bend) for each in (before, after))
-                assert depth_in_walls(terrain.walls, *cut, paths.CLEARANCE), (seed, points)
+                assert depth_in_walls(terrain.walls, *cut, CLEARANCE), (seed, points)
                 bends += 1
     assert bends > 40
 
@@ -124,21 +128,19 @@ def test_a_walker_reaches_every_goal_that_can_be_reached_and_never_meets_a_wall(
         starts, goals = (
             floor[random.integers(len(floor), size=count)] + random.uniform(-0.29, 0.29, (count, 2)) for _ in "ab"
         )
-        x, y = np.ascontiguousarray(starts.T)
-        velocity_x, velocity_y, heading_x, heading_y, is_blocked = np.zeros((5, count))
-        orders = np.array([*goals.T, np.zeros(count), random.uniform(3, 30, count)])
-        rows, routes, notes = np.arange(count), np.zeros((count, ROUTE_WIDTH)), terrain.search_notes()
+        things, geometry, speeds = things_at(*starts.T), Geometry(terrain), random.uniform(3, 30, count)
+        x, y, orders = things["position.x"], things["position.y"], np.column_stack([goals, np.zeros(count), speeds])
+        rows, routes = np.arange(count), np.zeros((count, ROUTE_WIDTH))
         for _ in range(2000):
-            state = (x, y, velocity_x, velocity_y, is_blocked, routes)
-            outcomes = kernels().walk(terrain.for_walking, notes, rows, *state, orders, 0.1, False, True)
-            if not (outcomes == WALKING).any():
+            outcomes = geometry.walk(things, rows, routes, orders, 0.1, False, True)
+            if not (outcomes == Walk.WALKING).any():
                 break
-            kernels().move(terrain.walls, rows, *state[:4], heading_x, heading_y, is_blocked, orders[3], 0.1, False)
+            geometry.move(things, rows, speeds, 0.1, False)
             assert not terrain.walls[y.astype(int), x.astype(int)].any()
-        regions = terrain.for_walking[1].reshape(terrain.walls.shape)
+        regions = connected_components(moves_of(terrain.walls, False))[1].reshape(terrain.walls.shape)
         is_joined = regions[*starts.astype(int).T[::-1]] == regions[*goals.astype(int).T[::-1]]
-        assert outcomes.tolist() == np.where(is_joined, ARRIVED, NO_WAY).tolist(), seed
-        assert np.hypot(x - orders[0], y - orders[1])[is_joined].max(initial=0) < 0.3
+        assert outcomes.tolist() == np.where(is_joined, Walk.ARRIVED, Walk.NO_WAY).tolist(), seed
+        assert np.hypot(x - goals[:, 0], y - goals[:, 1])[is_joined].max(initial=0) < 0.3
 
 
 def test_sight_is_blocked_exactly_where_the_line_enters_a_wall():
@@ -146,11 +148,11 @@ def test_sight_is_blocked_exactly_where_the_line_enters_a_wall():
     for seed in range(10):
         terrain, random = random_terrain(seed, most=12)
         for a, b in (random.random((40, 2, 2)) * terrain.walls.shape[::-1]).tolist():
-            seen.append(walls.is_in_sight(terrain.walls, *a, *b))
+            seen.append(is_in_sight(terrain, *a, *b))
             assert seen[-1] != depth_in_walls(terrain.walls, complex(*a), complex(*b), 0)
     assert 50 < sum(seen) < 350
-    assert not walls.is_in_sight(drawn(".#", "#.").walls, 0.5, 0.5, 1.5, 1.5)
-    assert walls.is_in_sight(drawn(".#", "..").walls, 0.5, 0.5, 1.5, 1.5)
+    assert not is_in_sight(drawn(".#", "#."), 0.5, 0.5, 1.5, 1.5)
+    assert is_in_sight(drawn(".#", ".."), 0.5, 0.5, 1.5, 1.5)
 
 
 @pytest.mark.parametrize(("reach", "view"), [(0.7, 360), (3, 90), (math.inf, 200)])
@@ -158,11 +160,12 @@ def test_the_grid_finds_the_neighbours_that_comparing_every_pair_does(reach, vie
     random = np.random.default_rng(1)
     places, headings = random.uniform(0, 20, 200) + 1j * random.uniform(0, 10, 200), np.exp(7j * random.random(200))
     observers, subjects = np.arange(120), np.arange(80, 200)
-    columns = [np.ascontiguousarray(part) for each in (places, headings) for part in (each.real, each.imag)]
-    field = np.zeros((10, 20), bool)
-    counts, found = kernels().neighbours(
-        field, observers, subjects, *columns, float(reach), math.radians(view / 2), False, 0, 10**6
-    )
+    things = things_at(places.real, places.imag) | {
+        "heading.x": headings.real.copy(),
+        "heading.y": headings.imag.copy(),
+    }
+    field = Geometry(drawn(*["." * 20] * 10))
+    counts, found = field.neighbours(things, observers, subjects, reach, math.radians(view / 2), False, 0, 10**6)
     for observer, members in zip(observers, np.split(subjects[found], np.cumsum(counts)[:-1]), strict=True):
         offsets = {
             each: (places[each] - places[observer]) / headings[observer] for each in subjects if each != observer

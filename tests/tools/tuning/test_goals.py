@@ -1,6 +1,5 @@
 import pytest
 import yaml
-from numba.core import event
 
 import impel
 from impel.errors import ContentError, ImpelError
@@ -17,16 +16,14 @@ def for_scenarios(file, *selectors, **options):
     return tuned(candidates, ScenarioGoal(candidates.blueprint, 0), **options)
 
 
-def test_scenarios_are_passed_with_no_idle_change_no_yaml_and_no_jit(write, monkeypatch):
+def test_scenarios_are_passed_with_no_idle_change_and_no_yaml(write, monkeypatch):
     candidates = candidates_of(write(COWARD), "actions.flee", "actions.eat")
     goal = ScenarioGoal(candidates.blueprint, 0)
     monkeypatch.setattr(reader, "yaml", None)
     monkeypatch.setattr(yaml, "parse", None)
     with pytest.raises(AttributeError):
         impel.load(write(COWARD))
-    with event.install_recorder("numba:compile") as compiles:
-        progress, result = tuned(candidates, goal)
-    assert compiles.buffer == []
+    progress, result = tuned(candidates, goal)
     assert len(progress.history) < 30
     assert (result["original"]["mean"], result["tuned"]["mean"], result["verdict"]) == (1, 2, "better")
     (change,) = result["changes"]

@@ -10,7 +10,7 @@ import orjson
 import typer
 
 from impel.cli.made_brains import require_brain_suffix
-from impel.cli.shared import load_world_file, note, require, warm_engine, warm_simulator
+from impel.cli.shared import load_world_file, note, require
 from impel.cli.tuning.options import TuneOptions
 from impel.cli.tuning.progress import searched
 from impel.content.folder import is_world_file
@@ -45,7 +45,6 @@ def tune_brain(options: TuneOptions) -> int:
         raise SettingError(printable(f"{file} is a world. Give one of its brains, and the world after --world."))
     folder = folder_of(file, Limits.from_environment())
     data = folder.read(file, is_confined=False)
-    warm_engine()
     blueprint = load_blueprint(folder, file, data)
     numbers = tunables_of(blueprint)
     numbers = selected(numbers, options.adjust) if options.adjust else numbers
@@ -146,9 +145,7 @@ def _goal(options: TuneOptions, candidates: Candidates) -> Goal:
     if options.world:
         world = load_world_file(options.world)
         metric, sign = (options.minimize or "", -1) if options.maximize is None else (options.maximize, 1)
-        goal = MetricGoal(blueprint, world, metric, sign, options.runs, options.seconds, options.seed)
-        warm_simulator()
-        return goal
+        return MetricGoal(blueprint, world, metric, sign, options.runs, options.seconds, options.seed)
     if options.imitate:
         require(options.imitate)
         entries, remarks = read_entries(options.imitate.read_bytes(), str(options.imitate), options.encoding)

@@ -8,6 +8,7 @@ from impel.compiler.references import Place
 from impel.compiler.symbols.context import Context
 from impel.ir.graph import UNIT, Graph, Node
 from impel.ir.program import Op
+from impel.ir.tables import Key
 from impel.schema.curves import Curve, Formula, FormulaCurve, KeysCurve, PointsCurve, Wrap
 from impel.syntax.yaml.nodes import Path
 from impel.wording import quoted, suggest_or_list
@@ -61,7 +62,7 @@ def curve_at(graph: Graph, curve: Curve, x: Node) -> Node:
     if last > first:
         after = graph.where(graph.at_most(x, last), x, _wrapped(graph, curve.after, x, first, last))
         x = graph.where(graph.at_least(x, first), after, _wrapped(graph, curve.before, x, first, last))
-    numbers = [(k.time, k.value, k.in_slope, k.out_slope, k.in_weight, k.out_weight) for k in curve.keys]
+    numbers = [Key(k.time, k.value, k.in_slope, k.out_slope, k.in_weight, k.out_weight) for k in curve.keys]
     return graph.apply(Op.BEZIER, x, numbers=[number for key in numbers for number in key])
 
 

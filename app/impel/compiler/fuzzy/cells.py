@@ -9,8 +9,8 @@ import numpy as np
 from impel.compiler.fuzzy.outlines import Fidelity, Outline, degrees, outline, unrounded, unrounded_outline
 from impel.compiler.membership.shapes import Curved, Shape, Singleton, Straight
 from impel.engine.vm import Column
-from impel.ir import tables
 from impel.ir.program import Defuzzifier, Norm
+from impel.ir.tables import CentroidHeader, Knot, OutlineHeader, Piece
 
 
 def centroid_table(shapes: Sequence[Straight | Curved], low: float, high: float) -> list[float]:
@@ -23,11 +23,11 @@ def centroid_table(shapes: Sequence[Straight | Curved], low: float, high: float)
     ranks = np.argsort(-(left + right), axis=0, kind="stable")
     features = np.concatenate([ranks, is_present, np.sign(right - left)])
     is_border = (features[:, 1:] != features[:, :-1]).any(axis=0) | (left[:, 1:] != right[:, :-1]).any(axis=0)
-    table = [low, high - low]
+    table = [*CentroidHeader(low, high - low)]
     for first, end in pairwise([0, *(np.flatnonzero(is_border) + 1), len(grid) - 1]):
         for rank, term in enumerate(ranks[: is_present[:, first].sum(), first]):
             heights = np.append(left[term, first], right[term, first:end])
-            table += [float(term), float(rank == 0), *_knots(grid[first : end + 1], heights, low)]
+            table += _piece(term, rank == 0, grid[first : end + 1], heights, low)
     return table
 
 
@@ -45,15 +45,16 @@ def _running_totals(distances: Column, ys: Column) -> Column:
     return np.cumsum([areas, distances[:-1] * areas + steps * steps * (ys[:-1] + 2 * ys[1:]) / 6], axis=1)
 
 
-def _knots(xs: Column, ys: Column, low: float) -> list[float]:
+def _piece(term: int, is_highest: bool, xs: Column, ys: Column, low: float) -> list[float]:
+    """With its knots."""
     direction = 1 if ys[-1] >= ys[0] else -1
     kept = [0, -1] if ys[-1] == ys[0] else slice(None, None, direction)
     xs, ys = xs[kept], ys[kept]
-    knots = np.zeros((len(xs), tables.KNOT_WIDTH))
-    knots[:, tables.HEIGHT] = ys
-    knots[:, tables.DISTANCE] = distances = np.abs(xs - xs[0])
-    knots[1:, tables.AREA_SO_FAR], knots[1:, tables.MOMENT_SO_FAR] = _running_totals(distances, ys)
-    return [float(xs[0] - low), direction, len(xs), *knots.ravel().tolist()]
+    knots = np.zeros((len(xs), len(Knot._fields)))
+    heights, distances, areas, moments = knots.T
+    heights[:], distances[:] = ys, np.abs(xs - xs[0])
+    areas[1:], moments[1:] = _running_totals(distances, ys)
+    return [*map(float, Piece(term, is_highest, xs[0] - low, direction, len(xs))), *knots.ravel().tolist()]
 
 
 def _grid(outlines: Sequence[Outline], low: float, high: float) -> Column:
@@ -117,7 +118,7 @@ def outline_table(
             again, more = _gathered(_sampled_pieces(areas, xs[1:-1]), len(entries))
             cells, entries = np.concatenate([cells, again]), np.concatenate([entries, more])
     spike_cells, spike_entries = _gathered(lone, len(entries))
-    header = [*operators, is_sampled, low, high, len(shapes), len(cells), len(spike_cells)]
+    header = OutlineHeader(*operators, is_sampled, low, high, len(shapes), len(cells), len(spike_cells))
     closing = [high, high, len(entries) + len(spike_entries)]
     body = np.concatenate((cells, spike_cells, [closing], entries, spike_entries))
     return [*map(float, header), *map(float, accumulate(term_counts, initial=0)), *body.ravel().tolist()]

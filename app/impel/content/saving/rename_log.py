@@ -12,8 +12,8 @@ from typing_extensions import TypedDict
 
 from impel.content.index import FolderIndex, Scan
 from impel.content.saving.disk import folder_id
+from impel.content.saving.private_folder import private_temporary_folder
 from impel.content.saving.replacing import replace
-from impel.engine.cache_folder import private_temporary_folder
 from impel.wording import encodable
 
 _MOST_RENAMES = 500

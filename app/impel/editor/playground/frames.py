@@ -8,9 +8,9 @@ from impel.editor.schemas.previews import Reading
 from impel.ir.keys import WHOLE_LIMIT
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.simulation.acting import Activity, layers_of
-from impel.tools.simulation.kernels import walking
 from impel.tools.simulation.loading import World
 from impel.tools.simulation.population import ID, KIND
+from impel.tools.simulation.routes import FIRST_BEND, MOST_BENDS, RouteHeader
 from impel.tools.simulation.simulation import Simulation
 from impel.tools.simulation.world import ThingKind, Variable
 from impel.tools.simulation.world_state import WorldState
@@ -100,8 +100,9 @@ def _sensed(world_state: WorldState, kind: ThingKind, name: str, id_: int) -> Se
 
 
 def _path(route: Array) -> list[list[float]]:
-    if not route[walking.GOAL_CELL]:
+    header = RouteHeader(*route[:FIRST_BEND].tolist())
+    if not header.goal_cell:
         return []
-    bends = route[walking.FIRST_BEND :].reshape(-1, 2)[int(route[walking.NEXT_BEND]) : int(route[walking.BEND_COUNT])]
-    is_whole = route[walking.BEND_COUNT] < walking.MOST_BENDS
-    return [*bends.tolist(), *[route[[walking.GOAL_X, walking.GOAL_Y]].tolist()] * bool(is_whole)]
+    bends = route[FIRST_BEND:].reshape(-1, 2)[int(header.next_bend) : int(header.bend_count)]
+    is_whole = header.bend_count < MOST_BENDS
+    return [*bends.tolist(), *[[header.goal_x, header.goal_y]] * is_whole]

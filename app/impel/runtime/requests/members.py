@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import orjson
 
-from impel.engine.native_text import text_keys
+from impel.engine.text_keys import text_keys
 from impel.ir.keys import WHOLE_LIMIT, key_of
 from impel.runtime.requests.plain_lists import Array, packed, plain_integers
 from impel.runtime.requests.rows import Id

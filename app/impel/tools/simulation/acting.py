@@ -13,8 +13,8 @@ from impel.runtime.requests.plain_lists import Array
 from impel.tools.simulation.deciding import DecidedBatch
 from impel.tools.simulation.effects import Applier
 from impel.tools.simulation.events import EventQueue
-from impel.tools.simulation.kernels.walking import ARRIVED, NO_WAY, ROUTE_WIDTH
 from impel.tools.simulation.population import ID, IS_STEERED, ROUTE
+from impel.tools.simulation.routes import ROUTE_WIDTH, Walk
 from impel.tools.simulation.world import Act, Effects, ThingKind, Variable
 from impel.tools.simulation.world_state import Subjects, WorldState
 
@@ -42,7 +42,6 @@ def layers_of(decided: DecidedBatch) -> dict[str, BatchLayer]:
 class Actors:
     def __init__(self, world_state: WorldState, event_queue: EventQueue, applier: Applier) -> None:
         self._world_state, self._event_queue, self._applier = world_state, event_queue, applier
-        self._search_notes = world_state.world.terrain.search_notes()
         # By kind, action and status.
         self.endings: Counter[tuple[str, str, str]] = Counter()
 
@@ -109,14 +108,11 @@ class Actors:
         if written.steer:
             things["velocity.x"][rows[working]], things["velocity.y"][rows[working]] = (v[working] for v in steering)
         if written.go or written.within:
-            outcomes = world_state.kernels.walk(
-                *(world_state.world.terrain.for_walking, self._search_notes, rows[working]),
-                *(things[key] for key in ("position.x", "position.y", "velocity.x", "velocity.y", "is_blocked")),
-                *(things[activity.route], np.array([column[working] for column in (goal_x, goal_y, reach, speed)])),
-                *(world_state.tick, kind.definition.passes_walls, written.go is not None),
-            )
-            has_failed[working[outcomes == NO_WAY]] = True
-            working = working[outcomes == ARRIVED]
+            orders = np.column_stack([goal_x, goal_y, reach, speed])[working]
+            manner = world_state.tick, kind.definition.passes_walls, written.go is not None
+            outcomes = world_state.geometry.walk(things, rows[working], things[activity.route], orders, *manner)
+            has_failed[working[outcomes == Walk.NO_WAY]] = True
+            working = working[outcomes == Walk.ARRIVED]
 
         def undergoing(effects: Effects | None, places: Array) -> Array:
             """Those of the places for which the effects' turn did not fail."""

@@ -9,7 +9,6 @@ from impel.tools.simulation.sightings import pairs_of
 from impel.tools.simulation.world import Contact, ThingKind
 from impel.tools.simulation.world_state import Subjects, WorldState
 
-_MOTION = (*POSITION, "velocity.x", "velocity.y", "heading.x", "heading.y", "is_blocked")
 _CENTRE = [[0.0, 0.0, 0.0, 0.0]]
 _NO_TOUCHES = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool)
 
@@ -35,10 +34,7 @@ class Bodies:
             )
             if wanted:
                 things["velocity.x"][rows], things["velocity.y"][rows] = wanted
-            columns = [things[key] for key in _MOTION]
-            world_state.kernels.move(
-                world_state.world.terrain.walls, rows, *columns, speeds, world_state.tick, written.passes_walls
-            )
+            world_state.geometry.move(things, rows, speeds, world_state.tick, written.passes_walls)
         things[IS_STEERED][:] = 0
         for moved, key, earlier in zip(MOVED, POSITION, before, strict=True):
             things[moved] = things[key] - earlier
@@ -84,7 +80,5 @@ class Bodies:
         reach = within + extent + moved[own].max(initial=0) + moved[others].max(initial=0)
         counts, places = world_state.near((*kind.path, "contacts", name), own, others, reach)
         rows, partners = np.repeat(own, counts), others[places]
-        gaps = world_state.kernels.least_gaps(
-            rows, partners, *(things[key] for key in (*POSITION, *MOVED)), np.array(boxes)
-        )
+        gaps = world_state.geometry.least_gaps(things, rows, partners, np.array(boxes, np.float64))
         return rows[gaps <= within], partners[gaps <= within]

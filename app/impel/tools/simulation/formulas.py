@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from impel.engine.vm import ColumnError, Frame, block_rows
-from impel.ir import tables
 from impel.ir.program import AGENT
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.simulation.world import Formula
@@ -29,7 +28,7 @@ class FormulaContext:
             self._bind(lengths, most_members)
         for (buffer, domain), values in zip(self._inputs, columns, strict=True):
             buffer[: lengths[domain]] = values
-        self._frame.table[tables.SIZES, tables.AGENT_COUNT] = lengths[AGENT]
+        self._frame.job.agents = lengths[AGENT]
         if not self._call():
             raise ColumnError
         return [buffer[: lengths[domain]].copy() for buffer, domain in self._results]

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from impel.compiler.state_table import STATUSES
-from impel.engine import vm
-from impel.tools.simulation.kernels.entry import kernels
 from impel.tools.simulation.loading import World
 from impel.tools.simulation.run_statistics import shares_of
 from impel.tools.simulation.simulation import Simulation
@@ -22,11 +20,6 @@ class Run(NamedTuple):
     spent: dict[str, Counter[str]]
     endings: Counter[tuple[str, str, str]]
     warnings: list[str]
-
-
-def warm_up() -> None:
-    vm.warm_up()
-    kernels()
 
 
 def ticks_of(simulation: Simulation, seconds: float | None = None) -> Iterator[None]:

@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from impel.tools.simulation.kernels.entry import kernels
-from impel.tools.simulation.kernels.paths import CLEARANCE
+from impel.tools.simulation.routes import CLEARANCE
 from impel.wording import counted, odd_character
 
 WALL, FLOOR = "#", "."
@@ -51,14 +50,8 @@ class Terrain:
         return np.asarray(np.argwhere(chosen)[:, ::-1] + 0.5, np.float64)
 
     @cached_property
-    def for_walking(self) -> tuple[object, ...]:
-        return self.walls, kernels().regions_of(self.walls), self._posts(), self.has_diagonals
-
-    def search_notes(self) -> NDArray[np.int64]:
-        return np.zeros((3, self.walls.size + 1), np.int64)
-
-    def _posts(self) -> NDArray[np.float64]:
-        """The outer corners of the walls, as `pulled_taut` takes them."""
+    def posts(self) -> NDArray[np.float64]:
+        """A row for each outer corner of a wall: where a path passes it, then a hair nearer. They go by the last y."""
         height, width = self.walls.shape
         padded, posts = np.pad(self.walls, 1, constant_values=True), []
         for across, down in ((-1, -1), (1, -1), (-1, 1), (1, 1)):
@@ -68,7 +61,7 @@ class Terrain:
             reaches = (0.5 + CLEARANCE, 0.5 + CLEARANCE - _HAIR)
             posts.append([axis + 0.5 + way * reach for reach in reaches for axis, way in ((x, across), (y, down))])
         table: NDArray[np.float64] = np.concatenate(posts, axis=1)
-        return np.ascontiguousarray(table[:, np.argsort(table[3], kind="stable")])
+        return np.ascontiguousarray(table[:, np.argsort(table[3], kind="stable")].T)
 
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:

@@ -1,5 +1,6 @@
 """The state of a running world, which formulas read."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from impel.ir.program import AGENT
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
 from impel.tools.simulation.formulas import FormulaContext
-from impel.tools.simulation.kernels.entry import kernels
+from impel.tools.simulation.geometry import Geometry
 from impel.tools.simulation.population import ID, POSITION, Population
 from impel.tools.simulation.sightings import Sighting
 from impel.tools.simulation.world import CompiledWorld, Formula, Holder, Sense
@@ -43,7 +44,7 @@ class WorldState:
         # The world's own quantities and values.
         self.own: dict[str, float] = {":seed": seed, "time": 0.0}
         self.sightings: dict[str, dict[str, Sighting]] = {name: {} for name in world.kinds}
-        self.kernels = kernels()
+        self.geometry = Geometry(world.terrain)
         self._contexts: dict[Formula, FormulaContext] = {}
 
     @property
@@ -58,7 +59,7 @@ class WorldState:
         return max(0, int(np.ceil((seconds - LEAST_SLACK) / self.tick)))
 
     def recompiled(self, world: CompiledWorld) -> None:
-        self.world, self._contexts = world, {}
+        self.world, self.geometry, self._contexts = world, Geometry(world.terrain), {}
 
     def over_limit(self, path: Path, what: str, limit: str, unit: str) -> ContentError:
         message = f"At {self.time:g} s, {what} is over {self.world.limits.exceeded(limit, unit)}"
@@ -132,13 +133,9 @@ class WorldState:
         most: int | None = None,
     ) -> tuple[Array, Array]:
         """How many subjects each observer has, and their places among `subjects`, nearest first."""
-        things, limit = self.things, self.world.limits.batch_members
-        counts, places = self.kernels.neighbours(
-            *(self.world.terrain.walls, observers, subjects),
-            *(things["position.x"], things["position.y"], things["heading.x"], things["heading.y"]),
-            *(np.inf if reach is None else float(reach), float(np.radians(field_of_view / 2))),
-            *(needs_sight, most or 0, min(limit, 2**62)),
-        )
+        limit = self.world.limits.batch_members
+        sense = math.inf if reach is None else reach, math.radians(field_of_view / 2), needs_sight
+        counts, places = self.geometry.neighbours(self.things, observers, subjects, *sense, most or 0, limit)
         if len(places) > limit:
             raise self.over_limit(path, "what this finds", "batch_members", "pairs")
         return counts, places

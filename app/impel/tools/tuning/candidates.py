@@ -1,4 +1,4 @@
-"""Makes a brain of a candidate's values, with no YAML and no JIT."""
+"""Makes a brain of a candidate's values, without reading YAML."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias

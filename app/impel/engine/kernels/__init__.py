@@ -1,1 +1,0 @@
-"""The numba code. Importing it is slow, so only `engine.machine` does, on first use."""

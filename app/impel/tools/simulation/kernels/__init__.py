@@ -1,1 +1,0 @@
-"""The geometry of a world, compiled by numba."""

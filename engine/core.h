@@ -1,0 +1,82 @@
+/* The engine as its hosts see it. It allocates nothing and keeps no state: all memory is the caller's. */
+#ifndef IMPEL_CORE_H
+#define IMPEL_CORE_H
+
+#include "ir.h"
+#include "platform.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* An action of a search. Its results follow each other: available, cost, then a value for each of its changes. */
+typedef struct impel_move {
+    int32_t action, first_result, first_change, change_count;
+} impel_move;
+
+/* A plan or a lookahead. The inputs of `step` are the member counts, the variables, then what no step changes. */
+typedef struct impel_search {
+    const struct impel_routine *step; /* NULL if the routine never runs this search */
+    const impel_move *moves;
+    const int32_t *changes;     /* the variables that the moves change, end to end */
+    const int32_t *used_groups; /* the domains whose members a step reads */
+    int32_t move_count, used_group_count, variable_count, depth, most_states, is_lookahead;
+} impel_search;
+
+/* Assembled code. `operand_lists` opens with the count of the lines that load a column, and those lines. */
+typedef struct impel_routine {
+    const impel_line *lines;
+    const uint32_t *operand_lists;
+    const double *numbers;
+    const int32_t *input_domains;
+    const impel_search *searches;
+    int32_t line_count, register_count, group_count, input_count, result_count, search_count;
+} impel_routine;
+
+/* The caller's numbers, read or written in place. An input's `step` of 0 repeats one value; a result's is 1. */
+typedef struct impel_column {
+    void *values;
+    int64_t length, step;
+} impel_column;
+
+/* Deals the agents out to threads that each run the same columns. Only for a routine without groups. */
+typedef struct impel_cursor {
+    int64_t next_agent, threads;
+} impel_cursor;
+
+/* The working memory of one run at a time. */
+typedef struct impel_frame impel_frame;
+
+typedef struct impel_job {
+    impel_frame *frame;
+    const impel_column *columns; /* the routine's inputs, of which the first are the groups' counts, then its results */
+    impel_cursor *cursor;        /* NULL unless threads share the agents */
+    int64_t agents;
+} impel_job;
+
+/* The vector instructions to run with. All give the same bits. */
+enum { IMPEL_BASELINE, IMPEL_AVX2, IMPEL_AVX512 };
+
+/* Asking the processor is slow in a virtual machine, so ask once. */
+IMPEL_API int32_t impel_widest_vectors(void);
+
+/* In bytes. `rows` bounds the agents in a block, and each group's members there. */
+IMPEL_API uint64_t impel_frame_size(const impel_routine *routine, int32_t rows);
+
+/* `memory` need not be cleared, and a search touches only as much of it as it needs. `routine` must outlive it. */
+IMPEL_API impel_frame *impel_frame_init(void *memory, const impel_routine *routine, int32_t rows, int32_t vectors);
+
+/* Fails if a column is too short or is not finite, or if one agent has more members than the frame has rows. */
+IMPEL_API bool impel_run(const impel_job *job);
+
+/* After a run of one block: every register's value, for the first row and then for each of the others. */
+IMPEL_API void impel_read_registers(const impel_frame *frame, double *values);
+
+/* The keys of ids in UTF-8, which zero bytes part. Gives their count, or -1 if there are more than `room`. */
+IMPEL_API int64_t impel_text_keys(const uint8_t *text, int64_t length, double *keys, int64_t room);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

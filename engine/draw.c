@@ -1,0 +1,82 @@
+/* A weighted draw as a race: each option waits an exponential time divided by its score.
+ * Each brings its own chance, so the order in which members arrive does not sway the draw. */
+#include "exponentials.h"
+#include "frame.h"
+#include "groups.h"
+
+enum { TOP, SHARE, FIRST_DOMAIN };
+
+/* One agent's rows of one option. */
+typedef struct option_rows {
+    const double *scores, *chances;
+    int32_t count;
+} option_rows;
+
+/* Which of an agent's scores take part. Of those that tie at the cut, only the first few fit in the top. */
+typedef struct shortlist {
+    double highest, cut;
+    int32_t places_at_cut;
+} shortlist;
+
+static option_rows rows_of(const impel_frame *frame, const impel_line *line, uint32_t option, int32_t agent) {
+    const int32_t *starts = frame->domains[(int32_t)numbers_of(frame->routine, line)[FIRST_DOMAIN + option]].starts;
+    option_rows rows = {listed_operand(frame, line, 2 * option) + starts[agent],
+                        listed_operand(frame, line, 2 * option + 1) + starts[agent], starts[agent + 1] - starts[agent]};
+    return rows;
+}
+
+static void insert(double *descending, int32_t last, double score) {
+    for (; last > 0 && descending[last - 1] < score; last--) descending[last] = descending[last - 1];
+    descending[last] = score;
+}
+
+static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, int32_t agent) {
+    int32_t top = to_integer(numbers_of(frame->routine, line)[TOP]), kept = 0;
+    double *best = (double *)frame->scratch;
+    shortlist listed = {0.0, 0.0, 0};
+    for (uint32_t option = 0; option < line->b / 2; option++) {
+        option_rows rows = rows_of(frame, line, option, agent);
+        for (int32_t row = 0; row < rows.count; row++) {
+            double score = rows.scores[row];
+            listed.highest = greater(score, listed.highest);
+            if (score > 0.0 && top > 0 && (kept < top || score > best[top - 1])) {
+                kept += kept < top;
+                insert(best, kept - 1, score);
+            }
+        }
+    }
+    listed.cut = top > 0 && kept == top ? best[top - 1] : 0.0;
+    for (int32_t place = 0; place < kept; place++) listed.places_at_cut += best[place] == listed.cut;
+    return listed;
+}
+
+static double winner_for(const impel_frame *frame, const impel_line *line, int32_t agent) {
+    shortlist listed = shortlist_of(frame, line, agent);
+    double least = greater(listed.highest * numbers_of(frame->routine, line)[SHARE], listed.cut);
+    double winner = -1.0, soonest = UNBOUNDED;
+    uint32_t options = line->b / 2;
+    for (uint32_t option = 0; option < options; option++) {
+        option_rows rows = rows_of(frame, line, option, agent);
+        for (int32_t row = 0; row < rows.count; row++) {
+            double score = rows.scores[row];
+            if (score <= 0.0 || score < least) continue;
+            if (score == listed.cut && listed.places_at_cut-- <= 0) continue;
+            double wait = -logarithm(1.0 - rows.chances[row]) * (listed.highest / score);
+            if (wait < soonest) {
+                winner = option + (double)options * row;
+                soonest = wait;
+            }
+        }
+    }
+    return winner;
+}
+
+uint64_t impel_draw_scratch_size(const impel_routine *routine, const impel_line *line, int32_t rows) {
+    int64_t top = more(to_integer(numbers_of(routine, line)[TOP]), 0);
+    return (uint64_t)fewer(top, (int64_t)(line->b / 2) * rows) * sizeof(double);
+}
+
+void impel_draw(const impel_frame *frame, const impel_line *line) {
+    double *out = register_at(frame, line->target);
+    for (int32_t agent = 0; agent < agents_in_block(frame); agent++) out[agent] = winner_for(frame, line, agent);
+}

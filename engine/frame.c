@@ -1,0 +1,69 @@
+#include "frame.h"
+
+#include "defuzzify.h"
+#include "groups.h"
+#include "scalars.h"
+#include "search.h"
+
+/* Rows that start on cache lines load faster, and the extra line keeps them in different cache sets. */
+static size_t register_width(int32_t rows) {
+    const size_t line = CACHE_LINE / sizeof(double);
+    return (size_t)rows < line ? (size_t)rows : ((size_t)rows + 2 * line - 1) / line * line;
+}
+
+static int64_t scratch_size(const impel_routine *routine, int32_t rows) {
+    int64_t size = 0;
+    for (int32_t at = 0; at < routine->line_count; at++) {
+        const impel_line *line = &routine->lines[at];
+        if (line->op == IMPEL_OP_DRAW) size = more(size, (int64_t)impel_draw_scratch_size(routine, line, rows));
+        if (line->op == IMPEL_OP_DEFUZZIFY) size = more(size, (int64_t)impel_defuzzify_scratch_size(routine, line));
+    }
+    return size;
+}
+
+static block_rows *lay_out_domains(arena *memory, int32_t count, int32_t rows) {
+    block_rows *domains = TAKE_CLEARED(memory, block_rows, count);
+    for (int32_t domain = IMPEL_AGENT; domain < count; domain++) {
+        int32_t *starts = TAKE_CLEARED(memory, int32_t, (int64_t)rows + 1);
+        if (domains) domains[domain].starts = starts;
+    }
+    /* An agent is its own one row, so that what walks over members serves for it too. */
+    for (int32_t agent = 0; domains && agent <= rows; agent++) domains[IMPEL_AGENT].starts[agent] = agent;
+    return domains;
+}
+
+impel_frame *impel_lay_out_frame(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
+    impel_frame *frame = TAKE(memory, impel_frame, 1), made;
+    made.routine = routine;
+    made.columns = NULL;
+    made.capacity = rows;
+    made.vectors = vectors;
+    made.register_width = register_width(rows);
+    /* Cleared, since a WHERE reads the register of a branch that was skipped, if only to pass it over. */
+    uint64_t register_count = (uint64_t)routine->register_count + SPARE_REGISTERS;
+    made.registers = TAKE_CLEARED(memory, double, register_count *made.register_width);
+    made.domains = lay_out_domains(memory, IMPEL_FIRST_GROUP + routine->group_count, rows);
+    made.scratch = arena_take(memory, (uint64_t)scratch_size(routine, rows));
+    made.searchers = impel_lay_out_searchers(memory, routine, rows, vectors);
+    if (frame) *frame = made;
+    return frame;
+}
+
+uint64_t impel_frame_size(const impel_routine *routine, int32_t rows) {
+    arena measure = arena_in(NULL);
+    impel_lay_out_frame(&measure, routine, rows, IMPEL_BASELINE);
+    return measure.used;
+}
+
+impel_frame *impel_frame_init(void *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
+    arena whole = arena_in(memory);
+    return impel_lay_out_frame(&whole, routine, rows, vectors);
+}
+
+void impel_read_registers(const impel_frame *frame, double *values) {
+    for (int32_t row = 0; row < frame->capacity; row++) {
+        for (int32_t index = 0; index < frame->routine->register_count; index++) {
+            *values++ = register_at(frame, (uint32_t)index)[row] + 0.0;
+        }
+    }
+}

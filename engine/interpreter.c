@@ -1,0 +1,82 @@
+#include "interpreter.h"
+
+#include "centroid.h"
+#include "columns.h"
+#include "defuzzify.h"
+#include "elementwise.h"
+#include "groups.h"
+#include "search.h"
+#include "series.h"
+
+IMPEL_INLINE bool holds_anywhere(const impel_frame *frame, const impel_line *line, int rows) {
+    for (uint32_t index = 0; index < line->b; index++) {
+        const double *mask = listed_operand(frame, line, index);
+        for (int row = 0; row < rows; row++) {
+            if (mask[row] >= 0.5) return true;
+        }
+    }
+    return false;
+}
+
+/* It is compiled once for each width of vector, with all that it inlines. */
+IMPEL_INLINE bool run_lines(impel_frame *frame) {
+    const impel_routine *routine = frame->routine;
+    double *spare = spare_register(frame, 0);
+    prefetcher ahead = prefetcher_for(frame);
+    for (const impel_line *line = routine->lines, *end = line + routine->line_count; line < end; line++) {
+        fetch_ahead(frame, &ahead);
+        int rows = frame->domains[line->domain].count;
+        if (rows == 0) continue;
+        const double *k = numbers_of(routine, line);
+        double *out = register_at(frame, line->target);
+        switch (line->op) {
+        case IMPEL_OP_LOAD:
+        case IMPEL_OP_LOAD_RESCALED:
+        case IMPEL_OP_STORE:
+        case IMPEL_OP_STORE_INTEGER:
+            if (!run_transfer(frame, line, k)) return false;
+            break;
+        case IMPEL_OP_SKIP: line += holds_anywhere(frame, line, rows) ? 0 : (int32_t)k[0]; break;
+
+        case IMPEL_OP_LOGISTIC: logistic(rows, out, register_at(frame, line->a), spare, k[0], k[1]); break;
+        case IMPEL_OP_GAUSSIAN: gaussian(rows, out, register_at(frame, line->a), spare, k[0], k[1], k[2]); break;
+        case IMPEL_OP_LOG_ODDS: log_odds(rows, out, register_at(frame, line->a), spare); break;
+        case IMPEL_OP_WAVE: wave(rows, out, register_at(frame, line->a), spare, k[0]); break;
+
+        case IMPEL_OP_BROADCAST: impel_broadcast(frame, line); break;
+        case IMPEL_OP_SUM: impel_sum(frame, line); break;
+        case IMPEL_OP_GREATEST:
+        case IMPEL_OP_POSITION_OF_GREATEST: impel_greatest(frame, line); break;
+        case IMPEL_OP_MEMBER_AT: impel_member_at(frame, line); break;
+        case IMPEL_OP_DRAW: impel_draw(frame, line); break;
+
+        case IMPEL_OP_CLIPPED_CENTROID: clipped_centroid(frame, line, rows); break;
+        case IMPEL_OP_DEFUZZIFY: impel_defuzzify(frame, line); break;
+        case IMPEL_OP_SEARCH: impel_search_block(frame, line); break;
+        case IMPEL_OP_FOUND: impel_read_findings(frame, line); break;
+
+        default:
+            run_elementwise(line->op, rows, out, register_at(frame, line->a), register_at(frame, line->b),
+                            register_at(frame, line->c), k, (int)line->number_count);
+        }
+    }
+    return true;
+}
+
+static __attribute__((noinline)) bool run_on_baseline(impel_frame *frame) { return run_lines(frame); }
+
+#if defined(__x86_64__)
+static __attribute__((target("avx2"))) bool run_on_avx2(impel_frame *frame) { return run_lines(frame); }
+
+static __attribute__((target("avx512f,avx512dq,avx512vl"))) bool run_on_avx512(impel_frame *frame) {
+    return run_lines(frame);
+}
+#endif
+
+bool impel_run_block(impel_frame *frame) {
+#if defined(__x86_64__)
+    if (frame->vectors == IMPEL_AVX512) return run_on_avx512(frame);
+    if (frame->vectors == IMPEL_AVX2) return run_on_avx2(frame);
+#endif
+    return run_on_baseline(frame);
+}

@@ -1,0 +1,33 @@
+/* Measures an outline as its straight segments go by, left to right, so that none is stored. */
+#ifndef IMPEL_METER_H
+#define IMPEL_METER_H
+
+#include "platform.h"
+
+/* Halves count as equal within this share of the area, which absorbs the rounding of corners. */
+#define EQUAL_HALVES 1e-9
+
+/* What a pass over the outline is after. */
+typedef enum purpose { WEIGH, SPLIT, SPLIT_SAMPLES, FIND_MAXIMA } purpose;
+
+typedef struct meter {
+    purpose aim;
+    bool is_discrete; /* points count by their height, not by area */
+    bool has_first, has_last;
+    double goal; /* half of the area, or the greatest height */
+    double area, height;
+    /* The moment is about the first point, so a lone singleton comes back exactly. */
+    double origin, moment;
+    /* Where the goal is first and last met, and by how much a sample there misses it. */
+    double first, last, miss;
+    /* A run of maxima counts as a stretch if its level core is longer than the shortest, and as a point otherwise. */
+    double run_start, run_core, shortest_stretch;
+    double stretch_length, stretch_moment, point_count, point_sum;
+} meter;
+
+meter impel_new_meter(purpose aim, bool is_discrete, double goal);
+void impel_measure_segment(meter *totals, double x0, double x1, double y0, double y1);
+/* After a pass that found the maxima. */
+double impel_mean_of_maxima(meter *totals);
+
+#endif

@@ -1,0 +1,101 @@
+/* Lays out a search's memory, and runs its own routine over the states that are next in turn. */
+#include "searcher.h"
+
+#include "scalars.h"
+#include "search.h"
+
+/* How many passes' worth of the queue are looked through for states to step. */
+enum { PASSES_AHEAD = 8 };
+
+static searcher with_shared_memory(arena *memory, const impel_routine *routine) {
+    int64_t states = 0, width = 0;
+    for (int32_t index = 0; index < routine->search_count; index++) {
+        const impel_search *search = &routine->searches[index];
+        if (!search->step) continue;
+        states = more(states, search->most_states);
+        width = more(width, search->variable_count);
+    }
+    searcher made;
+    __builtin_memset(&made, 0, sizeof made);
+    made.states.records = TAKE(memory, state_record, states + 1);
+    made.states.values = TAKE(memory, double, (states + 1) * width);
+    made.states.buckets = TAKE(memory, int32_t, buckets_for(states + 1));
+    made.queue.entries = TAKE(memory, heap_entry, states * LABELS_A_STATE);
+    made.labels = TAKE(memory, label, states * LABELS_A_STATE);
+    made.row_owners = TAKE(memory, int32_t, KEPT_ROWS);
+    return made;
+}
+
+static impel_column *lay_out_step_columns(arena *memory, const impel_routine *step, int32_t rows) {
+    impel_column *columns = TAKE_CLEARED(memory, impel_column, step->input_count + step->result_count);
+    for (int32_t input = 0; input < step->input_count; input++) {
+        impel_column column = {TAKE_CLEARED(memory, double, rows), rows, 1};
+        if (columns) columns[input] = column;
+    }
+    return columns;
+}
+
+searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
+    if (routine->search_count == 0) return NULL;
+    searcher *searchers = TAKE(memory, searcher, routine->search_count), made = with_shared_memory(memory, routine);
+    int32_t step_rows = (int32_t)more(rows, PASS_ROWS);
+    for (int32_t index = 0; index < routine->search_count; index++) {
+        const impel_search *search = made.search = &routine->searches[index];
+        if (!search->step) continue;
+        made.states.width = search->variable_count;
+        made.step_frame = impel_lay_out_frame(memory, search->step, step_rows, vectors);
+        made.step_columns = lay_out_step_columns(memory, search->step, step_rows);
+        made.step_results = TAKE(memory, double, (int64_t)search->step->result_count *KEPT_ROWS);
+        made.findings = TAKE_CLEARED(memory, double, (int64_t)rows * 2 * search->depth);
+        if (searchers) searchers[index] = made;
+    }
+    return searchers;
+}
+
+static double *step_input(const searcher *with, int32_t column) { return (double *)with->step_columns[column].values; }
+
+void impel_set_given(searcher *with, const impel_frame *frame, const impel_line *line, int32_t agent) {
+    const impel_search *search = with->search;
+    int32_t groups = search->step->group_count;
+    with->pass_rows = PASS_ROWS;
+    for (int32_t used = 0; used < search->used_group_count; used++) {
+        const int32_t *starts = frame->domains[search->used_groups[used]].starts;
+        int32_t members = starts[agent + 1] - starts[agent];
+        double *counts = step_input(with, search->used_groups[used] - IMPEL_FIRST_GROUP);
+        with->pass_rows = (int32_t)fewer(with->pass_rows, with->step_frame->capacity / more(members, 1));
+        for (int32_t row = 0; row < PASS_ROWS; row++) counts[row] = members;
+    }
+    for (int32_t column = groups + search->variable_count; column < search->step->input_count; column++) {
+        const int32_t *starts = frame->domains[search->step->input_domains[column]].starts;
+        const double *given = listed_operand(frame, line, (uint32_t)(FIRST_VARIABLE_OPERAND + column - groups));
+        double *copy = step_input(with, column);
+        for (int32_t row = 0; row < with->pass_rows; row++) {
+            for (int32_t member = starts[agent]; member < starts[agent + 1]; member++) *copy++ = given[member];
+        }
+    }
+}
+
+void impel_step_foremost(searcher *with) {
+    const impel_routine *step = with->search->step;
+    int32_t first = with->free_row + with->pass_rows > KEPT_ROWS ? 0 : with->free_row, rows = 0;
+    int64_t places = fewer(with->queue.size, (int64_t)PASSES_AHEAD * with->pass_rows);
+    for (int64_t place = 0; place < places && rows < with->pass_rows; place++) {
+        const label *way = &with->labels[item_at(&with->queue, place)];
+        if (way->is_beaten || is_stepped(with, way->state)) continue;
+        with->states.records[way->state].result_row = first + rows;
+        with->row_owners[first + rows] = way->state;
+        const double *values = values_of(&with->states, way->state);
+        for (int32_t variable = 0; variable < with->states.width; variable++) {
+            step_input(with, step->group_count + variable)[rows] = values[variable];
+        }
+        rows++;
+    }
+    for (int32_t result = 0; result < step->result_count; result++) {
+        impel_column column = {with->step_results + (ptrdiff_t)result * KEPT_ROWS + first, rows, 1};
+        with->step_columns[step->input_count + result] = column;
+    }
+    /* It cannot fail: the columns are the search's own, and no instruction gives what is not finite. */
+    impel_job job = {with->step_frame, with->step_columns, NULL, rows};
+    impel_run(&job);
+    with->free_row = first + rows;
+}
