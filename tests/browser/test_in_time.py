@@ -80,6 +80,7 @@ def test_rules_are_reordered_and_a_plan_shows_its_costs(designer, studio):
     expect(designer.node("/decide")).to_contain_text("costs 22mine+10mine+10buy_bread+2")
 
 
+@pytest.mark.slow
 def test_memory_an_event_and_a_layer_are_added_by_forms(designer, studio):
     studio.write(
         "cat", "impel: 1\ntargets: {dog: {gap: {default: 1}}}\nactions: {hiss: {for: dog}, nap: {weight: 0.1}}\n"

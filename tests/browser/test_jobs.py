@@ -85,6 +85,7 @@ def test_a_rule_table_is_edited_by_keyboard_and_from_a_spreadsheet(designer, stu
     ]
 
 
+@pytest.mark.slow
 def test_a_fuzzy_brain_is_built_with_completion(designer, studio):
     studio.write("turret", "impel: 1\n")
     designer.open("turret").add("Fuzzy number input", "distance")

@@ -63,6 +63,7 @@ def test_discarding_a_base_keeps_a_childs_own_changes_or_asks(designer, studio):
     expect(designer.page.get_by_label("unsaved")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_what_if_follows_renames_and_undo_outlasts_a_deleted_child(designer):
     designer.open("homebody").fill("hunger", "77", designer.what_if)
     designer.open("resident/inputs/hunger").fill("Name", "appetite")

@@ -38,6 +38,7 @@ def test_a_mistake_shows_in_its_field_and_its_line_and_is_not_saved(designer, st
     expect(designer.inspector.get_by_label("Only when, now")).to_have_text("true")
 
 
+@pytest.mark.slow
 def test_merge_markers_keep_the_last_graph_view_and_open_as_text(designer, studio):
     good = studio.read("forager")
     designer.open("forager?view=split")

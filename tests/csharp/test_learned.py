@@ -6,6 +6,7 @@ from tests.tools.learning.lessons import KINDS, MEDIC, Lesson, medic_requests, r
 
 @pytest.mark.parametrize("predicted", ["action", pytest.param("homesickness", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_a_learned_brain_decides_the_same(csharp, kind, predicted):
     brain = Lesson(kind, recording_of(MEDIC, medic_requests(40)), predicted, hidden=(3,)).brain
     for request in medic_requests(20, seed=1):

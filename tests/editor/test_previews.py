@@ -23,6 +23,7 @@ def test_every_scenario_previews_as_the_game_would_be_answered(desk, name):
 
 
 @pytest.mark.parametrize("name", every_nth_quick(EXAMPLES, 2))
+@pytest.mark.slow
 def test_every_node_has_a_detail_whose_line_passes_through_its_point(desk, name):
     graph_view = desk.ask("preview", name)["graph_view"]
     assert {edge[end] for edge in graph_view["edges"] for end in ("source", "target")} <= nodes(graph_view).keys()

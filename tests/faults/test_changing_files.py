@@ -263,6 +263,7 @@ def test_brains_serve_on_while_the_server_has_no_descriptor_to_read_them_with(se
     ("closed", "mode"),
     [("people", 0), *(pytest.param(*each, marks=pytest.mark.slow) for each in ((".", 0), ("people", 0o444)))],
 )
+@pytest.mark.slow
 def test_brains_serve_on_while_their_folder_may_not_be_read(tmp_path, closed, mode):
     (people := tmp_path / "content" / "people").mkdir(parents=True)
     (people / "parent.yaml").write_text(parent(1))

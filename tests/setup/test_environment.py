@@ -12,6 +12,7 @@ from scripts.bootstrap.environment import ROOT, Environment
 from scripts.bootstrap.processes import SetupError
 
 
+@pytest.mark.slow
 def test_a_first_start_with_no_network_is_explained(tmp_path):
     for name in ("scripts", "requirements"):
         shutil.copytree(ROOT / name, tmp_path / name)

@@ -96,6 +96,7 @@ def test_the_end_of_a_long_chain_is_reached(condition):
 
 
 @pytest.mark.parametrize("condition", ["x > 100", "x > 60 and x < 40", "time_in_state < 0", "unset > 0", "zeal > 0.99"])
+@pytest.mark.slow
 def test_a_chain_that_is_broken_deep_down_loses_all_that_follows(condition):
     conditions = [condition if n == DEPTH - 2 else "x > 50" for n in range(DEPTH)]
     found = warnings(with_actions(chain(conditions), **MEMORY))

@@ -97,6 +97,7 @@ def test_xor_is_learned_and_is_said_not_to_carry_over(kind):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 10))])
+@pytest.mark.slow
 def test_two_hidden_neurons_learn_the_bots_sixteen_cases(seed):
     bot = impel.load(CONTENT / "deathmatch_bot.yaml")
     cases = [

@@ -98,6 +98,7 @@ def test_villagers_follow_their_plans_and_see_to_their_needs():
     assert play.metrics["wellbeing"] > 45
 
 
+@pytest.mark.slow
 def test_guards_hear_chase_lose_sight_and_forget():
     play = Play(shipped("stealth"), 0).run(180)
     assert {event["type"] for _, _, event in play.told("events")} == {"footstep", "lost_sight"}
