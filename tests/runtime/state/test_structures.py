@@ -139,6 +139,21 @@ def test_a_layer_decides_early_only_when_its_result_no_longer_stands(change, is_
     assert (later == {**first, "started": False, "held": True}, later["held"]) == (is_held, is_held)
 
 
+def test_a_layer_stores_only_the_outputs_that_it_can_return():
+    actions = {f"act_{n}": {"outputs": {f"out_{n}": f"time + {n}"}} for n in range(100)}
+    layers = {f"layer_{n}": {"every": 1, "decide": f"act_{n}"} for n in range(100)}
+    brain = brain_from({"actions": actions, "layers": layers})
+    state = brain.decide(time=0).state
+    assert [key for key in state if key.startswith("output:")] == [f"output:layer_{n}:out_{n}" for n in range(100)]
+    # An earlier release stored every output for every layer.
+    held = brain.decide(time=0.5, state=state | {"output:layer_7:out_8": 0.0})
+    assert (held.layers["layer_7"]["held"], held.layers["layer_7"]["outputs"], held.warnings) == (
+        True,
+        {"out_7": 7},
+        [],
+    )
+
+
 def test_layers_share_cooldowns_but_not_what_they_start_together():
     layers = {"left": {"decide": "throw"}, "right": {"decide": {"if": "running(a) or p", "then": "throw"}}}
     agent = layered(layers, throw={"cooldown": 5})

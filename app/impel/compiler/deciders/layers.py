@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from impel.compiler.compiled import CompiledLayer, DeciderStep, Kind, ScoredAction
+from impel.compiler.compiled import CompiledLayer, DeciderStep, Kind, Output, ScoredAction
 from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.deciders.deciders import DeciderLowering
 from impel.compiler.deciders.outputs import Outputs
 from impel.compiler.deciders.search_limits import cut_warnings
 from impel.compiler.state.lifecycle import LastResult, Lifecycle, Start
 from impel.compiler.state.slack import slack_of
-from impel.compiler.state_table import NONE
+from impel.compiler.state_table import NONE, Form
 from impel.compiler.symbols.context import Context
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, NOTHING, Op, Result
@@ -53,6 +53,7 @@ class _Layer:
         self._graph = graph = options.graph
         self._root = root
         self._last = LastResult(options.context, root.layer)
+        self._keys = [f"score:{root.layer}", *(key for each in outputs.declared for key in self._keys_of(each))]
         self._kept = self._kept_slots(outputs) if root.every else {}
         self._held = graph.branch(graph.constant(1.0), self._may_hold()) if root.every else graph.constant(0.0)
         self._due = graph.branch(graph.constant(1.0), graph.fails(self._held))
@@ -62,7 +63,7 @@ class _Layer:
         self._listed = sorted({position for step in self.deciders.steps for position in step.actions})
         self._outputs = outputs.nodes(self.deciders, choice.member)
         if root.every:
-            score, *values = self._kept.values()
+            score, *values = [self._kept.get(key, graph.constant(0.0)) for key in self._keys]
             self._choice = options.pick(self._due, choice, Choice(self._last.action, self._last_member(), score))
             self._outputs = [graph.where(self._due, *pair) for pair in zip(self._outputs, values, strict=True)]
         self._key = self._chosen_key()
@@ -70,19 +71,20 @@ class _Layer:
             self._due, graph.both(options.yields(self._choice), graph.fails(self._is_unchanged()))
         )
 
+    def _keys_of(self, output: Output) -> list[str]:
+        kind = "value" if output.kind is Kind.ENUM else "output"
+        axes = (":x", ":y", ":z") if output.kind is Kind.VECTOR else ("",)
+        return [f"{kind}:{self._root.layer}:{output.name}{axis}" for axis in axes]
+
     def _kept_slots(self, outputs: Outputs) -> dict[str, Node]:
-        """What it repeats besides the pair: the score, then the outputs."""
-        state, layer = self._context.state, self._root.layer
-        slots = {f"score:{layer}": state.slot(f"score:{layer}")}
-        for name, kind, *_ in outputs.declared:
-            if kind is Kind.ENUM:
-                key = f"value:{layer}:{name}"
-                slots[key] = state.slot(key, "name", tuple(self._context.enum_codes))
-            else:
-                keys = [
-                    f"output:{layer}:{name}{axis}" for axis in ((":x", ":y", ":z") if kind is Kind.VECTOR else ("",))
-                ]
-                slots |= {key: state.slot(key) for key in keys}
+        """What it repeats besides the pair: the score, then the outputs that it can return."""
+        state, own = self._context.state, set(self._options.positions_in(self._root.decider))
+        slots = {self._keys[0]: state.slot(self._keys[0])}
+        for output in outputs.declared:
+            if output.actions is None or not own.isdisjoint(output.actions):
+                names = tuple(self._context.enum_codes) if output.kind is Kind.ENUM else ()
+                form: Form = "name" if output.kind is Kind.ENUM else "number"
+                slots |= {key: state.slot(key, form, names) for key in self._keys_of(output)}
         return slots
 
     def _may_hold(self) -> Node:
@@ -162,8 +164,9 @@ class _Layer:
         if self._root.every:
             key = f"decided:{self._root.layer}"
             state.write(key, graph.where(self._due, state.now(), state.slot(key)))
-            for key, value in zip(self._kept, [choice.score, *self._outputs], strict=True):
-                state.write(key, value)
+            for key, value in zip(self._keys, [choice.score, *self._outputs], strict=True):
+                if key in self._kept:
+                    state.write(key, value)
 
     def append_results(self, results: list[Result]) -> CompiledLayer:
         first, choice = len(results), self._choice
