@@ -29,6 +29,8 @@ static inline arena arena_in(void *memory) {
 static inline void *arena_take(arena *from, uint64_t bytes) {
     char *buffer = from->memory ? from->memory + from->used : NULL;
     from->used += (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE + ARENA_GAP;
+    /* A size that no machine has must not wrap round to one that it does. */
+    if (from->used > UINT64_C(1) << 62) from->used = UINT64_C(1) << 62;
 #if defined(__SANITIZE_ADDRESS__)
     if (buffer) {
         ASAN_UNPOISON_MEMORY_REGION(buffer, bytes);

@@ -66,7 +66,7 @@ typedef struct prefetcher {
 } prefetcher;
 
 IMPEL_INLINE prefetcher prefetcher_for(const impel_frame *frame) {
-    const uint32_t *lists = frame->routine->operand_lists;
+    const uint32_t *lists = lists_of(frame->routine);
     bool is_long = frame->domains[IMPEL_SHARED].count >= PREFETCH_FROM_ROWS;
     prefetcher made = {lists + 1, lists + 1 + (is_long ? lists[0] : 0), 0};
     return made;
@@ -74,7 +74,7 @@ IMPEL_INLINE prefetcher prefetcher_for(const impel_frame *frame) {
 
 IMPEL_INLINE void fetch_ahead(const impel_frame *frame, prefetcher *ahead) {
     if (ahead->load == ahead->end) return;
-    const impel_line *line = &frame->routine->lines[*ahead->load];
+    const impel_line *line = &lines_of(frame->routine)[*ahead->load];
     const impel_column *column = &frame->columns[(int32_t)numbers_of(frame->routine, line)[0]];
     const block_rows *rows = &frame->domains[line->domain];
     int64_t place = column->step * (rows->first + rows->count + ahead->fetched_rows);

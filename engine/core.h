@@ -9,29 +9,8 @@
 extern "C" {
 #endif
 
-/* An action of a search. Its results follow each other: available, cost, then a value for each of its changes. */
-typedef struct impel_move {
-    int32_t action, first_result, first_change, change_count;
-} impel_move;
-
-/* A plan or a lookahead. The inputs of `step` are the member counts, the variables, then what no step changes. */
-typedef struct impel_search {
-    const struct impel_routine *step; /* NULL if the routine never runs this search */
-    const impel_move *moves;
-    const int32_t *changes;     /* the variables that the moves change, end to end */
-    const int32_t *used_groups; /* the domains whose members a step reads */
-    int32_t move_count, used_group_count, variable_count, depth, most_states, is_lookahead;
-} impel_search;
-
-/* Assembled code. `operand_lists` opens with the count of the lines that load a column, and those lines. */
-typedef struct impel_routine {
-    const impel_line *lines;
-    const uint32_t *operand_lists;
-    const double *numbers;
-    const int32_t *input_domains;
-    const impel_search *searches;
-    int32_t line_count, register_count, group_count, input_count, result_count, search_count;
-} impel_routine;
+/* Assembled code, which starts at this header and runs in place. */
+typedef impel_routine_header impel_routine;
 
 /* The caller's numbers, read or written in place. An input's `step` of 0 repeats one value; a result's is 1. */
 typedef struct impel_column {
@@ -59,6 +38,10 @@ enum { IMPEL_BASELINE, IMPEL_AVX2, IMPEL_AVX512 };
 
 /* Asking the processor is slow in a virtual machine, so ask once. */
 IMPEL_API int32_t impel_widest_vectors(void);
+
+/* Whether these bytes, which must be aligned for a double, are a routine that can run. One that passes reads and writes
+ * nothing but its frame and the rows of its columns, whatever they hold. The functions below take no other. */
+IMPEL_API bool impel_is_sound(const void *image, uint64_t size);
 
 /* In bytes. `rows` bounds the agents in a block, and each group's members there. */
 IMPEL_API uint64_t impel_frame_size(const impel_routine *routine, int32_t rows);

@@ -12,10 +12,7 @@
 
 /* An output's table, with the degrees that fire in one row. */
 typedef struct fuzzy_output {
-    const impel_outline_header *header;
-    const double *first_terms;
-    const impel_cell *cells;
-    const impel_entry *entries;
+    outline_table table;
     double *firing;
     int32_t *first_firing; /* of each set, and the end of the last */
     term *terms;
@@ -31,24 +28,20 @@ typedef struct cell_range {
 
 static fuzzy_output output_of(const impel_routine *routine, const impel_line *line, arena *scratch) {
     fuzzy_output output;
-    output.header = (const impel_outline_header *)numbers_of(routine, line);
-    int32_t sets = (int32_t)output.header->set_count;
-    int32_t cells = (int32_t)(output.header->cell_count + output.header->singleton_count);
-    output.first_terms = (const double *)(output.header + 1);
-    output.cells = (const impel_cell *)(output.first_terms + sets + 1);
-    output.entries = (const impel_entry *)(output.cells + cells + 1);
+    output.table = outline_table_of(numbers_of(routine, line));
     output.firing = TAKE(scratch, double, line->b);
-    output.first_firing = TAKE(scratch, int32_t, sets + 1);
+    output.first_firing = TAKE(scratch, int32_t, output.table.set_count + 1);
     output.terms = TAKE(scratch, term, line->b);
-    output.marks = TAKE(scratch, double, cells);
+    output.marks = TAKE(scratch, double, output.table.cell_count);
     return output;
 }
 
 /* Gives whether any degree fires. */
 static bool gather_degrees(const fuzzy_output *output, const impel_frame *frame, const impel_line *line, int32_t row) {
     int32_t count = output->first_firing[0] = 0;
-    for (int32_t set = 0; set < (int32_t)output->header->set_count; set++) {
-        for (uint32_t index = (uint32_t)output->first_terms[set]; index < output->first_terms[set + 1]; index++) {
+    for (int32_t set = 0; set < output->table.set_count; set++) {
+        for (uint32_t index = (uint32_t)output->table.first_terms[set]; index < output->table.first_terms[set + 1];
+             index++) {
             double degree = listed_operand(frame, line, index)[row];
             if (degree > 0.0) output->firing[count++] = degree;
         }
@@ -58,10 +51,10 @@ static bool gather_degrees(const fuzzy_output *output, const impel_frame *frame,
 }
 
 static void trace(const fuzzy_output *output, int32_t index, meter *totals) {
-    const impel_cell *cell = &output->cells[index];
-    const impel_entry *end = &output->entries[(int32_t)cell[1].first_entry];
+    const impel_cell *cell = &output->table.cells[index];
+    const impel_entry *end = &output->table.entries[(int32_t)cell[1].first_entry];
     int count = 0;
-    for (const impel_entry *entry = &output->entries[(int32_t)cell->first_entry]; entry < end; entry++) {
+    for (const impel_entry *entry = &output->table.entries[(int32_t)cell->first_entry]; entry < end; entry++) {
         const int32_t *firing = &output->first_firing[(int32_t)entry->set];
         for (int32_t at = firing[0]; at < firing[1]; at++, count++) {
             output->terms[count].degree = output->firing[at];
@@ -70,11 +63,12 @@ static void trace(const fuzzy_output *output, int32_t index, meter *totals) {
         }
     }
     /* An empty sample still counts when the sampled bisector lies in a gap. */
-    if (count > 0 || totals->aim == SPLIT_SAMPLES) impel_trace_cell(output->header, cell, output->terms, count, totals);
+    if (count > 0 || totals->aim == SPLIT_SAMPLES)
+        impel_trace_cell(output->table.header, cell, output->terms, count, totals);
 }
 
 static meter weighed(const fuzzy_output *output, cell_range cells) {
-    bool marks_area = output->header->method == IMPEL_DEFUZZIFIER_BISECTOR;
+    bool marks_area = output->table.header->method == IMPEL_DEFUZZIFIER_BISECTOR;
     meter totals = impel_new_meter(WEIGH, cells.is_discrete, 0.0);
     double height = 0.0;
     for (int32_t cell = cells.first; cell < cells.end; cell++) {
@@ -99,26 +93,26 @@ static double bisector(const fuzzy_output *output, cell_range cells, double area
 }
 
 static double maximum(const fuzzy_output *output, cell_range cells, double height) {
-    double low = output->header->low, high = output->header->high;
+    double low = output->table.header->low, high = output->table.header->high;
     meter totals = impel_new_meter(FIND_MAXIMA, cells.is_discrete, height);
     totals.shortest_stretch = SHORTEST_STRETCH * (high - low) + ROUNDING * greater(-low, high);
     for (int32_t cell = cells.first; cell < cells.end; cell++) {
         if (output->marks[cell] >= height * (1.0 - IMPEL_TIE)) trace(output, cell, &totals);
     }
-    if (output->header->method == IMPEL_DEFUZZIFIER_MEAN_OF_MAX) return impel_mean_of_maxima(&totals);
-    return output->header->method == IMPEL_DEFUZZIFIER_SMALLEST_OF_MAX ? totals.first : totals.last;
+    if (output->table.header->method == IMPEL_DEFUZZIFIER_MEAN_OF_MAX) return impel_mean_of_maxima(&totals);
+    return output->table.header->method == IMPEL_DEFUZZIFIER_SMALLEST_OF_MAX ? totals.first : totals.last;
 }
 
 static double defuzzified(const fuzzy_output *output, cell_range cells) {
     meter totals = weighed(output, cells);
     if (!(totals.area > 0.0 && totals.height > VANISHING)) return IMPEL_NOTHING;
     double found;
-    switch ((int)output->header->method) {
+    switch ((int)output->table.header->method) {
     case IMPEL_DEFUZZIFIER_CENTROID: found = totals.origin + totals.moment / totals.area; break;
     case IMPEL_DEFUZZIFIER_BISECTOR: found = bisector(output, cells, totals.area); break;
     default: found = maximum(output, cells, totals.height);
     }
-    return clamp(found, output->header->low, output->header->high);
+    return clamp(found, output->table.header->low, output->table.header->high);
 }
 
 uint64_t impel_defuzzify_scratch_size(const impel_routine *routine, const impel_line *line) {
@@ -130,10 +124,9 @@ uint64_t impel_defuzzify_scratch_size(const impel_routine *routine, const impel_
 void impel_defuzzify(const impel_frame *frame, const impel_line *line) {
     arena scratch = arena_in(frame->scratch);
     fuzzy_output output = output_of(frame->routine, line, &scratch);
-    bool is_sampled = output.header->is_sampled > 0.0;
-    cell_range areas = {0, (int32_t)output.header->cell_count, is_sampled, is_sampled};
-    cell_range singletons = {areas.end, areas.end + (int32_t)output.header->singleton_count, true,
-                             is_sampled && !areas.end};
+    bool is_sampled = output.table.header->is_sampled > 0.0;
+    cell_range areas = {0, (int32_t)output.table.header->cell_count, is_sampled, is_sampled};
+    cell_range singletons = {areas.end, output.table.cell_count, true, is_sampled && !areas.end};
     double *out = register_at(frame, line->target);
     for (int32_t row = 0; row < frame->domains[line->domain].count; row++) {
         out[row] = IMPEL_NOTHING;

@@ -4,8 +4,6 @@
 #include "frame.h"
 #include "groups.h"
 
-enum { TOP, SHARE, FIRST_DOMAIN };
-
 /* One agent's rows of one option. */
 typedef struct option_rows {
     const double *scores, *chances;
@@ -19,7 +17,8 @@ typedef struct shortlist {
 } shortlist;
 
 static option_rows rows_of(const impel_frame *frame, const impel_line *line, uint32_t option, int32_t agent) {
-    const int32_t *starts = frame->domains[(int32_t)numbers_of(frame->routine, line)[FIRST_DOMAIN + option]].starts;
+    const int32_t *starts =
+        frame->domains[(int32_t)numbers_of(frame->routine, line)[DRAW_FIRST_DOMAIN + option]].starts;
     option_rows rows = {listed_operand(frame, line, 2 * option) + starts[agent],
                         listed_operand(frame, line, 2 * option + 1) + starts[agent], starts[agent + 1] - starts[agent]};
     return rows;
@@ -31,7 +30,7 @@ static void insert(double *descending, int32_t last, double score) {
 }
 
 static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, int32_t agent) {
-    int32_t top = to_integer(numbers_of(frame->routine, line)[TOP]), kept = 0;
+    int32_t top = to_integer(numbers_of(frame->routine, line)[DRAW_TOP]), kept = 0;
     double *best = (double *)frame->scratch;
     shortlist listed = {0.0, 0.0, 0};
     for (uint32_t option = 0; option < line->b / 2; option++) {
@@ -52,7 +51,7 @@ static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, 
 
 static double winner_for(const impel_frame *frame, const impel_line *line, int32_t agent) {
     shortlist listed = shortlist_of(frame, line, agent);
-    double least = greater(listed.highest * numbers_of(frame->routine, line)[SHARE], listed.cut);
+    double least = greater(listed.highest * numbers_of(frame->routine, line)[DRAW_SHARE], listed.cut);
     double winner = -1.0, soonest = UNBOUNDED;
     uint32_t options = line->b / 2;
     for (uint32_t option = 0; option < options; option++) {
@@ -72,7 +71,7 @@ static double winner_for(const impel_frame *frame, const impel_line *line, int32
 }
 
 uint64_t impel_draw_scratch_size(const impel_routine *routine, const impel_line *line, int32_t rows) {
-    int64_t top = more(to_integer(numbers_of(routine, line)[TOP]), 0);
+    int64_t top = more(to_integer(numbers_of(routine, line)[DRAW_TOP]), 0);
     return (uint64_t)fewer(top, (int64_t)(line->b / 2) * rows) * sizeof(double);
 }
 

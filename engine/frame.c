@@ -14,7 +14,7 @@ static size_t register_width(int32_t rows) {
 static int64_t scratch_size(const impel_routine *routine, int32_t rows) {
     int64_t size = 0;
     for (int32_t at = 0; at < routine->line_count; at++) {
-        const impel_line *line = &routine->lines[at];
+        const impel_line *line = &lines_of(routine)[at];
         if (line->op == IMPEL_OP_DRAW) size = more(size, (int64_t)impel_draw_scratch_size(routine, line, rows));
         if (line->op == IMPEL_OP_DEFUZZIFY) size = more(size, (int64_t)impel_defuzzify_scratch_size(routine, line));
     }

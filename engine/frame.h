@@ -3,7 +3,7 @@
 #define IMPEL_FRAME_H
 
 #include "arena.h"
-#include "core.h"
+#include "routine.h"
 
 /* Some instructions work in these, which follow the routine's own. */
 enum { SPARE_REGISTERS = 3 };
@@ -40,13 +40,9 @@ IMPEL_INLINE double *spare_register(const impel_frame *frame, int32_t index) {
 
 IMPEL_INLINE int32_t agents_in_block(const impel_frame *frame) { return frame->domains[IMPEL_AGENT].count; }
 
-IMPEL_INLINE const double *numbers_of(const impel_routine *routine, const impel_line *line) {
-    return routine->numbers + line->first_number;
-}
-
 /* Of a line that lists its operands apart. There are `line->b`. */
 IMPEL_INLINE const double *listed_operand(const impel_frame *frame, const impel_line *line, uint32_t index) {
-    return register_at(frame, frame->routine->operand_lists[line->a + index]);
+    return register_at(frame, lists_of(frame->routine)[line->a + index]);
 }
 
 #endif

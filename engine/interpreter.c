@@ -23,7 +23,7 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
     const impel_routine *routine = frame->routine;
     double *spare = spare_register(frame, 0);
     prefetcher ahead = prefetcher_for(frame);
-    for (const impel_line *line = routine->lines, *end = line + routine->line_count; line < end; line++) {
+    for (const impel_line *line = lines_of(routine), *end = line + routine->line_count; line < end; line++) {
         fetch_ahead(frame, &ahead);
         int rows = frame->domains[line->domain].count;
         if (rows == 0) continue;

@@ -15,6 +15,8 @@ enum { IMPEL_FIRST_GROUP = 2 };
 
 #define IMPEL_SATURATION (1e+300)
 
+enum { IMPEL_ANY = -1 };
+
 enum {
     IMPEL_OP_CONSTANT = 1,
     IMPEL_OP_LOAD = 2,
@@ -79,6 +81,71 @@ enum {
     IMPEL_OP_PLATEAU = 61,
     IMPEL_OP_AVERAGE = 62,
 };
+enum { IMPEL_OP_END = 63 };
+/* For each op in turn, its counts of operands and of numbers. */
+#define IMPEL_OP_COUNTS \
+    {0, 1} /* CONSTANT */, \
+    {0, 1} /* LOAD */, \
+    {2, 0} /* ADD */, \
+    {2, 0} /* SUBTRACT */, \
+    {2, 0} /* MULTIPLY */, \
+    {2, 0} /* DIVIDE */, \
+    {2, 0} /* MODULO */, \
+    {2, 0} /* POWER */, \
+    {2, 0} /* MINIMUM */, \
+    {2, 0} /* MAXIMUM */, \
+    {2, 0} /* ATAN2 */, \
+    {2, 0} /* LESS */, \
+    {2, 0} /* LESS_OR_EQUAL */, \
+    {2, 0} /* EQUAL */, \
+    {2, 0} /* HASH */, \
+    {1, 0} /* ABS */, \
+    {1, 0} /* SQRT */, \
+    {1, 0} /* EXP */, \
+    {1, 0} /* LOG */, \
+    {1, 0} /* SIN */, \
+    {1, 0} /* COS */, \
+    {1, 0} /* TAN */, \
+    {1, 0} /* FLOOR */, \
+    {1, 0} /* CEIL */, \
+    {1, 0} /* ROUND */, \
+    {3, 0} /* WHERE */, \
+    {3, 0} /* LENGTH */, \
+    {2, 1} /* CONJOIN */, \
+    {2, 1} /* DISJOIN */, \
+    {1, 2} /* RESCALE */, \
+    {1, 5} /* LINE */, \
+    {1, 2} /* LOGISTIC */, \
+    {1, 3} /* GAUSSIAN */, \
+    {1, 0} /* LOG_ODDS */, \
+    {1, 1} /* WAVE */, \
+    {1, -1} /* POLYLINE */, \
+    {1, -1} /* BEZIER */, \
+    {1, 0} /* BROADCAST */, \
+    {1, 1} /* SUM */, \
+    {1, 1} /* GREATEST */, \
+    {1, 1} /* POSITION_OF_GREATEST */, \
+    {2, 1} /* MEMBER_AT */, \
+    {-1, -1} /* DRAW */, \
+    {-1, -1} /* CLIPPED_CENTROID */, \
+    {-1, -1} /* DEFUZZIFY */, \
+    {-1, 1} /* SEARCH */, \
+    {1, 2} /* FOUND */, \
+    {-1, 1} /* SKIP */, \
+    {1, 1} /* STORE */, \
+    {1, 1} /* STORE_INTEGER */, \
+    {0, 3} /* LOAD_RESCALED */, \
+    {2, 3} /* RESPONSE */, \
+    {2, 3} /* UNIT_RESPONSE */, \
+    {2, 3} /* ROOT_RESPONSE */, \
+    {3, 3} /* PRODUCT_RESPONSE */, \
+    {2, 4} /* STEP_RESPONSE */, \
+    {3, 1} /* MARK_IF_LESS */, \
+    {2, 1} /* ADD_SCALED */, \
+    {2, 2} /* ADD_BOTH_SCALED */, \
+    {3, 0} /* ADD_THREE */, \
+    {1, 4} /* PLATEAU */, \
+    {3, 2} /* AVERAGE */
 
 enum {
     IMPEL_NORM_MINIMUM = 1,
@@ -90,6 +157,7 @@ enum {
     IMPEL_NORM_NILPOTENT = 7,
     IMPEL_NORM_SUM = 8,
 };
+enum { IMPEL_NORM_END = 9 };
 
 enum {
     IMPEL_DEFUZZIFIER_CENTROID = 1,
@@ -98,14 +166,36 @@ enum {
     IMPEL_DEFUZZIFIER_SMALLEST_OF_MAX = 4,
     IMPEL_DEFUZZIFIER_LARGEST_OF_MAX = 5,
 };
+enum { IMPEL_DEFUZZIFIER_END = 6 };
 
 enum {
     IMPEL_OUTCOME_NO_PLAN = -1,
     IMPEL_OUTCOME_OUT_OF_STATES = -2,
     IMPEL_OUTCOME_OUT_OF_STEPS = -3,
 };
+enum { IMPEL_OUTCOME_END = 0 };
 
 #define IMPEL_TIE (1e-12)
+
+enum { IMPEL_MOST_STATES = 268435456 };
+
+/* An image opens with this. Each offset counts bytes from the start of the header that holds it. */
+typedef struct impel_routine_header {
+    int32_t register_count;
+    int32_t group_count;
+    int32_t result_count;
+    int32_t line_count;
+    int32_t lines_offset;
+    int32_t list_length;
+    int32_t lists_offset;
+    int32_t number_count;
+    int32_t numbers_offset;
+    int32_t input_count;
+    int32_t input_domains_offset;
+    int32_t search_count;
+    int32_t searches_offset;
+} impel_routine_header;
+enum { IMPEL_ROUTINE_HEADER_WIDTH = 13 };
 
 /* An assembled instruction. One that lists its operands apart has the list's start in `a` and its length in `b`. */
 typedef struct impel_line {
@@ -119,6 +209,31 @@ typedef struct impel_line {
     uint32_t number_count;
 } impel_line;
 enum { IMPEL_LINE_WIDTH = 8 };
+
+/* A plan or a lookahead. Its step's inputs are the member counts, the variables, then what no step changes. */
+typedef struct impel_search_header {
+    int32_t step_offset;
+    int32_t variable_count;
+    int32_t depth;
+    int32_t most_states;
+    int32_t is_lookahead;
+    int32_t move_count;
+    int32_t moves_offset;
+    int32_t change_count;
+    int32_t changes_offset;
+    int32_t used_group_count;
+    int32_t used_groups_offset;
+} impel_search_header;
+enum { IMPEL_SEARCH_HEADER_WIDTH = 11 };
+
+/* An action of a search. Its results follow each other: available, cost, then a value for each of its changes. */
+typedef struct impel_move {
+    int32_t action;
+    int32_t first_result;
+    int32_t first_change;
+    int32_t change_count;
+} impel_move;
+enum { IMPEL_MOVE_WIDTH = 4 };
 
 /* A BEZIER's numbers are these. */
 typedef struct impel_key {

@@ -111,7 +111,7 @@ static void trace_curve(const impel_outline_header *output, const stretch *part,
                 greater(absolute(y_middle - between(y0, y1, 0.5)), absolute(y_quarter - between(y0, y1, 0.25)));
             bool is_coarse =
                 seeks_maximum && step * (part->x1 - part->x0) > longest && (y0 != y_middle || y_middle != y1);
-            if (stray <= TOLERANCE * greater(scale, y1) && !is_coarse) break;
+            if (!(stray > TOLERANCE * absolute(greater(scale, y1))) && !is_coarse) break;
             y1 = y_middle;
             y_middle = y_quarter;
         }

@@ -10,10 +10,6 @@
 #define COST_UNITS 1e9
 #define DEAREST 1e290
 
-/* A step's first result is the goal's truth, or the worth to maximise. A move's own results start with these. */
-enum { GOAL_RESULT };
-enum { AVAILABLE_RESULT, COST_RESULT, FIRST_CHANGE_RESULT };
-
 typedef enum expansion { DEAD_END, WENT_ON, OUT_OF_ROOM } expansion;
 
 /* Whether `move` after `parent` comes before the way `other` in list order, with the favourite opening first. */
@@ -69,7 +65,7 @@ IMPEL_INLINE int32_t state_after(searcher *with, int32_t state, const impel_move
     uint64_t hash = states->records[state].hash;
     for (int32_t variable = 0; variable < states->width; variable++) after[variable] = before[variable];
     for (int32_t change = 0; change < move->change_count; change++) {
-        int32_t variable = with->search->changes[move->first_change + change];
+        int32_t variable = changes_of(with->search)[move->first_change + change];
         after[variable] =
             step_result(with, move->first_result + FIRST_CHANGE_RESULT + change, states->records[state].result_row);
         hash ^= hash_part(variable, before[variable]) ^ hash_part(variable, after[variable]);
@@ -88,7 +84,7 @@ static expansion expand(searcher *with, int32_t parent) {
     int32_t row = with->states.records[from.state].result_row;
     expansion outcome = DEAD_END;
     for (int32_t index = 0; index < search->move_count; index++) {
-        const impel_move *move = &search->moves[index];
+        const impel_move *move = &moves_of(search)[index];
         if (!is_available(with, from.state, move)) continue;
         outcome = WENT_ON;
         int32_t state = state_after(with, from.state, move);
@@ -125,8 +121,8 @@ static bool depth_hid_a_state(searcher *with) {
         int32_t index = take_label(with), known = with->states.count;
         for (int32_t move = 0; index != NONE && move < search->move_count; move++) {
             int32_t state = with->labels[index].state;
-            if (is_available(with, state, &search->moves[move]) &&
-                state_after(with, state, &search->moves[move]) == known) {
+            if (is_available(with, state, &moves_of(search)[move]) &&
+                state_after(with, state, &moves_of(search)[move]) == known) {
                 return true;
             }
         }
@@ -164,7 +160,8 @@ static int32_t look_ahead(searcher *with) {
         if (outcome == OUT_OF_ROOM) return IMPEL_OUTCOME_OUT_OF_STATES;
         if (outcome == WENT_ON || way->steps == 0) continue;
         double worth = goal_result(with, way);
-        if (worth > best_worth || (worth == best_worth && is_listed_first(with, way->parent, way->move, best))) {
+        if (worth > best_worth ||
+            (worth == best_worth && best > 0 && is_listed_first(with, way->parent, way->move, best))) {
             best = index;
             best_worth = worth;
         }
@@ -182,7 +179,7 @@ static int32_t search_for(searcher *with, const impel_frame *frame, const impel_
     restart_states(&with->states);
     with->favourite_move = NONE;
     for (int32_t move = 0; move < search->move_count; move++) {
-        if (search->moves[move].action == listed_operand(frame, line, FAVOURITE_OPERAND)[agent])
+        if (moves_of(search)[move].action == listed_operand(frame, line, FAVOURITE_OPERAND)[agent])
             with->favourite_move = move;
     }
     impel_set_given(with, frame, line, agent);
@@ -204,7 +201,7 @@ static void write_findings(const searcher *with, int32_t agent, int32_t found) {
     }
     for (; found > 0; found = with->labels[found].parent) {
         const label *way = &with->labels[found];
-        actions[way->steps - 1] = with->search->moves[way->move].action;
+        actions[way->steps - 1] = moves_of(with->search)[way->move].action;
         costs[way->steps - 1] = way->cost;
     }
 }

@@ -10,8 +10,8 @@ enum { PASSES_AHEAD = 8 };
 static searcher with_shared_memory(arena *memory, const impel_routine *routine) {
     int64_t states = 0, width = 0;
     for (int32_t index = 0; index < routine->search_count; index++) {
-        const impel_search *search = &routine->searches[index];
-        if (!search->step) continue;
+        const impel_search *search = search_at(routine, index);
+        if (!search->step_offset) continue;
         states = more(states, search->most_states);
         width = more(width, search->variable_count);
     }
@@ -40,12 +40,12 @@ searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, i
     searcher *searchers = TAKE(memory, searcher, routine->search_count), made = with_shared_memory(memory, routine);
     int32_t step_rows = (int32_t)more(rows, PASS_ROWS);
     for (int32_t index = 0; index < routine->search_count; index++) {
-        const impel_search *search = made.search = &routine->searches[index];
-        if (!search->step) continue;
+        const impel_search *search = made.search = search_at(routine, index);
+        if (!search->step_offset) continue;
         made.states.width = search->variable_count;
-        made.step_frame = impel_lay_out_frame(memory, search->step, step_rows, vectors);
-        made.step_columns = lay_out_step_columns(memory, search->step, step_rows);
-        made.step_results = TAKE(memory, double, (int64_t)search->step->result_count *KEPT_ROWS);
+        made.step_frame = impel_lay_out_frame(memory, step_of(search), step_rows, vectors);
+        made.step_columns = lay_out_step_columns(memory, step_of(search), step_rows);
+        made.step_results = TAKE(memory, double, (int64_t)step_of(search)->result_count *KEPT_ROWS);
         made.findings = TAKE_CLEARED(memory, double, (int64_t)rows * 2 * search->depth);
         if (searchers) searchers[index] = made;
     }
@@ -56,17 +56,17 @@ static double *step_input(const searcher *with, int32_t column) { return (double
 
 void impel_set_given(searcher *with, const impel_frame *frame, const impel_line *line, int32_t agent) {
     const impel_search *search = with->search;
-    int32_t groups = search->step->group_count;
+    int32_t groups = step_of(search)->group_count;
     with->pass_rows = PASS_ROWS;
     for (int32_t used = 0; used < search->used_group_count; used++) {
-        const int32_t *starts = frame->domains[search->used_groups[used]].starts;
+        const int32_t *starts = frame->domains[used_groups_of(search)[used]].starts;
         int32_t members = starts[agent + 1] - starts[agent];
-        double *counts = step_input(with, search->used_groups[used] - IMPEL_FIRST_GROUP);
+        double *counts = step_input(with, used_groups_of(search)[used] - IMPEL_FIRST_GROUP);
         with->pass_rows = (int32_t)fewer(with->pass_rows, with->step_frame->capacity / more(members, 1));
         for (int32_t row = 0; row < PASS_ROWS; row++) counts[row] = members;
     }
-    for (int32_t column = groups + search->variable_count; column < search->step->input_count; column++) {
-        const int32_t *starts = frame->domains[search->step->input_domains[column]].starts;
+    for (int32_t column = groups + search->variable_count; column < step_of(search)->input_count; column++) {
+        const int32_t *starts = frame->domains[input_domain(step_of(search), column)].starts;
         const double *given = listed_operand(frame, line, (uint32_t)(FIRST_VARIABLE_OPERAND + column - groups));
         double *copy = step_input(with, column);
         for (int32_t row = 0; row < with->pass_rows; row++) {
@@ -76,7 +76,7 @@ void impel_set_given(searcher *with, const impel_frame *frame, const impel_line 
 }
 
 void impel_step_foremost(searcher *with) {
-    const impel_routine *step = with->search->step;
+    const impel_routine *step = step_of(with->search);
     int32_t first = with->free_row + with->pass_rows > KEPT_ROWS ? 0 : with->free_row, rows = 0;
     int64_t places = fewer(with->queue.size, (int64_t)PASSES_AHEAD * with->pass_rows);
     for (int64_t place = 0; place < places && rows < with->pass_rows; place++) {
@@ -94,7 +94,7 @@ void impel_step_foremost(searcher *with) {
         impel_column column = {with->step_results + (ptrdiff_t)result * KEPT_ROWS + first, rows, 1};
         with->step_columns[step->input_count + result] = column;
     }
-    /* It cannot fail: the columns are the search's own, and no instruction gives what is not finite. */
+    /* Compiled code cannot fail here, since the columns are the search's own and hold only what is finite. */
     impel_job job = {with->step_frame, with->step_columns, NULL, rows};
     impel_run(&job);
     with->free_row = first + rows;

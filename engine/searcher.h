@@ -14,9 +14,6 @@ enum {
     LABELS_A_STATE = 4,
 };
 
-/* A SEARCH's operands. After the variables comes what no step changes. */
-enum { MASK_OPERAND, FAVOURITE_OPERAND, FIRST_VARIABLE_OPERAND };
-
 /* One way to a state. */
 typedef struct label {
     double cost, rounded_cost;

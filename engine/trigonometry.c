@@ -108,7 +108,7 @@ static wide arctangent(double rise, double run) {
     if (rise / run < 1e-20) return wide_of(rise / run, 0.0);
     double scale = safe_scale(run);
     wide slope = wide_quotient(wide_of(rise * scale, 0.0), wide_of(run * scale, 0.0));
-    double quarters = nearest_whole(4.0 * slope.high);
+    double quarters = nearest_whole(clamp(4.0 * slope.high, 0.0, 4.0));
     wide above = wide_sum(slope, wide_of(-0.25 * quarters, 0.0));
     wide rest = wide_quotient(above, wide_sum(wide_of(1.0, 0.0), wide_product(slope, wide_of(0.25 * quarters, 0.0))));
     wide added = odd_series(rest, wide_scaled(WIDE_THIRD, -1.0), from_fifth, IMPEL_COUNT(from_fifth));

@@ -12,12 +12,14 @@ from impel.ir import program, tables
 from impel.tools.simulation import routes
 
 ROOT = Path(__file__).resolve().parents[1]
-_C_TYPES = {int: "uint32_t", float: "double"}
+_C_TYPES = {int: "int32_t", tables.Unsigned: "uint32_t", float: "double"}
 
 
 def generated_files() -> dict[Path, str]:
-    from_program = "SHARED AGENT FIRST_GROUP NOTHING SATURATION Op Norm Defuzzifier Outcome"
-    from_tables = "TIE Line Key CentroidHeader Piece Knot OutlineHeader Cell Entry"
+    from_program = "SHARED AGENT FIRST_GROUP NOTHING SATURATION ANY Op Norm Defuzzifier Outcome"
+    from_tables = (
+        "TIE MOST_STATES RoutineHeader Line SearchHeader Move Key CentroidHeader Piece Knot OutlineHeader Cell Entry"
+    )
     from_routes = "CLEARANCE FARTHEST MOST_BENDS Walk RouteHeader"
     return {
         ROOT / "engine" / "ir.h": _header("IMPEL_IR_H", {program: from_program, tables: from_tables}),
@@ -43,6 +45,11 @@ def _declaration(name: str, value: Any) -> Iterator[str]:
         yield f"enum {{ {constant} = {value} }};"
     elif issubclass(value, IntEnum):
         yield from ("enum {", *(f"    {constant}_{each.name} = {each.value}," for each in value), "};")
+        yield f"enum {{ {constant}_END = {max(value) + 1} }};"
+        if value is program.Op:
+            yield "/* For each op in turn, its counts of operands and of numbers. */"
+            yield "#define IMPEL_OP_COUNTS \\"
+            yield ", \\\n".join(f"    {{{op.operand_count}, {op.number_count}}} /* {op.name} */" for op in value)
     else:
         types = inspect.get_annotations(value)
         yield f"/* {value.__doc__} */"

@@ -16,6 +16,7 @@ enum {
     IMPEL_WALK_ARRIVED = 1,
     IMPEL_WALK_NO_WAY = 2,
 };
+enum { IMPEL_WALK_END = 3 };
 
 /* A route is this, then the x and y of each bend. Cells count from 1 here, so that a row of zeros is no route. */
 typedef struct impel_route_header {

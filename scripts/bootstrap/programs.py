@@ -26,9 +26,6 @@ class DebianProgram(NamedTuple):
     def find(self) -> str | None:
         return next(filter(None, map(shutil.which, self.commands)), None)
 
-    def install(self) -> None:
-        install_from_debian(*self.packages)
-
     @property
     def missing(self) -> str:
         return f"{self.title} was not found on PATH. On Debian, install {' and '.join(self.packages)}."
@@ -70,16 +67,19 @@ GIT_LFS = DebianProgram("Git LFS", ("git-lfs",), ("git-lfs",))
 GCC = DebianProgram("GCC", ("gcc",), ("gcc", "libc6-dev"))
 GXX = DebianProgram("G++", ("g++",), ("g++",))
 # Other versions format and warn differently.
-CLANG_FORMAT = DebianProgram("clang-format 14", ("clang-format-14",), ("clang-format-14", "clang-tidy-14"))
-CLANG_TIDY = CLANG_FORMAT._replace(title="clang-tidy 14", commands=("clang-tidy-14",))
+CLANG = DebianProgram("Clang 14", ("clang-14",), ("clang-14", "libclang-rt-14-dev"))
+CLANG_FORMAT = DebianProgram("clang-format 14", ("clang-format-14",), ("clang-format-14",))
+CLANG_TIDY = DebianProgram("clang-tidy 14", ("clang-tidy-14",), ("clang-tidy-14",))
+QEMU = DebianProgram("QEMU", ("qemu-aarch64",), ("qemu-user",))
 DOTNET = CondaProgram("The .NET SDK", "dotnet", ("lib/dotnet/dotnet", "dotnet/dotnet.exe"), ("dotnet-sdk=8",))
 NGINX = CondaProgram("nginx", "deployment", ("sbin/nginx",), (f"nginx={NGINX_SERIES}", "docker-compose"))
 COMPOSE = NGINX._replace(title="Docker Compose", paths=("bin/docker-compose",))
 
 # The replicas' test gives each its own loopback address, which only Linux has at hand.
 _PROXIES = [NGINX, COMPOSE] * (sys.platform == "linux")
-FOR_QUICK_TESTS: list[Program] = [CHROMIUM, FUZZYLITE, GIT_LFS, GCC, GXX, CLANG_FORMAT, CLANG_TIDY, DOTNET, *_PROXIES]
-FOR_SLOW_TESTS: list[Program] = [OCTAVE, FIREFOX, WINE]
+_FOR_C = [GCC, GXX, CLANG, CLANG_FORMAT, CLANG_TIDY]
+FOR_QUICK_TESTS: list[Program] = [CHROMIUM, FUZZYLITE, GIT_LFS, *_FOR_C, DOTNET, *_PROXIES]
+FOR_SLOW_TESTS: list[Program] = [OCTAVE, FIREFOX, WINE, QEMU]
 
 
 def install_from_conda_forge(folder: Path, *packages: str, subdir: str | None = None) -> None:
@@ -100,7 +100,11 @@ def install_from_debian(*packages: str) -> None:
             variables = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
             # One unreachable source fails the update, and the install may well not need it.
             processes.run(["apt-get", "update", "-qq"], ROOT, variables)
-            processes.run(["apt-get", "install", "-qq", "--no-install-recommends", *packages], ROOT, variables)
+            install = ["apt-get", "install", "-qq", "--no-install-recommends"]
+            # One package that this release of Debian lacks would keep out all the others.
+            if processes.run([*install, *packages], ROOT, variables):
+                for package in packages:
+                    processes.run([*install, package], ROOT, variables)
 
 
 def install_peers() -> Environment:
@@ -114,8 +118,12 @@ def install_peers() -> Environment:
 
 
 def main(arguments: list[str]) -> int:
-    for program in FOR_QUICK_TESTS + FOR_SLOW_TESTS * ("--all" in arguments):
-        if not program.find():
+    missing = [each for each in FOR_QUICK_TESTS + FOR_SLOW_TESTS * ("--all" in arguments) if not each.find()]
+    # Together, since each call to apt takes seconds before it starts.
+    if packages := [package for each in missing if isinstance(each, DebianProgram) for package in each.packages]:
+        install_from_debian(*dict.fromkeys(packages))
+    for program in missing:
+        if isinstance(program, CondaProgram) and not program.find():
             program.install()
     if not CHROMIUM.find():
         # This does nothing, even offline, once the download is there.

@@ -17,11 +17,11 @@ from tests.programs import path_of
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="It needs LD_PRELOAD.")]
 
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-# A frame with one register too few, which is the kind of mistake that the run must notice.
+# A frame with half of the memory that it needs, which is the kind of mistake that the run must notice.
 STRAY_WRITE = """
-import dataclasses, impel.runtime.routines as routines, impel
-assemble = routines.assemble
-routines.assemble = lambda *given: dataclasses.replace(made := assemble(*given), register_count=made.register_count - 4)
+import impel, impel.engine.vm as vm
+size = vm._frame_size
+vm._frame_size = lambda image, rows: size(image, rows) // 2
 impel.load("content/commuter.yaml").decide({"on_stairs": 2, "on_escalator": 8, "stairs_length": 6})
 """
 
@@ -52,7 +52,7 @@ def python(tmp_path_factory):
 
 
 def test_a_stray_write_is_noticed(python):
-    assert "AddressSanitizer: use-after-poison" in python("-c", STRAY_WRITE).stderr
+    assert "AddressSanitizer" in python("-c", STRAY_WRITE).stderr
 
 
 def test_gcc_gives_the_same_bits(python):

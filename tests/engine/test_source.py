@@ -8,9 +8,11 @@ from scripts.bootstrap.core import sources
 from scripts.bootstrap.environment import ROOT
 from scripts.bootstrap.programs import CLANG_FORMAT, CLANG_TIDY, GCC, GXX
 from scripts.generate_headers import generated_files
+from tests.engine.cases import HOSTS
 from tests.programs import path_of
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+C_FILES = [*(ROOT / "engine").rglob("*.[ch]"), *HOSTS.glob("*.[ch]")]
 
 
 def test_the_generated_headers_are_current():
@@ -19,14 +21,23 @@ def test_the_generated_headers_are_current():
 
 
 def test_it_is_formatted():
-    subprocess.run([path_of(CLANG_FORMAT), "--dry-run", "--Werror", *(ROOT / "engine").rglob("*.[ch]")], check=True)
+    subprocess.run([path_of(CLANG_FORMAT), "--dry-run", "--Werror", *C_FILES], check=True)
 
 
 @pytest.mark.parametrize(
     "options", [["--checks=-clang-analyzer-*"], pytest.param([], marks=pytest.mark.slow)], ids=["quick", "analysed"]
 )
 def test_clang_tidy_finds_nothing(options):
-    command = [path_of(CLANG_TIDY), "--quiet", *options, *sources(ROOT), "--", "-std=c99", *WARNINGS]
+    command = [
+        path_of(CLANG_TIDY),
+        "--quiet",
+        *options,
+        *sources(ROOT),
+        *HOSTS.glob("*.c"),
+        "--",
+        "-std=c99",
+        *WARNINGS,
+    ]
     subprocess.run(command, check=True)
 
 

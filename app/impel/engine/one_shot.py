@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impel.engine.vm import Column, ColumnError, Frame
-from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, Routine, step_routines
+from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, step_routines
 from impel.ir.program import Instruction, Program
+from impel.ir.routine import Routine
 
 
 class Listing(NamedTuple):

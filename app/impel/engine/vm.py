@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, Structure, addressof, c_bool, c_int32, c_int64, c_uint64, c_void_p
+from ctypes import Structure, addressof, c_bool, c_char_p, c_int32, c_int64, c_uint64, c_void_p
 from functools import cache, lru_cache, partial
 from typing import TypeAlias
 
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impel.engine.core import fields, function
-from impel.engine.routines import CoreRoutine
-from impel.ir.assembler import Routine
+from impel.ir.images import image_of
+from impel.ir.routine import Routine
 
 Column: TypeAlias = NDArray[np.float64]
 
@@ -23,8 +23,9 @@ _REGISTER_BYTES = 256 << 10
 _LONG_RUN = 20_000
 _KEPT_FRAMES = 16
 
-_frame_size = function("impel_frame_size", c_uint64, POINTER(CoreRoutine), c_int32)
-_frame_init = function("impel_frame_init", c_void_p, c_void_p, POINTER(CoreRoutine), c_int32, c_int32)
+_is_sound = function("impel_is_sound", c_bool, c_char_p, c_uint64)
+_frame_size = function("impel_frame_size", c_uint64, c_char_p, c_int32)
+_frame_init = function("impel_frame_init", c_void_p, c_void_p, c_char_p, c_int32, c_int32)
 _read_registers = function("impel_read_registers", None, c_void_p, c_void_p)
 
 # The baseline, AVX2 or AVX-512, counted from 0. All give the same bits.
@@ -35,6 +36,13 @@ VECTORS: int = function("impel_widest_vectors", c_int32)()
 def _entry_point(releases_gil: bool) -> Callable[..., bool]:
     # With no parameter declared, ctypes has nothing to convert.
     return function("impel_run", c_bool, releases_gil=releases_gil)
+
+
+@lru_cache(_KEPT_FRAMES)
+def _checked_image(routine: Routine) -> bytes:
+    if not _is_sound(image := image_of(routine), len(image)):
+        raise RuntimeError("The engine refused the code that it was given.")
+    return image
 
 
 class ColumnError(Exception):
@@ -58,11 +66,11 @@ class Frame:
         self.rows = rows
         self._routine = routine
         # The job holds bare addresses, so whatever it points at must live as long as the frame.
-        self._core_routine = CoreRoutine(routine)
-        self._memory = np.empty(_frame_size(self._core_routine, rows), np.uint8)
+        self.image = _checked_image(routine)
+        self._memory = np.empty(_frame_size(self.image, rows), np.uint8)
         self._table = np.zeros((len(routine.program.columns) + len(routine.results), 3), np.int64)
         self._columns: Sequence[Column] = ()
-        frame = _frame_init(self._memory.ctypes.data, self._core_routine, rows, VECTORS)
+        frame = _frame_init(self._memory.ctypes.data, self.image, rows, VECTORS)
         self.job = _Job(frame, self._table.ctypes.data)
 
     def bind(self, agents: int, columns: Sequence[Column]) -> Callable[[], bool]:

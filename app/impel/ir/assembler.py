@@ -1,37 +1,18 @@
 """Turns the results that a caller wants into ordered code over a few reused registers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from impel.ir.branches import Guard, guards_of, in_runs
 from impel.ir.fusion import fuse
-from impel.ir.program import AGENT, Instruction, Op, Program, Result
+from impel.ir.program import AGENT, ANY, Instruction, Op, Program, Result
+from impel.ir.routine import Routine
 from impel.ir.tables import Line
 
 LINE_WIDTH = len(Line._fields)
-LISTED_OPERANDS = (Op.DRAW, Op.CLIPPED_CENTROID, Op.DEFUZZIFY, Op.SEARCH, Op.SKIP)
+LISTED_OPERANDS = frozenset(op for op in Op if op.operand_count == ANY)
 _WITHOUT_TARGET = (Op.STORE, Op.STORE_INTEGER, Op.SKIP)
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Routine:
-    """Code for the VM. Its results are stored in the columns after the Program's own."""
-
-    program: Program
-    results: tuple[Result, ...]
-    # A row for each `Line`.
-    code: NDArray[np.uint32]
-    # They open with the count of the lines that load a column, and those lines.
-    operand_lists: NDArray[np.uint32]
-    constants: NDArray[np.float64]
-    # Those that are read whichever branches are taken.
-    loaded_columns: frozenset[int]
-    register_count: int
-    # The "step" routine of each search that the code runs.
-    searches: Mapping[int, "Routine"]
 
 
 def assemble(program: Program, results: Sequence[Result]) -> Routine:

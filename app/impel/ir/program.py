@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 # A domain says what a column's rows are. Mixing two gives the greater, so an element-wise
 # instruction's domain is the maximum of its operands'.
@@ -18,88 +18,98 @@ FIRST_GROUP = 2  # the members of group g, all agents' end to end, are domain FI
 NOTHING = -sys.float_info.max
 # Arithmetic saturates at plus and minus this.
 SATURATION = 1e300
+# In place of a count, for an instruction that lists its operands apart or whose numbers are a table.
+ANY = -1
 
 
 class Op(IntEnum):
-    """Operands are a, b, c; the instruction's own numbers follow a semicolon.
+    """Each with its counts of operands and numbers. In a comment, the operands are a, b, c, then come the numbers.
 
-    Exported assets hold these by number, so a new one goes after FOUND, here and in the C# runtime.
+    Exported assets hold these by their place here, so a new one goes after FOUND, here and in the C# runtime.
     """
 
-    CONSTANT = auto()  # (; value)
-    LOAD = auto()  # (; column)
+    operand_count: int
+    number_count: int
+
+    def __new__(cls, operand_count: int, number_count: int = 0) -> Self:
+        op = int.__new__(cls, len(cls.__members__) + 1)
+        op._value_, op.operand_count, op.number_count = int(op), operand_count, number_count
+        return op
+
+    CONSTANT = 0, 1  # (; value)
+    LOAD = 0, 1  # (; column)
 
     # Element-wise. A result saturates, and one that is undefined becomes 0.
-    ADD = auto()
-    SUBTRACT = auto()
-    MULTIPLY = auto()
-    DIVIDE = auto()
-    MODULO = auto()
-    POWER = auto()
-    MINIMUM = auto()
-    MAXIMUM = auto()
-    ATAN2 = auto()
-    LESS = auto()
-    LESS_OR_EQUAL = auto()
-    EQUAL = auto()
-    HASH = auto()  # a whole number below 2^53 from the bits of a and b
-    ABS = auto()
-    SQRT = auto()
-    EXP = auto()
-    LOG = auto()
-    SIN = auto()
-    COS = auto()
-    TAN = auto()
-    FLOOR = auto()
-    CEIL = auto()
-    ROUND = auto()
-    WHERE = auto()  # b where a >= 0.5, else c
-    LENGTH = auto()  # of the vector (a, b, c)
-    CONJOIN = auto()  # (a, b; Norm)
-    DISJOIN = auto()  # (a, b; Norm)
+    ADD = 2, 0
+    SUBTRACT = 2, 0
+    MULTIPLY = 2, 0
+    DIVIDE = 2, 0
+    MODULO = 2, 0
+    POWER = 2, 0
+    MINIMUM = 2, 0
+    MAXIMUM = 2, 0
+    ATAN2 = 2, 0
+    LESS = 2, 0
+    LESS_OR_EQUAL = 2, 0
+    EQUAL = 2, 0
+    HASH = 2, 0  # a whole number below 2^53 from the bits of a and b
+    ABS = 1, 0
+    SQRT = 1, 0
+    EXP = 1, 0
+    LOG = 1, 0
+    SIN = 1, 0
+    COS = 1, 0
+    TAN = 1, 0
+    FLOOR = 1, 0
+    CEIL = 1, 0
+    ROUND = 1, 0
+    WHERE = 3, 0  # b where a >= 0.5, else c
+    LENGTH = 3, 0  # of the vector (a, b, c)
+    CONJOIN = 2, 1  # (a, b; Norm)
+    DISJOIN = 2, 1  # (a, b; Norm)
 
     # Functions of one operand.
-    RESCALE = auto()  # (a; zero_at, one_at), clamped to [0, 1]
-    LINE = auto()  # (a; x_shift, slope, y_shift, lowest, highest)
-    LOGISTIC = auto()  # (a; centre, slope): 1 / (1 + exp(-slope (a - centre)))
-    GAUSSIAN = auto()  # (a; centre, scale, sign): exp(sign (scale (a - centre))^2), saturating
-    LOG_ODDS = auto()  # ln(a / (1 - a)), and -1e300 or 1e300 at and beyond 0 and 1
-    WAVE = auto()  # (a; shift): sin(2 pi (a - shift))
-    POLYLINE = auto()  # (a; xs..., ys...), end values held; at a repeated x the later y counts
-    BEZIER = auto()  # (a; time, value, in_slope, out_slope, in_weight, out_weight, ...), end values held
+    RESCALE = 1, 2  # (a; zero_at, one_at), clamped to [0, 1]
+    LINE = 1, 5  # (a; x_shift, slope, y_shift, lowest, highest)
+    LOGISTIC = 1, 2  # (a; centre, slope): 1 / (1 + exp(-slope (a - centre)))
+    GAUSSIAN = 1, 3  # (a; centre, scale, sign): exp(sign (scale (a - centre))^2), saturating
+    LOG_ODDS = 1, 0  # ln(a / (1 - a)), and -1e300 or 1e300 at and beyond 0 and 1
+    WAVE = 1, 1  # (a; shift): sin(2 pi (a - shift))
+    POLYLINE = 1, ANY  # (a; xs..., ys...), end values held; at a repeated x the later y counts
+    BEZIER = 1, ANY  # (a; time, value, in_slope, out_slope, in_weight, out_weight, ...), end values held
 
     # Between agents and members. A reduction names its group's domain in its numbers.
-    BROADCAST = auto()
-    SUM = auto()  # (a; domain), in member order
-    GREATEST = auto()  # (a; domain), or NOTHING
-    POSITION_OF_GREATEST = auto()  # (a; domain), the first, or -1 where all are NOTHING
-    MEMBER_AT = auto()  # (a, position; domain), or 0
-    DRAW = auto()  # (score, chance, ...; top, share, domain, ...): option + options * member, or -1
+    BROADCAST = 1, 0
+    SUM = 1, 1  # (a; domain), in member order
+    GREATEST = 1, 1  # (a; domain), or NOTHING
+    POSITION_OF_GREATEST = 1, 1  # (a; domain), the first, or -1 where all are NOTHING
+    MEMBER_AT = 2, 1  # (a, position; domain), or 0
+    DRAW = ANY, ANY  # (score, chance, ...; top, share, domain, ...): option + options * member, or -1
 
     # (degree, ...; table), or NOTHING where the shape has no area. `tables.py` has the layouts.
-    CLIPPED_CENTROID = auto()
-    DEFUZZIFY = auto()
+    CLIPPED_CENTROID = ANY, ANY
+    DEFUZZIFY = ANY, ANY
 
     # (mask, favourite first step, variable, ..., given, ...; search): the count of steps, or an Outcome.
-    SEARCH = auto()
-    FOUND = auto()  # (a SEARCH; search, field): each step's action or -1, then each step's cost so far
+    SEARCH = ANY, 1
+    FOUND = 1, 2  # (a SEARCH; search, field): each step's action or -1, then each step's cost so far
 
     # Never in a Program. The assembler adds the skips and stores, and fuses the rest from the instructions above.
-    SKIP = auto()  # (mask, ...; lines), where no mask holds in any row of the block
-    STORE = auto()  # (a; column)
-    STORE_INTEGER = auto()  # (a; column), as int64
-    LOAD_RESCALED = auto()  # (; column, zero_at, one_at)
-    RESPONSE = auto()  # (a, b; slope, y_shift, flip): |flip - clamp(slope a + y_shift, 0, 1)| * b
-    UNIT_RESPONSE = auto()  # the same where no clamp is needed
-    ROOT_RESPONSE = auto()  # UNIT_RESPONSE of the square root of a
-    PRODUCT_RESPONSE = auto()  # UNIT_RESPONSE of a * c
-    STEP_RESPONSE = auto()  # UNIT_RESPONSE of whether a is at least a fourth number
-    MARK_IF_LESS = auto()  # (a, b, c; mark): the mark where a < b, else c
-    ADD_SCALED = auto()  # (a, b; factor): a * factor + b
-    ADD_BOTH_SCALED = auto()  # (a, b; a's factor, b's factor), of degrees, so that nothing overflows
-    ADD_THREE = auto()  # (a + b) + c, of degrees
-    PLATEAU = auto()  # (a; zero_at, one_at, one_at, zero_at): the lesser of a rise and a later fall
-    AVERAGE = auto()  # (a, b, c; lowest, highest): a / b, clamped, where b > 0, else c
+    SKIP = ANY, 1  # (mask, ...; lines), where no mask holds in any row of the block
+    STORE = 1, 1  # (a; column)
+    STORE_INTEGER = 1, 1  # (a; column), as int64
+    LOAD_RESCALED = 0, 3  # (; column, zero_at, one_at)
+    RESPONSE = 2, 3  # (a, b; slope, y_shift, flip): |flip - clamp(slope a + y_shift, 0, 1)| * b
+    UNIT_RESPONSE = 2, 3  # the same where no clamp is needed
+    ROOT_RESPONSE = 2, 3  # UNIT_RESPONSE of the square root of a
+    PRODUCT_RESPONSE = 3, 3  # UNIT_RESPONSE of a * c
+    STEP_RESPONSE = 2, 4  # UNIT_RESPONSE of whether a is at least a fourth number
+    MARK_IF_LESS = 3, 1  # (a, b, c; mark): the mark where a < b, else c
+    ADD_SCALED = 2, 1  # (a, b; factor): a * factor + b
+    ADD_BOTH_SCALED = 2, 2  # (a, b; a's factor, b's factor), of degrees, so that nothing overflows
+    ADD_THREE = 3, 0  # (a + b) + c, of degrees
+    PLATEAU = 1, 4  # (a; zero_at, one_at, one_at, zero_at): the lesser of a rise and a later fall
+    AVERAGE = 3, 2  # (a, b, c; lowest, highest): a / b, clamped, where b > 0, else c
 
 
 class Norm(IntEnum):

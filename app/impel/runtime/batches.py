@@ -10,8 +10,8 @@ import numpy as np
 
 from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, CompiledLayer, Kind
 from impel.engine.vm import Column, Cursor, Frame, run
-from impel.ir.assembler import Routine
 from impel.ir.program import AGENT, FIRST_GROUP, NOTHING, Program, Result
+from impel.ir.routine import Routine
 from impel.runtime.deadline import has_deadline, watched_sizes
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.explaining.explanations import explain, rank

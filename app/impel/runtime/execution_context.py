@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from impel.engine.vm import Column, Frame
-from impel.ir.assembler import Routine
 from impel.ir.program import AGENT, FIRST_GROUP, Result
+from impel.ir.routine import Routine
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.requests.rows import Id, Row
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from impel.compiler.compiled import CompiledBrain
-from impel.ir.assembler import Routine, assemble
+from impel.ir.assembler import assemble
 from impel.ir.program import Result
+from impel.ir.routine import Routine
 from impel.runtime.explaining.explanations import explanation_results, ranking_results
 from impel.runtime.requests.options import Options
 

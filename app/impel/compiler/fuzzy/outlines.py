@@ -9,9 +9,10 @@ import numpy as np
 from impel.compiler.membership.shapes import Curved, Shape, Straight, membership
 from impel.compiler.membership.smooth import ENDLESS_SHAPES, SMOOTH_SHAPES
 from impel.engine.vm import Column, run
-from impel.ir.assembler import Routine, assemble
+from impel.ir.assembler import assemble
 from impel.ir.graph import Graph
 from impel.ir.program import AGENT
+from impel.ir.routine import Routine
 
 # The weakest activation for which every method is accurate. Clipping there exposes a set's far tail.
 _WEAKEST = 1e-6

@@ -12,9 +12,10 @@ from pydantic_core import SchemaValidator, ValidationError
 from impel.compiler.compiled import CompiledBrain, EventHandler
 from impel.compiler.state_table import STATUSES, StateLayout
 from impel.errors import FieldError, RequestError
-from impel.ir.assembler import Routine, assemble
+from impel.ir.assembler import assemble
 from impel.ir.keys import key_of
 from impel.ir.program import NOTHING
+from impel.ir.routine import Routine
 from impel.runtime.execution_context import ExecutionContext
 from impel.runtime.requests import fields
 from impel.runtime.requests.rows import row_schema

@@ -7,7 +7,8 @@ from typing import Any
 from impel.compiler.brain import compile_brain
 from impel.compiler.compiled import CompiledBrain, Input, Kind, Site
 from impel.errors import refusal
-from impel.ir.assembler import Routine, assemble
+from impel.ir.assembler import assemble
+from impel.ir.routine import Routine
 from impel.runtime.batches import run_batch, typed_column
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.requests.columns import Batch

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from impel.compiler.compiled import Kind
 from impel.errors import Problem
-from impel.ir.assembler import Routine
+from impel.ir.routine import Routine
 from impel.limits import Limits
 from impel.schema import world as schema
 from impel.syntax.yaml.nodes import Document, Path
