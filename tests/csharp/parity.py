@@ -1,8 +1,5 @@
-import math
-
-
 def differences(ours, theirs, path=""):
-    """Choices must be the same, and numbers within 1e-9."""
+    """Numbers too must be the same, to the last bit."""
     if isinstance(ours, dict) and isinstance(theirs, dict) and ours.keys() == theirs.keys():
         for key in ours:
             yield from differences(ours[key], theirs[key], f"{path}.{key}")
@@ -10,7 +7,7 @@ def differences(ours, theirs, path=""):
         for index, pair in enumerate(zip(ours, theirs, strict=True) if path != ".warnings" else ()):
             yield from differences(*pair, f"{path}[{index}]")
     elif type(ours) is float and type(theirs) in (int, float):
-        if not math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=1e-9):
+        if ours != float(theirs):
             yield path, ours, theirs
     elif ours != theirs or type(ours) is not type(theirs):
         yield path, ours, theirs

@@ -22,6 +22,7 @@ from tests.compiler.fuzzy.outputs import AREA_METHODS, Output
 from tests.compiler.fuzzy.random_outputs import fired_outputs
 from tests.compiler.test_networks import ACTIVATIONS, random_network
 from tests.csharp.parity import differences, same_reply
+from tests.engine.test_elementary_functions import PAIRS
 from tests.engines import ENGINES as JSON_WRITERS
 from tests.processes import impel_command
 from tests.runtime.generated import ANDS, FORMULAS, ORS, Author
@@ -194,6 +195,16 @@ def test_formulas_keys_and_functions_agree_at_their_edges(csharp):
     brain = brain_from({"inputs": {"x": {}}, "curves": curves, "outputs": outputs})
     for x in [*np.linspace(-2.5, 2.5, 201).tolist(), 1e-320, 1 - 1e-16, 0.49999999999999994, 1e300]:
         same_reply(csharp, brain, {"inputs": {"x": x}})
+
+
+def test_the_elementary_functions_agree_at_every_size(csharp):
+    outputs = {name: f"{name}(a)" for name in ("exp", "log", "sin", "cos", "tan")}
+    outputs |= {"power": "a ^ b", "angle": "atan2(a, b)", "rest": "a % b"}
+    brain = brain_from(
+        {"inputs": {"a": {}, "b": {}}, "outputs": {f"of_{name}": text for name, text in outputs.items()}}
+    )
+    for a, b in PAIRS.T[::41].tolist():
+        same_reply(csharp, brain, {"inputs": {"a": a, "b": b}})
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)

@@ -109,7 +109,7 @@ namespace Impel.Engine
                     double score = vm.At(places[2 * option], row);
                     if (score <= 0 || score < cut || score < highest * numbers[1]) continue;
                     if (score == cut && --placesAtCut < 0) continue;
-                    double wait = -Math.Log(1 - vm.At(places[2 * option + 1], row)) * (highest / score);
+                    double wait = -Exponentials.Log(1 - vm.At(places[2 * option + 1], row)) * (highest / score);
                     if (wait < soonest) (winner, soonest) = (option + (double)optionCount * row, wait);
                 }
             }

@@ -105,15 +105,15 @@ namespace Impel.Engine
             switch (line->Op)
             {
                 case Op.Modulo: return Saturated(Modulo(a, b));
-                case Op.Power: return Saturated(Math.Pow(a == 0 ? 0 : a, b));
-                case Op.Atan2: return Math.Atan2(a == 0 ? 0 : a, b == 0 ? 0 : b);
+                case Op.Power: return Exponentials.Power(a, b);
+                case Op.Atan2: return Trigonometry.AngleOf(a, b);
                 case Op.Hash: return Hash(a, b);
                 case Op.Abs: return Math.Abs(a);
-                case Op.Exp: return Saturated(Math.Exp(a));
-                case Op.Log: return Saturated(Math.Log(a));
-                case Op.Sin: return Saturated(Math.Sin(a));
-                case Op.Cos: return Saturated(Math.Cos(a));
-                case Op.Tan: return Saturated(Math.Tan(a));
+                case Op.Exp: return Exponentials.Exp(a);
+                case Op.Log: return Exponentials.Log(a);
+                case Op.Sin: return Trigonometry.Sin(a);
+                case Op.Cos: return Trigonometry.Cos(a);
+                case Op.Tan: return Trigonometry.Tan(a);
                 case Op.Floor: return Saturated(Math.Floor(a));
                 case Op.Ceil: return Saturated(Math.Ceiling(a));
                 case Op.Round: return Saturated(RoundHalfAway(a));

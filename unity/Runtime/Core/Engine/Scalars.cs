@@ -11,7 +11,8 @@ namespace Impel.Engine
         /// <summary>Arithmetic saturates at plus and minus this.</summary>
         public const double Saturation = 1e300;
         public const MethodImplOptions Inlined = MethodImplOptions.AggressiveInlining;
-        const double TwoTo600 = 4.149515568880993e180;
+        /// <summary>From here up, every double is a whole number.</summary>
+        public const double TwoTo52 = 4503599627370496;
         const long BitsOfOne = 0x3FF0000000000000;
 
         [MethodImpl(Inlined)]
@@ -27,11 +28,23 @@ namespace Impel.Engine
         [MethodImpl(Inlined)]
         public static double Quotient(double a, double b) => Saturated(a / (b == 0 ? 0 : b));
 
-        /// <summary>Scaled by a power of two where the squares would overflow or vanish.</summary>
+        /// <summary>For an exponent from -1022 to 1023. -1023 gives 0.</summary>
+        [MethodImpl(Inlined)]
+        public static double TwoTo(int exponent) => BitConverter.Int64BitsToDouble((long)(exponent + 1023) << 52);
+
+        /// <summary>A tie goes to the even one.</summary>
+        public static double NearestWhole(double x)
+        {
+            double shift = x < 0 ? -TwoTo52 : TwoTo52;
+            return Math.Abs(x) < TwoTo52 ? (x + shift) - shift : x;
+        }
+
+        /// <summary>A power of two that keeps squares of this size from overflowing or vanishing.</summary>
+        public static double SafeScale(double size) => size > 1e150 ? TwoTo(-600) : size < 1e-150 ? TwoTo(600) : 1;
+
         public static double Length(double x, double y, double z)
         {
-            double longest = Greater(Greater(Math.Abs(x), Math.Abs(y)), Math.Abs(z));
-            double scale = longest > 1e150 ? 1 / TwoTo600 : longest < 1e-150 ? TwoTo600 : 1;
+            double scale = SafeScale(Greater(Greater(Math.Abs(x), Math.Abs(y)), Math.Abs(z)));
             (x, y, z) = (x * scale, y * scale, z * scale);
             return Saturated(Math.Sqrt(x * x + y * y + z * z) / scale);
         }
