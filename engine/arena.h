@@ -5,7 +5,16 @@
 #include "platform.h"
 
 /* AddressSanitizer sees one allocation, so it is told of a gap after each buffer. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_HAS_GAPS
+#endif
+#endif
 #if defined(__SANITIZE_ADDRESS__)
+#define ARENA_HAS_GAPS
+#endif
+
+#if defined(ARENA_HAS_GAPS)
 #include <sanitizer/asan_interface.h>
 enum { ARENA_GAP = 1024 };
 #else
@@ -31,7 +40,7 @@ static inline void *arena_take(arena *from, uint64_t bytes) {
     from->used += (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE + ARENA_GAP;
     /* A size that no machine has must not wrap round to one that it does. */
     if (from->used > UINT64_C(1) << 62) from->used = UINT64_C(1) << 62;
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(ARENA_HAS_GAPS)
     if (buffer) {
         ASAN_UNPOISON_MEMORY_REGION(buffer, bytes);
         ASAN_POISON_MEMORY_REGION(buffer + bytes, ARENA_GAP);

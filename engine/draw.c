@@ -29,9 +29,9 @@ static void insert(double *descending, int32_t last, double score) {
     descending[last] = score;
 }
 
-static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, int32_t agent) {
+/* `best` is where it keeps the top scores, in descending order. */
+static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, int32_t agent, double *best) {
     int32_t top = to_integer(numbers_of(frame->routine, line)[DRAW_TOP]), kept = 0;
-    double *best = (double *)frame->scratch;
     shortlist listed = {0.0, 0.0, 0};
     for (uint32_t option = 0; option < line->b / 2; option++) {
         option_rows rows = rows_of(frame, line, option, agent);
@@ -49,8 +49,8 @@ static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, 
     return listed;
 }
 
-static double winner_for(const impel_frame *frame, const impel_line *line, int32_t agent) {
-    shortlist listed = shortlist_of(frame, line, agent);
+static double winner_for(const impel_frame *frame, const impel_line *line, int32_t agent, double *best) {
+    shortlist listed = shortlist_of(frame, line, agent, best);
     double least = greater(listed.highest * numbers_of(frame->routine, line)[DRAW_SHARE], listed.cut);
     double winner = -1.0, soonest = UNBOUNDED;
     uint32_t options = line->b / 2;
@@ -70,12 +70,19 @@ static double winner_for(const impel_frame *frame, const impel_line *line, int32
     return winner;
 }
 
-uint64_t impel_draw_scratch_size(const impel_routine *routine, const impel_line *line, int32_t rows) {
+static double *take_best(arena *scratch, const impel_routine *routine, const impel_line *line, int32_t rows) {
     int64_t top = more(to_integer(numbers_of(routine, line)[DRAW_TOP]), 0);
-    return (uint64_t)fewer(top, (int64_t)(line->b / 2) * rows) * sizeof(double);
+    return TAKE(scratch, double, fewer(top, (int64_t)(line->b / 2) * rows));
+}
+
+uint64_t impel_draw_scratch_size(const impel_routine *routine, const impel_line *line, int32_t rows) {
+    arena measure = arena_in(NULL);
+    take_best(&measure, routine, line, rows);
+    return measure.used;
 }
 
 void impel_draw(const impel_frame *frame, const impel_line *line) {
-    double *out = register_at(frame, line->target);
-    for (int32_t agent = 0; agent < agents_in_block(frame); agent++) out[agent] = winner_for(frame, line, agent);
+    arena scratch = arena_in(frame->scratch);
+    double *best = take_best(&scratch, frame->routine, line, frame->capacity), *out = register_at(frame, line->target);
+    for (int32_t agent = 0; agent < agents_in_block(frame); agent++) out[agent] = winner_for(frame, line, agent, best);
 }

@@ -98,7 +98,7 @@ static void measure_arc(meter *totals, double x0, double x1, double y0, double y
 /* Halves the interval wherever a chord strays from the curve. */
 static void trace_curve(const impel_outline_header *output, const stretch *part, meter *totals) {
     bool seeks_maximum = output->method >= IMPEL_DEFUZZIFIER_MEAN_OF_MAX;
-    double longest = SUMMIT_STEP * (output->high - output->low);
+    double longest = SUMMIT_STEP * greater(output->high - output->low, absolute(part->x1 - part->x0));
     double y0 = height_at(part, part->start), scale = greater(y0, height_at(part, part->middle));
     for (int32_t position = 0; position < FINEST;) {
         int32_t size = position ? position & -position : (int32_t)FINEST;

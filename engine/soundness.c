@@ -34,8 +34,7 @@ static bool is_sound_centroid(const double *numbers, int64_t count, uint32_t ter
 
 /* Its entries together may have no more terms than the line has. */
 static bool is_sound_cell(const outline_table *table, const impel_cell *cell, int64_t entry_count, uint32_t terms) {
-    if (!(table->header->low <= cell->left && cell->left <= cell->right && cell->right <= table->header->high) ||
-        !is_whole_within(cell->first_entry, 0, entry_count + 1) ||
+    if (!is_whole_within(cell->first_entry, 0, entry_count + 1) ||
         !is_whole_within(cell[1].first_entry, (int64_t)cell->first_entry, entry_count + 1)) {
         return false;
     }
@@ -157,7 +156,7 @@ static bool has_sound_code(const impel_routine *routine) {
             return false;
     }
     for (int32_t input = 0; input < routine->input_count; input++) {
-        if (!is_group_or_agent(routine, input_domain(routine, input))) return false;
+        if (!is_within(input_domain(routine, input), 0, IMPEL_FIRST_GROUP + routine->group_count)) return false;
     }
     for (int32_t at = 0; at < routine->line_count; at++) {
         if (!is_sound_line(routine, &lines_of(routine)[at])) return false;

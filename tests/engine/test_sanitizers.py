@@ -17,11 +17,10 @@ from tests.programs import path_of
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="It needs LD_PRELOAD.")]
 
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-# A frame with half of the memory that it needs, which is the kind of mistake that the run must notice.
+# Code that uses more registers than its frame has, which is the kind of mistake that the run must notice.
 STRAY_WRITE = """
-import impel, impel.engine.vm as vm
-size = vm._frame_size
-vm._frame_size = lambda image, rows: size(image, rows) // 2
+import dataclasses, impel, impel.engine.vm as vm
+vm._checked_image = lambda routine: vm.image_of(dataclasses.replace(routine, register_count=0))
 impel.load("content/commuter.yaml").decide({"on_stairs": 2, "on_escalator": 8, "stairs_length": 6})
 """
 
@@ -52,7 +51,7 @@ def python(tmp_path_factory):
 
 
 def test_a_stray_write_is_noticed(python):
-    assert "AddressSanitizer" in python("-c", STRAY_WRITE).stderr
+    assert "AddressSanitizer: use-after-poison" in python("-c", STRAY_WRITE).stderr
 
 
 def test_gcc_gives_the_same_bits(python):

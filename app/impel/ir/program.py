@@ -31,7 +31,7 @@ class Op(IntEnum):
     operand_count: int
     number_count: int
 
-    def __new__(cls, operand_count: int, number_count: int = 0) -> Self:
+    def __new__(cls, operand_count: int, number_count: int) -> Self:
         op = int.__new__(cls, len(cls.__members__) + 1)
         op._value_, op.operand_count, op.number_count = int(op), operand_count, number_count
         return op
