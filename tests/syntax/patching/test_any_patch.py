@@ -11,7 +11,7 @@ from impel.content.folder import brain_files
 from impel.limits import Limits
 from impel.syntax.patching.json_patch import apply_operation
 from impel.syntax.patching.text_editor import TextEditor
-from impel.syntax.patching.values import is_same, pointer
+from impel.syntax.patching.values import PatchError, is_same, pointer
 from impel.syntax.yaml.nodes import to_plain
 from impel.syntax.yaml.reader import read_yaml
 from impel.syntax.yaml.source import Source
@@ -122,7 +122,12 @@ def test_patches_in_a_row_on_brains_with_anchors_change_only_what_they_report(ex
     for _ in range(6):
         operation, expected, _ = draw_operation(data, meaning(editor.source))
         editor = TextEditor(editor.source, Limits())
-        apply_operation(editor, operation)
+        try:
+            apply_operation(editor, operation)
+        except PatchError:
+            # A value cannot be moved into an alias of itself, which goes when it does.
+            assert operation["op"] == "move" and editor.also_changed
+            return
         assert is_same(meaning(editor.source), expected) or editor.also_changed
         assert is_same(meaning(editor.source), editor.meaning)
         yaml.compose(editor.source)
