@@ -26,13 +26,13 @@ function Views() {
   if (view === "play") {
     const stacked = [
       { id: "world", name: "the world", defaultSize: "62%", children: <Playground /> },
-      { id: "picture", name: "the graph", minSize: 60, children: <Graph /> },
+      { id: "graph", name: "the graph", minSize: 60, children: <Graph /> },
     ];
     return <Split key={view} id="play" orientation="vertical" panes={stacked} />;
   }
   const panes: Pane[] = [
     view !== "yaml" && {
-      id: "picture",
+      id: "graph",
       name: "the graph",
       children: view === "map" ? <MapView /> : view === "flow" ? <FlowView /> : <Graph />,
     },

@@ -19,15 +19,16 @@ from impel.syntax.yaml.source import read_source
 from impel.wording import normalised, quoted
 
 
-# While a child is edited, its ancestors are read again and again.
-@lru_cache(maxsize=16)
-def _parsed(label: str, data: bytes, limits: Limits) -> tuple[Node, list[Problem]]:
+def parsed(label: str, data: bytes, limits: Limits) -> tuple[Node, list[Problem]]:
     problems: list[Problem] = []
     return read_yaml(read_source(label, data), limits, problems), problems
 
 
 class DraftFolder(ServedFolder):
     """A brain whose draft is None is gone. `bytes_read` notes what a result depended on."""
+
+    # While a child is edited, its ancestors are read again and again.
+    _parsed = staticmethod(lru_cache(maxsize=16)(parsed))
 
     def __init__(self, base: ContentFolder, drafts: Mapping[str, bytes | None]) -> None:
         super().__init__(base.root, base.limits)
@@ -62,7 +63,7 @@ class DraftFolder(ServedFolder):
         return data
 
     def parse(self, file: Path, data: bytes, problems: list[Problem]) -> Node:
-        root, found = _parsed(self.label(file), data, self.limits)
+        root, found = self._parsed(self.label(file), data, self.limits)
         problems += found
         return root.copy() if isinstance(root, MappingNode) else root
 

@@ -6,33 +6,20 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from impel.content.parents import descendants
-from impel.editor.drafts.folder import DraftFolder
-from impel.errors import ContentError, Problem
-from impel.limits import Limits
-from impel.syntax.yaml.nodes import Mapping, Node
-from impel.syntax.yaml.reader import read_yaml
-from impel.syntax.yaml.source import read_source
+from impel.editor.drafts.folder import DraftFolder, parsed
+from impel.errors import ContentError
 
 Relation: TypeAlias = Literal["ancestor", "self", "sibling", "descendant"]
-
-
-# Each change of a cell asks for the whole family again.
-@lru_cache(maxsize=4096)
-def _parsed(label: str, data: bytes, limits: Limits) -> tuple[Node, list[Problem]]:
-    problems: list[Problem] = []
-    return read_yaml(read_source(label, data), limits, problems), problems
 
 
 class FamilyFolder(DraftFolder):
     """Reads each file once, however many brains extend it."""
 
+    # Each change of a cell asks for the whole family again.
+    _parsed = staticmethod(lru_cache(maxsize=4096)(parsed))
+
     def read(self, file: Path, *, is_confined: bool = True) -> bytes:
         return self.bytes_read[file] if file in self.bytes_read else super().read(file)
-
-    def parse(self, file: Path, data: bytes, problems: list[Problem]) -> Node:
-        root, found = _parsed(self.label(file), data, self.limits)
-        problems += found
-        return root.copy() if isinstance(root, Mapping) else root
 
     def parents(self, name: str) -> list[str]:
         return [each for each in dict.fromkeys(self.parent_names(name)) if each in self.files and each != name]
