@@ -1,4 +1,4 @@
-"""How long a command takes from start to exit, once the engine has been compiled."""
+"""How long a command takes from start to exit, once Python has cached its bytecode."""
 
 import os
 import subprocess
