@@ -26,4 +26,7 @@ def _npm(root: Path, *arguments: str) -> int:
     # The tools that npm starts look for `node` on the PATH. On Windows it is not in bin.
     path = os.pathsep.join([str(home / "bin"), str(home), os.environ.get("PATH", os.defpath)])
     variables = {**os.environ, "PATH": path, "npm_config_update_notifier": "false"}
+    if os.name == "posix":
+        # npm would look for it on the PATH, which need hold only Python and git.
+        variables["npm_config_script_shell"] = "/bin/sh"
     return int(node.npm(list(arguments), cwd=root / "frontend", env=variables))

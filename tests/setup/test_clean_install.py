@@ -108,7 +108,10 @@ def test_pip_gives_a_working_command_outside_the_checkout(repository, tmp_path):
     environment = Environment(tmp_path)
     venv.create(environment.folder, with_pip=True)
     install = [environment.python, "-m", "pip", "install", "--quiet", "--no-compile"]
-    subprocess.run([*install, f"git+{repository.as_uri()}"], check=True)
+    # So that no compiler and no Node can be found.
+    (programs := tmp_path / "programs").mkdir()
+    (programs / "git").symlink_to(shutil.which("git"))
+    subprocess.run([*install, f"git+{repository.as_uri()}"], env={**os.environ, "PATH": str(programs)}, check=True)
     assert list(environment.folder.rglob("impel/editor/static/licenses.md"))
 
     impel(environment, "init")
