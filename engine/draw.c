@@ -3,6 +3,7 @@
 #include "exponentials.h"
 #include "frame.h"
 #include "groups.h"
+#include "heap.h"
 
 /* One agent's rows of one option. */
 typedef struct option_rows {
@@ -24,32 +25,26 @@ static option_rows rows_of(const impel_frame *frame, const impel_line *line, uin
     return rows;
 }
 
-static void insert(double *descending, int32_t last, double score) {
-    for (; last > 0 && descending[last - 1] < score; last--) descending[last] = descending[last - 1];
-    descending[last] = score;
-}
-
-/* `best` is where it keeps the top scores, in descending order. */
-static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, int32_t agent, double *best) {
-    int32_t top = to_integer(numbers_of(frame->routine, line)[DRAW_TOP]), kept = 0;
+/* `best` has room for the top scores, of which it gives the least first. */
+static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, int32_t agent, heap best) {
+    int32_t top = to_integer(numbers_of(frame->routine, line)[DRAW_TOP]);
     shortlist listed = {0.0, 0.0, 0};
     for (uint32_t option = 0; option < line->b / 2; option++) {
         option_rows rows = rows_of(frame, line, option, agent);
         for (int32_t row = 0; row < rows.count; row++) {
             double score = rows.scores[row];
             listed.highest = greater(score, listed.highest);
-            if (score > 0.0 && top > 0 && (kept < top || score > best[top - 1])) {
-                kept += kept < top;
-                insert(best, kept - 1, score);
-            }
+            if (!(score > 0.0) || top <= 0 || (best.size == top && score <= best.entries->cost)) continue;
+            if (best.size == top) pop_item(&best);
+            push_item(&best, score, 0, 0);
         }
     }
-    listed.cut = top > 0 && kept == top ? best[top - 1] : 0.0;
-    for (int32_t place = 0; place < kept; place++) listed.places_at_cut += best[place] == listed.cut;
+    listed.cut = top > 0 && best.size == top ? best.entries->cost : 0.0;
+    for (int64_t place = 0; place < best.size; place++) listed.places_at_cut += best.entries[place].cost == listed.cut;
     return listed;
 }
 
-static double winner_for(const impel_frame *frame, const impel_line *line, int32_t agent, double *best) {
+static double winner_for(const impel_frame *frame, const impel_line *line, int32_t agent, heap best) {
     shortlist listed = shortlist_of(frame, line, agent, best);
     double least = greater(listed.highest * numbers_of(frame->routine, line)[DRAW_SHARE], listed.cut);
     double winner = -1.0, soonest = UNBOUNDED;
@@ -70,9 +65,10 @@ static double winner_for(const impel_frame *frame, const impel_line *line, int32
     return winner;
 }
 
-static double *take_best(arena *scratch, const impel_routine *routine, const impel_line *line, int32_t rows) {
+static heap take_best(arena *scratch, const impel_routine *routine, const impel_line *line, int32_t rows) {
     int64_t top = more(to_integer(numbers_of(routine, line)[DRAW_TOP]), 0);
-    return TAKE(scratch, double, fewer(top, (int64_t)(line->b / 2) * rows));
+    heap empty = {TAKE(scratch, heap_entry, fewer(top, (int64_t)(line->b / 2) * rows)), 0};
+    return empty;
 }
 
 uint64_t impel_draw_scratch_size(const impel_routine *routine, const impel_line *line, int32_t rows) {
@@ -83,6 +79,7 @@ uint64_t impel_draw_scratch_size(const impel_routine *routine, const impel_line 
 
 void impel_draw(const impel_frame *frame, const impel_line *line) {
     arena scratch = arena_in(frame->scratch);
-    double *best = take_best(&scratch, frame->routine, line, frame->capacity), *out = register_at(frame, line->target);
+    heap best = take_best(&scratch, frame->routine, line, frame->capacity);
+    double *out = register_at(frame, line->target);
     for (int32_t agent = 0; agent < agents_in_block(frame); agent++) out[agent] = winner_for(frame, line, agent, best);
 }

@@ -69,6 +69,19 @@ def test_generated_brains_decide_and_draw_the_same(csharp, seeds):
             same_reply(csharp, brain, {**author.agent(40), "id": agent, "seed": seed, "time": agent / 3})
 
 
+@pytest.mark.parametrize("top", [1, 2, 7, 60, 1000])
+def test_a_draw_is_among_the_top_of_many_members(csharp, top):
+    decide = {"utility": "all", "select": "weighted", "top": top}
+    brain = brain_from(
+        {"targets": {"foe": {"x": {}}}, "actions": {"hit": {"for": "foe", "score": "foe.x"}}, "decide": decide}
+    )
+    scores = [100 + Random(place).randrange(50) for place in range(200)]
+    allowed = sorted(range(200), key=lambda place: -scores[place])[:top]
+    request = {"targets": {"foe": [{"x": score} for score in scores]}}
+    drawn = {same_reply(csharp, brain, request | {"seed": seed})["target"] for seed in range(40)}
+    assert drawn <= set(allowed) and len(drawn) >= min(top, 7)
+
+
 def test_steering_goes_the_same_way(csharp):
     calls = [
         "seek(p, q, 2)",

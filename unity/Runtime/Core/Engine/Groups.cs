@@ -81,6 +81,25 @@ namespace Impel.Engine
         public static double MemberAt(double* values, int step, int rows, double position) =>
             position >= 0 && position < rows ? values[(int)position * step] : 0;
 
+        /// <summary>The top scores are a heap, with the least first.</summary>
+        static void Raise(double[] heap, int place, double score)
+        {
+            for (; place > 0 && score < heap[(place - 1) >> 1]; place = (place - 1) >> 1)
+                heap[place] = heap[(place - 1) >> 1];
+            heap[place] = score;
+        }
+
+        static void ReplaceLeast(double[] heap, int size, double score)
+        {
+            int place = 0;
+            for (int below = 1; below < size; place = below, below = 2 * below + 1)
+            {
+                if (below + 1 < size && heap[below + 1] < heap[below]) below++;
+                heap[place] = heap[below];
+            }
+            Raise(heap, place, score);
+        }
+
         /// <summary>A weighted draw as a race: each option waits an exponential time divided by its score.</summary>
         public static double Draw(VM vm, int[] places, double[] numbers)
         {
@@ -93,14 +112,13 @@ namespace Impel.Engine
                 {
                     double score = vm.At(places[2 * option], row);
                     highest = Greater(score, highest);
-                    if (score <= 0 || top == 0 || (kept == top && score <= best[top - 1])) continue;
-                    int last = (kept = Math.Min(kept + 1, top)) - 1;
-                    for (; last > 0 && best[last - 1] < score; last--) best[last] = best[last - 1];
-                    best[last] = score;
+                    if (score <= 0 || top == 0) continue;
+                    if (kept < top) Raise(best, kept++, score);
+                    else if (score > best[0]) ReplaceLeast(best, kept, score);
                 }
             }
             // Only so many of the options that tie for the last place fit in the top; the first ones do.
-            double cut = top > 0 && kept == top ? best[top - 1] : 0, winner = -1, soonest = double.PositiveInfinity;
+            double cut = top > 0 && kept == top ? best[0] : 0, winner = -1, soonest = double.PositiveInfinity;
             for (int place = 0; place < kept; place++) placesAtCut += best[place] == cut ? 1 : 0;
             for (int option = 0; option < optionCount; option++)
             {
