@@ -33,6 +33,9 @@ typedef struct impel_job {
     int64_t agents;
 } impel_job;
 
+/* A hash of the headers that this build was made from, for a host that mirrors them. */
+IMPEL_API int32_t impel_interface(void);
+
 /* The vector instructions to run with. All give the same bits. */
 enum { IMPEL_BASELINE, IMPEL_AVX2, IMPEL_AVX512 };
 

@@ -53,8 +53,9 @@ def sources(root: Path) -> list[Path]:
 
 
 def build_core(root: Path, target: Platform, folder: Path) -> Path:
-    """The library appears whole, and a process that has the old one open keeps it."""
-    with TemporaryDirectory(dir=folder, prefix=".") as scratch, ThreadPoolExecutor(os.cpu_count()) as threads:
+    """A process that has the old one open keeps it."""
+    scratch_folder = TemporaryDirectory(dir=folder, prefix=".", ignore_cleanup_errors=True)
+    with scratch_folder as scratch, ThreadPoolExecutor(os.cpu_count()) as threads:
 
         def zig(*arguments: str | Path) -> None:
             caches = dict.fromkeys(("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"), scratch)
@@ -75,4 +76,7 @@ def build_core(root: Path, target: Platform, folder: Path) -> Path:
             zig("ld.lld", "-shared", "--no-undefined", "--strip-all", "-o", library, *objects)
         else:
             zig("cc", "-target", target.zig_target, "-shared", "-s", "-o", library, *objects)
+        if sys.platform == "win32" and (old := folder / library.name).exists():
+            # Windows lets a library that is in use be moved, but not replaced.
+            old.rename(library.with_suffix(".old"))
         return library.replace(folder / library.name)

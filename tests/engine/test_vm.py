@@ -1,7 +1,11 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from impel.engine.vm import ColumnError, run
+from impel.errors import SettingError
 from impel.ir.assembler import assemble
 from impel.ir.graph import Graph
 from impel.ir.program import AGENT, FIRST_GROUP, Op
@@ -46,3 +50,18 @@ def test_registers_are_reused():
     }
     program = brain_from({"inputs": {"x": {}}, "actions": actions})._blueprint.compiled.program
     assert assemble(program, program.routines["decide"]).register_count < 20
+
+
+def test_a_build_from_other_headers_is_refused():
+    script = "import impel.engine.interface as it; it.FINGERPRINT += 1; import impel.engine.core"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "built for another version of Impel" in done.stderr
+
+
+def test_a_search_with_no_room_names_its_limit(monkeypatch):
+    actions = {"step": {"effects": {"x": "x + 1"}}}
+    document = {"inputs": {"x": {}}, "actions": actions, "decide": {"plan": "all", "goals": [{"reach": "x > 2"}]}}
+    brain = brain_from(document)
+    monkeypatch.setattr("impel.engine.vm._frame_size", lambda *_: 2**60)
+    with pytest.raises(SettingError, match="Lower IMPEL_MAX_SEARCH_STATES"):
+        brain.decide({"x": 0})

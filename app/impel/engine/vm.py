@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impel.engine.core import fields, function
+from impel.errors import SettingError
 from impel.ir.images import image_of
 from impel.ir.routine import Routine
 
@@ -45,6 +46,16 @@ def _checked_image(routine: Routine) -> bytes:
     return image
 
 
+def _memory_for(routine: Routine, size: int) -> NDArray[np.uint8]:
+    try:
+        return np.empty(size, np.uint8)
+    except MemoryError:
+        if not routine.searches:
+            raise
+        cause = f"This brain's search could need {size / 2**30:,.0f} GiB, which this machine does not have."
+        raise SettingError(f"{cause} Lower IMPEL_MAX_SEARCH_STATES.") from None
+
+
 class ColumnError(Exception):
     """A column holds NaN or infinity, or is shorter than its counts say."""
 
@@ -67,7 +78,7 @@ class Frame:
         self._routine = routine
         # The job holds bare addresses, so whatever it points at must live as long as the frame.
         self.image = _checked_image(routine)
-        self._memory = np.empty(_frame_size(self.image, rows), np.uint8)
+        self._memory = _memory_for(routine, _frame_size(self.image, rows))
         self._table = np.zeros((len(routine.program.columns) + len(routine.results), 3), np.int64)
         self._columns: Sequence[Column] = ()
         frame = _frame_init(self._memory.ctypes.data, self.image, rows, VECTORS)
