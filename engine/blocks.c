@@ -1,7 +1,7 @@
 /* Moves through the caller's columns, a block of whole agents at a time. */
 #include "frame.h"
 #include "interpreter.h"
-#include "scalars.h"
+#include "math/scalars.h"
 
 /* A thread takes one part in this many of its share of what is left. */
 enum { CLAIMS = 6 };

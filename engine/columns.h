@@ -3,7 +3,7 @@
 #define IMPEL_COLUMNS_H
 
 #include "frame.h"
-#include "scalars.h"
+#include "math/scalars.h"
 
 /* Blocks shorter than the first are not worth fetching ahead for. The second is how much each line asks for. */
 enum { PREFETCH_FROM_ROWS = 128, PREFETCH_ROWS = 96 };

@@ -2,12 +2,12 @@
 #ifndef IMPEL_ELEMENTWISE_H
 #define IMPEL_ELEMENTWISE_H
 
-#include "curves.h"
-#include "exponentials.h"
-#include "modulo.h"
-#include "norms.h"
-#include "scalars.h"
-#include "trigonometry.h"
+#include "fuzzy/norms.h"
+#include "math/curves.h"
+#include "math/exponentials.h"
+#include "math/modulo.h"
+#include "math/scalars.h"
+#include "math/trigonometry.h"
 
 /* Both are loaded before the choice, which lets the compiler blend them where it would otherwise branch. */
 IMPEL_INLINE double either(bool condition, double then, double otherwise) { return condition ? then : otherwise; }

@@ -1,9 +1,9 @@
 #include "frame.h"
 
-#include "defuzzify.h"
+#include "fuzzy/defuzzify.h"
 #include "groups.h"
-#include "scalars.h"
-#include "search.h"
+#include "math/scalars.h"
+#include "search/search.h"
 
 /* Rows that start on cache lines load faster, and the extra line keeps them in different cache sets. */
 static size_t register_width(int32_t rows) {

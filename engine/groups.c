@@ -1,7 +1,7 @@
 #include "groups.h"
 
 #include "frame.h"
-#include "scalars.h"
+#include "math/scalars.h"
 
 /* A reduction names its group's domain in its numbers. */
 static const int32_t *starts_of_reduced(const impel_frame *frame, const impel_line *line) {

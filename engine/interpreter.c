@@ -1,12 +1,12 @@
 #include "interpreter.h"
 
-#include "centroid.h"
 #include "columns.h"
-#include "defuzzify.h"
 #include "elementwise.h"
+#include "fuzzy/centroid.h"
+#include "fuzzy/defuzzify.h"
 #include "groups.h"
-#include "search.h"
-#include "series.h"
+#include "math/series.h"
+#include "search/search.h"
 
 IMPEL_INLINE bool holds_anywhere(const impel_frame *frame, const impel_line *line, int rows) {
     for (uint32_t index = 0; index < line->b; index++) {

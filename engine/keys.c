@@ -1,6 +1,6 @@
 /* The keys of a whole column of text ids. `key_of` in ir/keys.py defines them, and a test holds the two together. */
 #include "core.h"
-#include "scalars.h"
+#include "math/scalars.h"
 
 #define FNV_OFFSET UINT64_C(0xCBF29CE484222325)
 #define FNV_PRIME UINT64_C(0x100000001B3)

@@ -1,6 +1,6 @@
 /* Checks an image whole, so that the rest of the engine can trust every index in it. */
+#include "math/scalars.h"
 #include "routine.h"
-#include "scalars.h"
 
 /* Far more than any brain needs, and few enough that no size which is made of them overflows. */
 enum { MOST_OF_A_KIND = 1 << 24 };

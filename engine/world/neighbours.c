@@ -1,7 +1,7 @@
 /* Who is near whom, through a uniform grid, so that the work grows with the crowd and not with its square. */
 #include "../arena.h"
 #include "../heap.h"
-#include "../trigonometry.h"
+#include "../math/trigonometry.h"
 #include "plane.h"
 
 /* A cell is so wide that there are at most 2 sqrt(n) + 1 along each side. */

@@ -2,7 +2,7 @@
 #ifndef IMPEL_PLANE_H
 #define IMPEL_PLANE_H
 
-#include "../scalars.h"
+#include "../math/scalars.h"
 #include "world.h"
 
 /* How near to a wall a centre can come. */

@@ -5,7 +5,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from impel.cli import app, serving
-from impel.server.serving import Settings
+from impel.server.running.serving import Settings
 from tests.processes import impel_command
 
 EVERY_VARIABLE = {

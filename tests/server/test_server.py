@@ -1,7 +1,7 @@
 import re
 import socket
 
-from impel.server.serving import IDLE_SECONDS
+from impel.server.running.serving import IDLE_SECONDS
 from tests.brains import ROOT
 from tests.processes import eventually, impel_command, serving
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from impel.cli.shared import require_folder
 from impel.errors import ImpelError, SettingError
 from impel.server.context import EditorMount, Server
-from impel.server.serving import Settings, serve, start_logging
+from impel.server.running.serving import Settings, serve, start_logging
 
 
 def _mount_editor(server: Server) -> None:

@@ -14,7 +14,7 @@ from impel.errors import ImpelError
 from impel.server.auth import Access
 from impel.server.bodies import refusal_of
 from impel.server.context import EditorMount, Server
-from impel.server.gateway import Gateway
+from impel.server.gateway.gateway import Gateway
 from impel.server.problems import HttpProblem, bug_problem, problem_of
 from impel.server.registry import Registry
 from impel.server.routes import brains, decide, health, metrics, pages, stream

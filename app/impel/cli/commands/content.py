@@ -51,7 +51,7 @@ def serve(
     # It would be another program's, and prometheus-client reads it as it is imported.
     os.environ.pop("PROMETHEUS_MULTIPROC_DIR", None)
     from impel.cli.serving import serve_until_stopped
-    from impel.server.serving import Settings
+    from impel.server.running.serving import Settings
 
     origins = tuple(origin for given in allow_origin or () for origin in given.split(",") if origin)
     logs_json = log_format is _LogFormat.JSON

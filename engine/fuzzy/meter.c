@@ -1,6 +1,6 @@
 #include "meter.h"
 
-#include "scalars.h"
+#include "../math/scalars.h"
 
 meter impel_new_meter(purpose aim, bool is_discrete, double goal) {
     meter made;

@@ -2,8 +2,8 @@
 #ifndef IMPEL_SEARCH_H
 #define IMPEL_SEARCH_H
 
-#include "arena.h"
-#include "core.h"
+#include "../arena.h"
+#include "../core.h"
 
 /* One for each of the routine's searches. Gives NULL while the arena only measures. */
 struct searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors);

@@ -11,12 +11,12 @@ from impel.errors import ImpelError
 from impel.server.auth import Right
 from impel.server.bodies import read_body, with_body
 from impel.server.context import Server
-from impel.server.exchange import Exchange
+from impel.server.gateway.exchange import Exchange
+from impel.server.gateway.route_lookup import RouteLookup
 from impel.server.guard import admit, permission_of, refuse_if_it_may_write
 from impel.server.logs import mark_as_logged
 from impel.server.pending import Reservation
 from impel.server.problems import HttpProblem, bug_problem, problem_of
-from impel.server.route_lookup import RouteLookup
 from impel.server.routing import DecidingRoute
 from impel.server.stream.greeting import POLICY_VIOLATION, Greeting
 from impel.server.stream.limit import StreamLimit

@@ -27,8 +27,8 @@ from impel.server.auth import DECIDE_TOKEN, Access, set_tokens
 from impel.server.context import EditorMount
 from impel.server.executors import favour_the_event_loop
 from impel.server.registry import Registry
+from impel.server.running.supervisor import Lifeline, Supervisor, on_stop_signal
 from impel.server.stream.limit import allow_sockets_for
-from impel.server.supervisor import Lifeline, Supervisor, on_stop_signal
 
 # Requests get this long to finish. A worker is killed a little later, within the ten seconds that Docker gives.
 _SECONDS_TO_FINISH = 5

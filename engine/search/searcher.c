@@ -1,7 +1,7 @@
 /* Lays out a search's memory, and runs its own routine over the states that are next in turn. */
 #include "searcher.h"
 
-#include "scalars.h"
+#include "../math/scalars.h"
 #include "search.h"
 
 /* How many passes' worth of the queue are looked through for states to step. */

@@ -2,7 +2,7 @@
 #ifndef IMPEL_NORMS_H
 #define IMPEL_NORMS_H
 
-#include "scalars.h"
+#include "../math/scalars.h"
 
 IMPEL_INLINE double conjoin(int norm, double a, double b) {
     double high = greater(a, b), low = lesser(a, b);

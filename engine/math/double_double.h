@@ -2,7 +2,7 @@
 #ifndef IMPEL_DOUBLE_DOUBLE_H
 #define IMPEL_DOUBLE_DOUBLE_H
 
-#include "platform.h"
+#include "../platform.h"
 
 /* As the functions here give it, `high` is the sum rounded, and `low` is what that left out. */
 typedef struct wide {

@@ -2,8 +2,8 @@
 #ifndef IMPEL_SEARCHER_H
 #define IMPEL_SEARCHER_H
 
-#include "frame.h"
-#include "heap.h"
+#include "../frame.h"
+#include "../heap.h"
 #include "state_set.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef IMPEL_OUTLINE_H
 #define IMPEL_OUTLINE_H
 
-#include "ir.h"
+#include "../ir.h"
 #include "meter.h"
 
 /* A degree that fires on a set which is present in the cell. */

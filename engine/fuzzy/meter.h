@@ -2,7 +2,7 @@
 #ifndef IMPEL_METER_H
 #define IMPEL_METER_H
 
-#include "platform.h"
+#include "../platform.h"
 
 /* Halves count as equal within this share of the area, which absorbs the rounding of corners. */
 #define EQUAL_HALVES 1e-9

@@ -2,7 +2,7 @@
 #ifndef IMPEL_STATE_SET_H
 #define IMPEL_STATE_SET_H
 
-#include "platform.h"
+#include "../platform.h"
 
 enum { FEWEST_BUCKETS = 256, NONE = -1 };
 

@@ -2,8 +2,8 @@
 #ifndef IMPEL_SCALARS_H
 #define IMPEL_SCALARS_H
 
-#include "ir.h"
-#include "platform.h"
+#include "../ir.h"
+#include "../platform.h"
 
 /* From here up, every double is a whole number. */
 #define TWO_TO_52 4503599627370496.0

@@ -3,7 +3,7 @@
  */
 #include "search.h"
 
-#include "scalars.h"
+#include "../math/scalars.h"
 #include "searcher.h"
 
 /* Costs are compared in whole billionths, so that three thirds tie with one, as they do on paper. */

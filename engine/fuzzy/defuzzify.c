@@ -1,8 +1,8 @@
 #include "defuzzify.h"
 
-#include "frame.h"
+#include "../frame.h"
+#include "../math/scalars.h"
 #include "outline.h"
-#include "scalars.h"
 
 /* Rounding can split one peak into two corners a hair apart; that is no stretch. */
 #define SHORTEST_STRETCH 1e-11

@@ -2,7 +2,7 @@
 #ifndef IMPEL_DEFUZZIFY_H
 #define IMPEL_DEFUZZIFY_H
 
-#include "core.h"
+#include "../core.h"
 
 uint64_t impel_defuzzify_scratch_size(const impel_routine *routine, const impel_line *line);
 void impel_defuzzify(const impel_frame *frame, const impel_line *line);

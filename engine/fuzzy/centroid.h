@@ -5,8 +5,8 @@
 #ifndef IMPEL_CENTROID_H
 #define IMPEL_CENTROID_H
 
-#include "curves.h"
-#include "frame.h"
+#include "../frame.h"
+#include "../math/curves.h"
 
 /* The area of a piece that is clipped at some level, and its moment about the piece's low end. */
 typedef struct weight {

@@ -7,8 +7,8 @@ from typing import Any
 
 from starlette.types import Message, Scope, Send
 
+from impel.server.gateway.route_lookup import RouteLookup
 from impel.server.metrics import Metrics
-from impel.server.route_lookup import RouteLookup
 from impel.server.routing import Decided
 
 _ON_DECISIONS = ((b"x-content-type-options", b"nosniff"),)
