@@ -40,7 +40,7 @@ def python(tmp_path_factory):
     variables = environment(
         PYTHONPATH=str(folder / "app"),
         LD_PRELOAD=" ".join(runtimes),
-        ASAN_OPTIONS="detect_leaks=0",
+        ASAN_OPTIONS="detect_leaks=0:allocator_may_return_null=1",
         HYPOTHESIS_PROFILE="quick",
     )
 
