@@ -1,7 +1,8 @@
 /* Moves through the caller's columns, a block of whole agents at a time. */
 #include "frame.h"
-#include "interpreter.h"
+#include "groups/products.h"
 #include "math/scalars.h"
+#include "tick/tick.h"
 
 /* A thread takes one part in this many of its share of what is left. */
 enum { CLAIMS = 6 };
@@ -23,22 +24,25 @@ static int32_t count_members(impel_frame *frame, int32_t group, int32_t agents) 
 /* Takes as many agents from `first` on as fit, with all their members. Fails if none does. */
 static bool next_block(impel_frame *frame, int64_t first, int64_t end) {
     block_rows *domains = frame->domains;
-    int32_t groups = frame->routine->group_count, agents = (int32_t)fewer(frame->capacity, end - first);
+    const impel_routine *routine = frame->routine;
+    int32_t agents = (int32_t)fewer(frame->capacity, end - first);
     domains[IMPEL_AGENT].first = first;
-    for (int32_t group = 0; group < groups; group++) agents = count_members(frame, group, agents);
+    for (int32_t group = 0; group < routine->group_count; group++) agents = count_members(frame, group, agents);
+    for (int32_t domain = first_product(routine); domain < domain_count(routine); domain++) {
+        agents = impel_count_combinations(frame, domain, agents);
+    }
     domains[IMPEL_AGENT].count = domains[IMPEL_SHARED].count = agents;
-    for (int32_t group = 0; group < groups; group++) {
-        block_rows *members = &domains[IMPEL_FIRST_GROUP + group];
-        members->first += members->count;
-        members->count = members->starts[agents];
-        domains[IMPEL_SHARED].count = (int32_t)more(domains[IMPEL_SHARED].count, members->count);
+    for (block_rows *rows = domains + IMPEL_FIRST_GROUP; rows < domains + domain_count(routine); rows++) {
+        rows->first += rows->count;
+        rows->count = rows->starts[agents];
+        domains[IMPEL_SHARED].count = (int32_t)more(domains[IMPEL_SHARED].count, rows->count);
     }
     return agents > 0;
 }
 
 static bool run_agents(impel_frame *frame, int64_t first, int64_t end) {
     for (; first < end; first += agents_in_block(frame)) {
-        if (!next_block(frame, first, end) || !impel_run_block(frame)) return false;
+        if (!next_block(frame, first, end) || !impel_tick_block(frame)) return false;
     }
     return true;
 }
@@ -54,11 +58,13 @@ static bool run_claims(impel_frame *frame, impel_cursor *cursor, int64_t agents)
     return true;
 }
 
-bool impel_run(const impel_job *job) {
+bool impel_run(impel_job *job) {
     impel_frame *frame = job->frame;
     frame->columns = job->columns;
-    for (int32_t group = 0; group < frame->routine->group_count; group++) {
-        frame->domains[IMPEL_FIRST_GROUP + group].first = frame->domains[IMPEL_FIRST_GROUP + group].count = 0;
+    frame->tick->job = job;
+    job->next_record_count = 0;
+    for (int32_t domain = IMPEL_FIRST_GROUP; domain < domain_count(frame->routine); domain++) {
+        frame->domains[domain].first = frame->domains[domain].count = 0;
     }
     return job->cursor ? run_claims(frame, job->cursor, job->agents) : run_agents(frame, 0, job->agents);
 }

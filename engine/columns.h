@@ -4,6 +4,7 @@
 
 #include "frame.h"
 #include "math/scalars.h"
+#include "tick/tick.h"
 
 /* Blocks shorter than the first are not worth fetching ahead for. The second is how much each line asks for. */
 enum { PREFETCH_FROM_ROWS = 128, PREFETCH_ROWS = 96 };
@@ -43,20 +44,42 @@ IMPEL_INLINE void store_integers(int rows, int64_t *IMPEL_RESTRICT values, const
     for (int i = 0; i < rows; i++) values[i] = to_integer(x[i]);
 }
 
-/* A load or a store. Fails if its column is too short, or is not finite. */
-IMPEL_INLINE bool run_transfer(const impel_frame *frame, const impel_line *line, const double *numbers) {
-    const impel_column *column = &frame->columns[(int32_t)numbers[0]];
-    int64_t first = frame->domains[line->domain].first;
-    int rows = frame->domains[line->domain].count;
-    if (first + rows > column->length) return false;
-    double *values = (double *)column->values + first * column->step, *out = register_at(frame, line->target);
-    switch (line->op) {
-    case IMPEL_OP_LOAD: return load(rows, out, values, column->step);
-    case IMPEL_OP_LOAD_RESCALED:
-        return load_rescaled(rows, out, values, column->step, numbers[1], numbers[2] - numbers[1]);
-    case IMPEL_OP_STORE: store(rows, values, register_at(frame, line->a)); return true;
-    default: store_integers(rows, (int64_t *)column->values + first, register_at(frame, line->a)); return true;
+/* The block's part of an input, as the tick has left it. It has no values if the caller's column is too short. */
+IMPEL_INLINE impel_column input_rows(const impel_frame *frame, int32_t input, uint32_t domain) {
+    const block_rows *rows = &frame->domains[domain];
+    const impel_column *column = &frame->columns[input];
+    impel_column part = {frame->tick->changed[input], rows->count, 1};
+    if (part.values) {
+        part.values = (double *)part.values + (frame->domains[IMPEL_AGENT].first - frame->tick->first);
+    } else if (rows->first + rows->count <= column->length) {
+        part.values = (double *)column->values + rows->first * column->step;
+        part.step = column->step;
     }
+    return part;
+}
+
+/* Fails if the column is too short, or is not finite. */
+IMPEL_INLINE bool load_input(const impel_frame *frame, int32_t input, uint32_t domain, double *out) {
+    impel_column part = input_rows(frame, input, domain);
+    return part.values && load((int)part.length, out, (const double *)part.values, part.step);
+}
+
+IMPEL_INLINE bool run_load_rescaled(const impel_frame *frame, const impel_line *line, const double *numbers) {
+    impel_column part = input_rows(frame, (int32_t)numbers[0], line->domain);
+    return part.values && load_rescaled((int)part.length, register_at(frame, line->target), (const double *)part.values,
+                                        part.step, numbers[1], numbers[2] - numbers[1]);
+}
+
+/* Fails if the column is too short. */
+IMPEL_INLINE bool run_store(const impel_frame *frame, const impel_line *line, const impel_column *column) {
+    const block_rows *rows = &frame->domains[line->domain];
+    if (rows->first + rows->count > column->length) return false;
+    if (line->op == IMPEL_OP_STORE) {
+        store(rows->count, (double *)column->values + rows->first, register_at(frame, line->a));
+    } else {
+        store_integers(rows->count, (int64_t *)column->values + rows->first, register_at(frame, line->a));
+    }
+    return true;
 }
 
 /* Asks for the next block's inputs a little at a time, so that memory is read while this block is computed. */

@@ -26,11 +26,25 @@ typedef struct impel_cursor {
 /* The working memory of one run at a time. */
 typedef struct impel_frame impel_frame;
 
+/* The caller's items, in order of agent. Those of agents that a job does not have are passed over. */
+typedef struct impel_list {
+    const void *items;
+    int64_t count;
+} impel_list;
+
+/* One tick for some agents. An agent's state is its slots, which are columns, and its records. */
 typedef struct impel_job {
     impel_frame *frame;
     const impel_column *columns; /* the routine's inputs, of which the first are the groups' counts, then its results */
     impel_cursor *cursor;        /* NULL unless threads share the agents */
-    int64_t agents;
+    int32_t agents;
+    int32_t first_agent; /* what the lists call the job's first */
+    impel_list events;   /* of impel_event, each followed by the tick's `event_width` numbers */
+    impel_list reports;  /* of impel_report */
+    impel_list records;  /* of impel_memory_record */
+    /* The tick leaves the records as they are, and writes the next ones here. Their count is -1 if they did not fit. */
+    impel_memory_record *next_records;
+    int64_t record_room, next_record_count;
 } impel_job;
 
 /* A hash of the headers that this build was made from, for a host that mirrors them. */
@@ -43,17 +57,27 @@ enum { IMPEL_BASELINE, IMPEL_AVX2, IMPEL_AVX512 };
 IMPEL_API int32_t impel_widest_vectors(void);
 
 /* Whether these bytes, which must be aligned for a double, are a routine that can run. One that passes reads and writes
- * nothing but its frame and the rows of its columns, whatever they hold. The functions below take no other. */
+ * nothing but its frame, its columns and its lists, whatever they hold. The functions below take no other. */
 IMPEL_API bool impel_is_sound(const void *image, uint64_t size);
 
-/* In bytes. `rows` bounds the agents in a block, and each group's members there. */
+/* The same for an exported file, with all its names and positions. Gives one of IMPEL_ASSET_CHECK_*. */
+IMPEL_API int32_t impel_check_asset(const void *file, uint64_t size);
+
+/* Of a file that is sound. */
+IMPEL_API const impel_asset_header *impel_asset_in(const void *file);
+
+/* What the file's header must hold as its checksum. */
+IMPEL_API uint32_t impel_asset_checksum(const void *file, uint64_t size);
+
+/* In bytes. `rows` bounds the agents in a block, and the rows of each domain there. */
 IMPEL_API uint64_t impel_frame_size(const impel_routine *routine, int32_t rows);
 
 /* `memory` need not be cleared, and a search touches only as much of it as it needs. `routine` must outlive it. */
 IMPEL_API impel_frame *impel_frame_init(void *memory, const impel_routine *routine, int32_t rows, int32_t vectors);
 
-/* Fails if a column is too short or is not finite, or if one agent has more members than the frame has rows. */
-IMPEL_API bool impel_run(const impel_job *job);
+/* Fails if a column is too short or is not finite, if one agent has more rows than the frame, if a list is out of order
+ * or names what the routine lacks, or if the next records do not fit. It changes none of what it is given to read. */
+IMPEL_API bool impel_run(impel_job *job);
 
 /* After a run of one block: every register's value, for the first row and then for each of the others. */
 IMPEL_API void impel_read_registers(const impel_frame *frame, double *values);

@@ -1,9 +1,11 @@
 #include "frame.h"
 
 #include "fuzzy/defuzzify.h"
-#include "groups.h"
+#include "groups/groups.h"
+#include "groups/products.h"
 #include "math/scalars.h"
 #include "search/search.h"
+#include "tick/tick.h"
 
 /* Rows that start on cache lines load faster, and the extra line keeps them in different cache sets. */
 static size_t register_width(int32_t rows) {
@@ -12,8 +14,8 @@ static size_t register_width(int32_t rows) {
 }
 
 static int64_t scratch_size(const impel_routine *routine, int32_t rows) {
-    int64_t size = 0;
-    for (int32_t at = 0; at < routine->line_count; at++) {
+    int64_t size = routine->products.count > 0 ? (int64_t)impel_products_scratch_size(rows) : 0;
+    for (int32_t at = 0; at < routine->lines.count; at++) {
         const impel_line *line = &lines_of(routine)[at];
         if (line->op == IMPEL_OP_DRAW) size = more(size, (int64_t)impel_draw_scratch_size(routine, line, rows));
         if (line->op == IMPEL_OP_DEFUZZIFY) size = more(size, (int64_t)impel_defuzzify_scratch_size(routine, line));
@@ -32,7 +34,7 @@ static block_rows *lay_out_domains(arena *memory, int32_t count, int32_t rows) {
     return domains;
 }
 
-impel_frame *impel_lay_out_frame(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
+impel_frame *impel_lay_out_without_tick(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
     impel_frame *frame = TAKE(memory, impel_frame, 1), made;
     made.routine = routine;
     made.columns = NULL;
@@ -42,10 +44,18 @@ impel_frame *impel_lay_out_frame(arena *memory, const impel_routine *routine, in
     /* Cleared, since a WHERE reads the register of a branch that was skipped, if only to pass it over. */
     uint64_t register_count = (uint64_t)routine->register_count + SPARE_REGISTERS;
     made.registers = TAKE_CLEARED(memory, double, register_count *made.register_width);
-    made.domains = lay_out_domains(memory, IMPEL_FIRST_GROUP + routine->group_count, rows);
+    made.domains = lay_out_domains(memory, domain_count(routine), rows);
     made.scratch = arena_take(memory, (uint64_t)scratch_size(routine, rows));
     made.searchers = impel_lay_out_searchers(memory, routine, rows, vectors);
+    made.tick = NULL;
     if (frame) *frame = made;
+    return frame;
+}
+
+impel_frame *impel_lay_out_frame(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
+    impel_frame *frame = impel_lay_out_without_tick(memory, routine, rows, vectors);
+    tick *own = impel_lay_out_tick(memory, routine, rows, vectors);
+    if (frame) frame->tick = own;
     return frame;
 }
 

@@ -22,13 +22,16 @@ struct impel_frame {
     size_t register_width;
     double *registers;
     block_rows *domains;
-    /* For whichever draw or defuzzifier is running. */
+    /* For whichever draw, defuzzifier or instruction between products is running. */
     void *scratch;
     struct searcher *searchers;
+    /* A handler's frame has the brain's. */
+    struct tick *tick;
 };
 
-/* Gives NULL while the arena only measures. */
+/* Each gives NULL while the arena only measures. */
 impel_frame *impel_lay_out_frame(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors);
+impel_frame *impel_lay_out_without_tick(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors);
 
 IMPEL_INLINE double *register_at(const impel_frame *frame, uint32_t index) {
     return frame->registers + index * frame->register_width;

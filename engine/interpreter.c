@@ -4,9 +4,10 @@
 #include "elementwise.h"
 #include "fuzzy/centroid.h"
 #include "fuzzy/defuzzify.h"
-#include "groups.h"
+#include "groups/groups.h"
 #include "math/series.h"
 #include "search/search.h"
+#include "tick/target_memory.h"
 
 IMPEL_INLINE bool holds_anywhere(const impel_frame *frame, const impel_line *line, int rows) {
     for (uint32_t index = 0; index < line->b; index++) {
@@ -23,7 +24,7 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
     const impel_routine *routine = frame->routine;
     double *spare = spare_register(frame, 0);
     prefetcher ahead = prefetcher_for(frame);
-    for (const impel_line *line = lines_of(routine), *end = line + routine->line_count; line < end; line++) {
+    for (const impel_line *line = lines_of(routine), *end = line + routine->lines.count; line < end; line++) {
         fetch_ahead(frame, &ahead);
         int rows = frame->domains[line->domain].count;
         if (rows == 0) continue;
@@ -31,10 +32,22 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
         double *out = register_at(frame, line->target);
         switch (line->op) {
         case IMPEL_OP_LOAD:
+        case IMPEL_OP_RECALL:
+            if (!load_input(frame, (int32_t)k[0], line->domain, out)) return false;
+            if (line->op == IMPEL_OP_RECALL) impel_recall(frame, line);
+            break;
         case IMPEL_OP_LOAD_RESCALED:
+            if (!run_load_rescaled(frame, line, k)) return false;
+            break;
         case IMPEL_OP_STORE:
         case IMPEL_OP_STORE_INTEGER:
-            if (!run_transfer(frame, line, k)) return false;
+            if (!run_store(frame, line, &frame->columns[(int32_t)k[0]])) return false;
+            break;
+        case IMPEL_OP_REMEMBER:
+            if (!impel_remember(frame, line)) return false;
+            break;
+        case IMPEL_OP_ASSIGN:
+            if (!impel_assign(frame, (int32_t)k[0], register_at(frame, line->a))) return false;
             break;
         case IMPEL_OP_SKIP: line += holds_anywhere(frame, line, rows) ? 0 : (int32_t)k[0]; break;
 
@@ -44,10 +57,10 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
         case IMPEL_OP_WAVE: wave(rows, out, register_at(frame, line->a), spare, k[0]); break;
 
         case IMPEL_OP_BROADCAST: impel_broadcast(frame, line); break;
-        case IMPEL_OP_SUM: impel_sum(frame, line); break;
+        case IMPEL_OP_SUM:
         case IMPEL_OP_GREATEST:
-        case IMPEL_OP_POSITION_OF_GREATEST: impel_greatest(frame, line); break;
-        case IMPEL_OP_MEMBER_AT: impel_member_at(frame, line); break;
+        case IMPEL_OP_POSITION_OF_GREATEST:
+        case IMPEL_OP_MEMBER_AT: impel_reduce(frame, line); break;
         case IMPEL_OP_DRAW: impel_draw(frame, line); break;
 
         case IMPEL_OP_CLIPPED_CENTROID: clipped_centroid(frame, line, rows); break;

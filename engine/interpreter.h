@@ -4,7 +4,7 @@
 
 #include "core.h"
 
-/* Fails if a column is too short, or is not finite. */
+/* Fails if a column is too short, or is not finite, or if a write finds no room. */
 bool impel_run_block(impel_frame *frame);
 
 #endif

@@ -1,9 +1,16 @@
-/* Generated from impel.ir.program and impel.ir.tables by scripts/generate_headers.py. */
+/* Generated from impel.ir.program, impel.ir.image_layout, impel.ir.tables, impel.ir.asset_layout by
+ * scripts/generate_headers.py. */
 /* clang-format off */
 #ifndef IMPEL_IR_H
 #define IMPEL_IR_H
 
 #include <stdint.h>
+
+/* Its items start `offset` bytes after the span itself. Text has a zero byte after its `count` bytes. */
+typedef struct impel_span {
+    int32_t count;
+    int32_t offset;
+} impel_span;
 
 enum { IMPEL_SHARED = 0 };
 
@@ -17,75 +24,87 @@ enum { IMPEL_FIRST_GROUP = 2 };
 
 enum { IMPEL_ANY = -1 };
 
+#define IMPEL_SLACK_SHARE (0.01)
+
+#define IMPEL_LEAST_SLACK (1e-06)
+
+#define IMPEL_MOST_SLACK (0.001)
+
+#define IMPEL_OWN_LIFETIME (-1.0)
+
 enum {
     IMPEL_OP_CONSTANT = 1,
     IMPEL_OP_LOAD = 2,
-    IMPEL_OP_ADD = 3,
-    IMPEL_OP_SUBTRACT = 4,
-    IMPEL_OP_MULTIPLY = 5,
-    IMPEL_OP_DIVIDE = 6,
-    IMPEL_OP_MODULO = 7,
-    IMPEL_OP_POWER = 8,
-    IMPEL_OP_MINIMUM = 9,
-    IMPEL_OP_MAXIMUM = 10,
-    IMPEL_OP_ATAN2 = 11,
-    IMPEL_OP_LESS = 12,
-    IMPEL_OP_LESS_OR_EQUAL = 13,
-    IMPEL_OP_EQUAL = 14,
-    IMPEL_OP_HASH = 15,
-    IMPEL_OP_ABS = 16,
-    IMPEL_OP_SQRT = 17,
-    IMPEL_OP_EXP = 18,
-    IMPEL_OP_LOG = 19,
-    IMPEL_OP_SIN = 20,
-    IMPEL_OP_COS = 21,
-    IMPEL_OP_TAN = 22,
-    IMPEL_OP_FLOOR = 23,
-    IMPEL_OP_CEIL = 24,
-    IMPEL_OP_ROUND = 25,
-    IMPEL_OP_WHERE = 26,
-    IMPEL_OP_LENGTH = 27,
-    IMPEL_OP_CONJOIN = 28,
-    IMPEL_OP_DISJOIN = 29,
-    IMPEL_OP_RESCALE = 30,
-    IMPEL_OP_LINE = 31,
-    IMPEL_OP_LOGISTIC = 32,
-    IMPEL_OP_GAUSSIAN = 33,
-    IMPEL_OP_LOG_ODDS = 34,
-    IMPEL_OP_WAVE = 35,
-    IMPEL_OP_POLYLINE = 36,
-    IMPEL_OP_BEZIER = 37,
-    IMPEL_OP_BROADCAST = 38,
-    IMPEL_OP_SUM = 39,
-    IMPEL_OP_GREATEST = 40,
-    IMPEL_OP_POSITION_OF_GREATEST = 41,
-    IMPEL_OP_MEMBER_AT = 42,
-    IMPEL_OP_DRAW = 43,
-    IMPEL_OP_CLIPPED_CENTROID = 44,
-    IMPEL_OP_DEFUZZIFY = 45,
-    IMPEL_OP_SEARCH = 46,
-    IMPEL_OP_FOUND = 47,
-    IMPEL_OP_SKIP = 48,
-    IMPEL_OP_STORE = 49,
-    IMPEL_OP_STORE_INTEGER = 50,
-    IMPEL_OP_LOAD_RESCALED = 51,
-    IMPEL_OP_RESPONSE = 52,
-    IMPEL_OP_UNIT_RESPONSE = 53,
-    IMPEL_OP_ROOT_RESPONSE = 54,
-    IMPEL_OP_PRODUCT_RESPONSE = 55,
-    IMPEL_OP_STEP_RESPONSE = 56,
-    IMPEL_OP_MARK_IF_LESS = 57,
-    IMPEL_OP_ADD_SCALED = 58,
-    IMPEL_OP_ADD_BOTH_SCALED = 59,
-    IMPEL_OP_ADD_THREE = 60,
-    IMPEL_OP_PLATEAU = 61,
-    IMPEL_OP_AVERAGE = 62,
+    IMPEL_OP_RECALL = 3,
+    IMPEL_OP_ADD = 4,
+    IMPEL_OP_SUBTRACT = 5,
+    IMPEL_OP_MULTIPLY = 6,
+    IMPEL_OP_DIVIDE = 7,
+    IMPEL_OP_MODULO = 8,
+    IMPEL_OP_POWER = 9,
+    IMPEL_OP_MINIMUM = 10,
+    IMPEL_OP_MAXIMUM = 11,
+    IMPEL_OP_ATAN2 = 12,
+    IMPEL_OP_LESS = 13,
+    IMPEL_OP_LESS_OR_EQUAL = 14,
+    IMPEL_OP_EQUAL = 15,
+    IMPEL_OP_HASH = 16,
+    IMPEL_OP_ABS = 17,
+    IMPEL_OP_SQRT = 18,
+    IMPEL_OP_EXP = 19,
+    IMPEL_OP_LOG = 20,
+    IMPEL_OP_SIN = 21,
+    IMPEL_OP_COS = 22,
+    IMPEL_OP_TAN = 23,
+    IMPEL_OP_FLOOR = 24,
+    IMPEL_OP_CEIL = 25,
+    IMPEL_OP_ROUND = 26,
+    IMPEL_OP_WHERE = 27,
+    IMPEL_OP_LENGTH = 28,
+    IMPEL_OP_CONJOIN = 29,
+    IMPEL_OP_DISJOIN = 30,
+    IMPEL_OP_RESCALE = 31,
+    IMPEL_OP_LINE = 32,
+    IMPEL_OP_LOGISTIC = 33,
+    IMPEL_OP_GAUSSIAN = 34,
+    IMPEL_OP_LOG_ODDS = 35,
+    IMPEL_OP_WAVE = 36,
+    IMPEL_OP_POLYLINE = 37,
+    IMPEL_OP_BEZIER = 38,
+    IMPEL_OP_BROADCAST = 39,
+    IMPEL_OP_SUM = 40,
+    IMPEL_OP_GREATEST = 41,
+    IMPEL_OP_POSITION_OF_GREATEST = 42,
+    IMPEL_OP_MEMBER_AT = 43,
+    IMPEL_OP_DRAW = 44,
+    IMPEL_OP_CLIPPED_CENTROID = 45,
+    IMPEL_OP_DEFUZZIFY = 46,
+    IMPEL_OP_SEARCH = 47,
+    IMPEL_OP_FOUND = 48,
+    IMPEL_OP_REMEMBER = 49,
+    IMPEL_OP_ASSIGN = 50,
+    IMPEL_OP_SKIP = 51,
+    IMPEL_OP_STORE = 52,
+    IMPEL_OP_STORE_INTEGER = 53,
+    IMPEL_OP_LOAD_RESCALED = 54,
+    IMPEL_OP_RESPONSE = 55,
+    IMPEL_OP_UNIT_RESPONSE = 56,
+    IMPEL_OP_ROOT_RESPONSE = 57,
+    IMPEL_OP_PRODUCT_RESPONSE = 58,
+    IMPEL_OP_STEP_RESPONSE = 59,
+    IMPEL_OP_MARK_IF_LESS = 60,
+    IMPEL_OP_ADD_SCALED = 61,
+    IMPEL_OP_ADD_BOTH_SCALED = 62,
+    IMPEL_OP_ADD_THREE = 63,
+    IMPEL_OP_PLATEAU = 64,
+    IMPEL_OP_AVERAGE = 65,
 };
-enum { IMPEL_OP_END = 63 };
+enum { IMPEL_OP_END = 66 };
 /* For each op in turn, its counts of operands and of numbers. */
 #define IMPEL_OP_COUNTS \
     {0, 1} /* CONSTANT */, \
     {0, 1} /* LOAD */, \
+    {1, 3} /* RECALL */, \
     {2, 0} /* ADD */, \
     {2, 0} /* SUBTRACT */, \
     {2, 0} /* MULTIPLY */, \
@@ -121,7 +140,7 @@ enum { IMPEL_OP_END = 63 };
     {1, 1} /* WAVE */, \
     {1, -1} /* POLYLINE */, \
     {1, -1} /* BEZIER */, \
-    {1, 0} /* BROADCAST */, \
+    {1, 1} /* BROADCAST */, \
     {1, 1} /* SUM */, \
     {1, 1} /* GREATEST */, \
     {1, 1} /* POSITION_OF_GREATEST */, \
@@ -131,6 +150,8 @@ enum { IMPEL_OP_END = 63 };
     {-1, -1} /* DEFUZZIFY */, \
     {-1, 1} /* SEARCH */, \
     {1, 2} /* FOUND */, \
+    {3, 1} /* REMEMBER */, \
+    {1, 1} /* ASSIGN */, \
     {-1, 1} /* SKIP */, \
     {1, 1} /* STORE */, \
     {1, 1} /* STORE_INTEGER */, \
@@ -146,6 +167,12 @@ enum { IMPEL_OP_END = 63 };
     {3, 0} /* ADD_THREE */, \
     {1, 4} /* PLATEAU */, \
     {3, 2} /* AVERAGE */
+
+enum {
+    IMPEL_RECALLED_VALUE = 0,
+    IMPEL_RECALLED_TIMESTAMP = 1,
+};
+enum { IMPEL_RECALLED_END = 2 };
 
 enum {
     IMPEL_NORM_MINIMUM = 1,
@@ -175,27 +202,9 @@ enum {
 };
 enum { IMPEL_OUTCOME_END = 0 };
 
-#define IMPEL_TIE (1e-12)
-
 enum { IMPEL_MOST_STATES = 268435456 };
 
-/* An image opens with this. Each offset counts bytes from the start of the header that holds it. */
-typedef struct impel_routine_header {
-    int32_t register_count;
-    int32_t group_count;
-    int32_t result_count;
-    int32_t line_count;
-    int32_t lines_offset;
-    int32_t list_length;
-    int32_t lists_offset;
-    int32_t number_count;
-    int32_t numbers_offset;
-    int32_t input_count;
-    int32_t input_domains_offset;
-    int32_t search_count;
-    int32_t searches_offset;
-} impel_routine_header;
-enum { IMPEL_ROUTINE_HEADER_WIDTH = 13 };
+enum { IMPEL_MOST_AXES = 8 };
 
 /* An assembled instruction. One that lists its operands apart has the list's start in `a` and its length in `b`. */
 typedef struct impel_line {
@@ -208,23 +217,52 @@ typedef struct impel_line {
     uint32_t first_number;
     uint32_t number_count;
 } impel_line;
-enum { IMPEL_LINE_WIDTH = 8 };
 
-/* A plan or a lookahead. Its step's inputs are the member counts, the variables, then what no step changes. */
-typedef struct impel_search_header {
-    int32_t step_offset;
-    int32_t variable_count;
-    int32_t depth;
-    int32_t most_states;
-    int32_t is_lookahead;
-    int32_t move_count;
-    int32_t moves_offset;
-    int32_t change_count;
-    int32_t changes_offset;
-    int32_t used_group_count;
-    int32_t used_groups_offset;
-} impel_search_header;
-enum { IMPEL_SEARCH_HEADER_WIDTH = 11 };
+/* A domain with a row for each combination of members. Its axes ascend, and the last varies fastest. */
+typedef struct impel_product {
+    impel_span axes; /* of int32_t */
+} impel_product;
+
+/* A column that becomes 1 when a report names the action that another holds. */
+typedef struct impel_reported {
+    int32_t action_column;
+    int32_t column;
+} impel_reported;
+
+/* What the engine does to an agent's columns before it runs the code. */
+typedef struct impel_tick_header {
+    int32_t time_column;
+    int32_t last_time_column;
+    int32_t elapsed_column;
+    int32_t event_column;
+    int32_t changed_count;
+    int32_t event_width;
+    impel_span timestamp_columns; /* of int32_t */
+    impel_span lifetimes; /* of double */
+    impel_span report_columns; /* of int32_t */
+    impel_span reported; /* of impel_reported */
+    impel_span handlers; /* of impel_handler_header */
+} impel_tick_header;
+
+/* An image opens with this. */
+typedef struct impel_routine_header {
+    int32_t register_count;
+    int32_t group_count;
+    int32_t result_count;
+    impel_span input_domains; /* of int32_t */
+    impel_span products; /* of impel_product */
+    impel_span lines; /* of impel_line */
+    impel_span lists; /* of uint32_t */
+    impel_span numbers; /* of double */
+    impel_span searches; /* of impel_search_header */
+    impel_tick_header tick;
+} impel_routine_header;
+
+/* What one type of event does. Its routine reads the brain's columns, and an event's numbers go into `columns`. */
+typedef struct impel_handler_header {
+    impel_routine_header routine;
+    impel_span columns; /* of int32_t */
+} impel_handler_header;
 
 /* An action of a search. Its results follow each other: available, cost, then a value for each of its changes. */
 typedef struct impel_move {
@@ -233,7 +271,48 @@ typedef struct impel_move {
     int32_t first_change;
     int32_t change_count;
 } impel_move;
-enum { IMPEL_MOVE_WIDTH = 4 };
+
+/* A plan or a lookahead. Its step's inputs are the member counts, the variables, then what no step changes. */
+typedef struct impel_search_header {
+    impel_span step; /* of impel_routine_header */
+    int32_t variable_count;
+    int32_t depth;
+    int32_t most_states;
+    int32_t is_lookahead;
+    impel_span moves; /* of impel_move */
+    impel_span changes; /* of int32_t */
+    impel_span used_groups; /* of int32_t */
+} impel_search_header;
+
+enum {
+    IMPEL_EVENT_NUMBER_SOURCE = 0,
+    IMPEL_EVENT_NUMBER_TARGET = 1,
+};
+enum { IMPEL_EVENT_NUMBER_END = 2 };
+
+/* Its numbers follow it, padded to the tick's `event_width`. */
+typedef struct impel_event {
+    int32_t agent;
+    int32_t handler;
+} impel_event;
+
+/* That an action has ended. */
+typedef struct impel_report {
+    int32_t agent;
+    int32_t action;
+    double status;
+} impel_report;
+
+/* What an agent remembers of one member. Records are in order of agent, then of target memory, then of key. */
+typedef struct impel_memory_record {
+    int32_t agent;
+    int32_t memory;
+    double key;
+    double value;
+    double timestamp;
+} impel_memory_record;
+
+#define IMPEL_TIE (1e-12)
 
 /* A BEZIER's numbers are these. */
 typedef struct impel_key {
@@ -301,5 +380,142 @@ typedef struct impel_entry {
     double right_height;
 } impel_entry;
 enum { IMPEL_ENTRY_WIDTH = 3 };
+
+enum { IMPEL_ASSET_VERSION = 3 };
+
+#define IMPEL_ASSET_MAGIC {73, 77, 80, 69, 76, 0, 13, 10}
+
+enum {
+    IMPEL_ASSET_CHECK_SOUND = 0,
+    IMPEL_ASSET_CHECK_NOT_AN_ASSET = 1,
+    IMPEL_ASSET_CHECK_TREATED_AS_TEXT = 2,
+    IMPEL_ASSET_CHECK_DAMAGED = 3,
+    IMPEL_ASSET_CHECK_TOO_OLD = 4,
+    IMPEL_ASSET_CHECK_TOO_NEW = 5,
+    IMPEL_ASSET_CHECK_MISALIGNED = 6,
+};
+enum { IMPEL_ASSET_CHECK_END = 7 };
+
+enum {
+    IMPEL_VALUE_KIND_NUMBER = 0,
+    IMPEL_VALUE_KIND_TRUTH = 1,
+    IMPEL_VALUE_KIND_ENUM = 2,
+    IMPEL_VALUE_KIND_VECTOR = 3,
+};
+enum { IMPEL_VALUE_KIND_END = 4 };
+
+enum {
+    IMPEL_SLOT_FORM_NUMBER = 0,
+    IMPEL_SLOT_FORM_MEMBER = 1,
+    IMPEL_SLOT_FORM_NAME = 2,
+};
+enum { IMPEL_SLOT_FORM_END = 3 };
+
+enum {
+    IMPEL_LAYER_RESULT_ACTION = 0,
+    IMPEL_LAYER_RESULT_TARGET = 1,
+    IMPEL_LAYER_RESULT_SCORE = 2,
+    IMPEL_LAYER_RESULT_STARTED = 3,
+};
+enum { IMPEL_LAYER_RESULT_END = 4 };
+
+/* It follows the magic bytes, in every version. */
+typedef struct impel_file_header {
+    int32_t version;
+    uint32_t checksum;
+} impel_file_header;
+
+/* Of an agent, a member or an event. An event's has its position among the event's numbers as its `column`. */
+typedef struct impel_variable {
+    impel_span name; /* of char */
+    int32_t kind;
+    int32_t column;
+    impel_span defaults; /* of double */
+    impel_span choices; /* of int32_t */
+} impel_variable;
+
+/* A target group. Its count of members goes into the column that has the group's own position. */
+typedef struct impel_group_entry {
+    impel_span name; /* of char */
+    int32_t key_column;
+    impel_span variables; /* of impel_variable */
+} impel_group_entry;
+
+/* A type of event, at the position of its handler. */
+typedef struct impel_event_entry {
+    impel_span name; /* of char */
+    int32_t asks_at_me;
+    impel_span fields; /* of impel_variable */
+} impel_event_entry;
+
+/* An action, with the group that it is for. */
+typedef struct impel_action_entry {
+    impel_span name; /* of char */
+    int32_t group;
+} impel_action_entry;
+
+/* Where a layer's results are. A plan is its cost, then as many steps as the depth. */
+typedef struct impel_layer_entry {
+    impel_span name; /* of char */
+    int32_t first;
+    int32_t held;
+    int32_t plan;
+    int32_t depth;
+} impel_layer_entry;
+
+/* Its `position` counts from a layer's `first`. Unless it is always returned, `actions` are those that do. */
+typedef struct impel_output_entry {
+    impel_span name; /* of char */
+    int32_t kind;
+    int32_t position;
+    int32_t is_always_returned;
+    impel_span actions; /* of int32_t */
+} impel_output_entry;
+
+/* A warning to give when a result holds. */
+typedef struct impel_give_up_entry {
+    impel_span warning; /* of char */
+    int32_t position;
+} impel_give_up_entry;
+
+/* One number of the state. It is read from a column, and its next value is a result. */
+typedef struct impel_slot_entry {
+    impel_span key; /* of char */
+    int32_t form;
+    impel_span names; /* of impel_span */
+    int32_t column;
+    int32_t position;
+} impel_slot_entry;
+
+/* A target memory, with the group whose members it has records of. */
+typedef struct impel_memory_entry {
+    impel_span key; /* of char */
+    int32_t group;
+} impel_memory_entry;
+
+/* One brain. */
+typedef struct impel_asset_header {
+    impel_routine_header routine;
+    impel_span name; /* of char */
+    impel_span revision; /* of char */
+    impel_span resting; /* of double */
+    int32_t time_column;
+    int32_t seed_column;
+    int32_t agent_key_column;
+    impel_span enum_names; /* of impel_span */
+    impel_span inputs; /* of impel_variable */
+    impel_span groups; /* of impel_group_entry */
+    impel_span events; /* of impel_event_entry */
+    impel_span actions; /* of impel_action_entry */
+    impel_span layers; /* of impel_layer_entry */
+    impel_span outputs; /* of impel_output_entry */
+    impel_span give_ups; /* of impel_give_up_entry */
+    impel_span state_kinds; /* of impel_span */
+    impel_span slots; /* of impel_slot_entry */
+    impel_span target_memories; /* of impel_memory_entry */
+    int32_t most_state_bytes;
+    int32_t safe_records;
+    impel_span eviction_warning; /* of char */
+} impel_asset_header;
 
 #endif

@@ -6,33 +6,62 @@
 
 typedef impel_search_header impel_search;
 
-#define PART(type, header, offset) ((const type *)(const void *)((const char *)(header) + (header)->offset))
+#define ITEMS(type, span) ((const type *)(const void *)((const char *)&(span) + (span).offset))
 
-IMPEL_INLINE const impel_line *lines_of(const impel_routine *routine) {
-    return PART(impel_line, routine, lines_offset);
-}
-IMPEL_INLINE const uint32_t *lists_of(const impel_routine *routine) { return PART(uint32_t, routine, lists_offset); }
+IMPEL_INLINE const impel_line *lines_of(const impel_routine *routine) { return ITEMS(impel_line, routine->lines); }
+IMPEL_INLINE const uint32_t *lists_of(const impel_routine *routine) { return ITEMS(uint32_t, routine->lists); }
 
 IMPEL_INLINE const double *numbers_of(const impel_routine *routine, const impel_line *line) {
-    return PART(double, routine, numbers_offset) + line->first_number;
+    return ITEMS(double, routine->numbers) + line->first_number;
 }
 
+IMPEL_INLINE int32_t input_count(const impel_routine *routine) { return routine->input_domains.count; }
+
 IMPEL_INLINE int32_t input_domain(const impel_routine *routine, int32_t input) {
-    return PART(int32_t, routine, input_domains_offset)[input];
+    return ITEMS(int32_t, routine->input_domains)[input];
+}
+
+IMPEL_INLINE int32_t first_product(const impel_routine *routine) { return IMPEL_FIRST_GROUP + routine->group_count; }
+IMPEL_INLINE int32_t domain_count(const impel_routine *routine) {
+    return first_product(routine) + routine->products.count;
+}
+
+typedef struct axis_list {
+    int32_t count, items[IMPEL_MOST_AXES];
+} axis_list;
+
+IMPEL_INLINE axis_list axes_of(const impel_routine *routine, int32_t domain) {
+    axis_list axes = {domain >= IMPEL_FIRST_GROUP, {domain - IMPEL_FIRST_GROUP}};
+    if (domain < first_product(routine)) return axes;
+    const impel_product *product = ITEMS(impel_product, routine->products) + (domain - first_product(routine));
+    for (axes.count = 0; axes.count < product->axes.count; axes.count++) {
+        axes.items[axes.count] = ITEMS(int32_t, product->axes)[axes.count];
+    }
+    return axes;
+}
+
+IMPEL_INLINE bool has_axis(const axis_list *axes, int32_t axis) {
+    for (int32_t at = 0; at < axes->count; at++) {
+        if (axes->items[at] == axis) return true;
+    }
+    return false;
+}
+
+IMPEL_INLINE const impel_handler_header *handler_at(const impel_routine *routine, int32_t index) {
+    return ITEMS(impel_handler_header, routine->tick.handlers) + index;
 }
 
 IMPEL_INLINE const impel_search *search_at(const impel_routine *routine, int32_t index) {
-    return PART(impel_search, routine, searches_offset) + index;
+    return ITEMS(impel_search, routine->searches) + index;
 }
 
-IMPEL_INLINE const impel_routine *step_of(const impel_search *search) {
-    return PART(impel_routine, search, step_offset);
-}
-IMPEL_INLINE const impel_move *moves_of(const impel_search *search) { return PART(impel_move, search, moves_offset); }
-IMPEL_INLINE const int32_t *changes_of(const impel_search *search) { return PART(int32_t, search, changes_offset); }
-IMPEL_INLINE const int32_t *used_groups_of(const impel_search *search) {
-    return PART(int32_t, search, used_groups_offset);
-}
+IMPEL_INLINE const impel_routine *step_of(const impel_search *search) { return ITEMS(impel_routine, search->step); }
+IMPEL_INLINE const impel_move *moves_of(const impel_search *search) { return ITEMS(impel_move, search->moves); }
+IMPEL_INLINE const int32_t *changes_of(const impel_search *search) { return ITEMS(int32_t, search->changes); }
+IMPEL_INLINE const int32_t *used_groups_of(const impel_search *search) { return ITEMS(int32_t, search->used_groups); }
+
+/* A RECALL's numbers. */
+enum { RECALL_COLUMN, RECALL_MEMORY, RECALL_FIELD };
 
 /* A SEARCH's operands. After the variables comes what no step changes. */
 enum { MASK_OPERAND, FAVOURITE_OPERAND, FIRST_VARIABLE_OPERAND };
@@ -43,25 +72,5 @@ enum { AVAILABLE_RESULT, COST_RESULT, FIRST_CHANGE_RESULT };
 
 /* A DRAW's numbers. */
 enum { DRAW_TOP, DRAW_SHARE, DRAW_FIRST_DOMAIN };
-
-/* A DEFUZZIFY's numbers. */
-typedef struct outline_table {
-    const impel_outline_header *header;
-    const double *first_terms;
-    const impel_cell *cells;
-    const impel_entry *entries;
-    int32_t set_count, cell_count; /* with the singletons' */
-} outline_table;
-
-IMPEL_INLINE outline_table outline_table_of(const double *numbers) {
-    outline_table table;
-    table.header = (const impel_outline_header *)numbers;
-    table.set_count = (int32_t)table.header->set_count;
-    table.cell_count = (int32_t)(table.header->cell_count + table.header->singleton_count);
-    table.first_terms = (const double *)(table.header + 1);
-    table.cells = (const impel_cell *)(table.first_terms + table.set_count + 1);
-    table.entries = (const impel_entry *)(table.cells + table.cell_count + 1);
-    return table;
-}
 
 #endif

@@ -1,6 +1,5 @@
 """Writes the core's enums, constants and layouts from Python's. Run it in the checkout's environment after a change."""
 
-import inspect
 import re
 import zlib
 from collections.abc import Iterator
@@ -9,21 +8,30 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from impel.ir import program, tables
+from impel.ir import asset_layout, image_layout, program, tables
+from impel.ir.packing import Unsigned, fields_of, item_of, size_of
 from impel.tools.simulation import routes
 
 ROOT = Path(__file__).resolve().parents[1]
-_C_TYPES = {int: "int32_t", tables.Unsigned: "uint32_t", float: "double"}
+_C_TYPES = {int: "int32_t", Unsigned: "uint32_t", float: "double", bytes: "char"}
+_SPAN = """/* Its items start `offset` bytes after the span itself. Text has a zero byte after its `count` bytes. */
+typedef struct impel_span {
+    int32_t count;
+    int32_t offset;
+} impel_span;"""
+_FROM_PROGRAM = "SHARED AGENT FIRST_GROUP NOTHING SATURATION ANY SLACK_SHARE LEAST_SLACK MOST_SLACK OWN_LIFETIME"
 
 
 def generated_files() -> dict[Path, str]:
-    from_program = "SHARED AGENT FIRST_GROUP NOTHING SATURATION ANY Op Norm Defuzzifier Outcome"
-    from_tables = (
-        "TIE MOST_STATES RoutineHeader Line SearchHeader Move Key CentroidHeader Piece Knot OutlineHeader Cell Entry"
-    )
-    from_routes = "CLEARANCE FARTHEST MOST_BENDS Walk RouteHeader"
+    ir = {
+        program: [*_FROM_PROGRAM.split(), "Op", "Recalled", "Norm", "Defuzzifier", "Outcome"],
+        image_layout: _defined_in(image_layout),
+        tables: _defined_in(tables),
+        asset_layout: _defined_in(asset_layout),
+    }
+    from_routes = ["CLEARANCE", "FARTHEST", "MOST_BENDS", "Walk", "RouteHeader"]
     headers = {
-        ROOT / "engine" / "ir.h": _header("IMPEL_IR_H", {program: from_program, tables: from_tables}),
+        ROOT / "engine" / "ir.h": _header("IMPEL_IR_H", ir, _SPAN),
         ROOT / "engine" / "world" / "routes.h": _header("IMPEL_ROUTES_H", {routes: from_routes}),
     }
     written = [(ROOT / "engine" / name).read_text(encoding="utf-8") for name in ("core.h", "world/world.h")]
@@ -35,12 +43,20 @@ def generated_files() -> dict[Path, str]:
     }
 
 
-def _header(guard: str, sources: dict[ModuleType, str]) -> str:
-    origins = " and ".join(module.__name__ for module in sources)
+def _defined_in(module: ModuleType) -> list[str]:
+    return [name for name, it in vars(module).items() if name.isupper() or _is_class_of(module, it)]
+
+
+def _is_class_of(module: ModuleType, value: Any) -> bool:
+    return isinstance(value, type) and value.__module__ == module.__name__
+
+
+def _header(guard: str, sources: dict[ModuleType, list[str]], *preamble: str) -> str:
+    origins = ", ".join(module.__name__ for module in sources)
     lines = [f"/* Generated from {origins} by scripts/generate_headers.py. */", "/* clang-format off */"]
-    lines += [f"#ifndef {guard}", f"#define {guard}", "", "#include <stdint.h>"]
+    lines += [f"#ifndef {guard}", f"#define {guard}", "", "#include <stdint.h>", *(f"\n{each}" for each in preamble)]
     for module, names in sources.items():
-        for name in names.split():
+        for name in names:
             lines += ["", *_declaration(_snake_case(name), getattr(module, name))]
     return "\n".join([*lines, "", "#endif", ""])
 
@@ -49,6 +65,8 @@ def _declaration(name: str, value: Any) -> Iterator[str]:
     constant = f"IMPEL_{name.upper()}"
     if isinstance(value, float):
         yield f"#define {constant} ({value!r})"
+    elif isinstance(value, bytes):
+        yield f"#define {constant} {{{', '.join(map(str, value))}}}"
     elif isinstance(value, int):
         yield f"enum {{ {constant} = {value} }};"
     elif issubclass(value, IntEnum):
@@ -59,12 +77,22 @@ def _declaration(name: str, value: Any) -> Iterator[str]:
             yield "#define IMPEL_OP_COUNTS \\"
             yield ", \\\n".join(f"    {{{op.operand_count}, {op.number_count}}} /* {op.name} */" for op in value)
     else:
-        types = inspect.get_annotations(value)
         yield f"/* {value.__doc__} */"
         yield f"typedef struct impel_{name} {{"
-        yield from (f"    {_C_TYPES[kind]} {field};" for field, kind in types.items())
+        yield from (f"    {_field(field, kind)}" for field, kind in fields_of(value).items())
         yield f"}} impel_{name};"
-        yield f"enum {{ {constant}_WIDTH = {len(types)} }};"
+        if set(fields_of(value).values()) == {float}:
+            yield f"enum {{ {constant}_WIDTH = {size_of(value) // size_of(float)} }};"
+
+
+def _field(name: str, kind: Any) -> str:
+    if item := item_of(kind):
+        return f"impel_span {name}; /* of {_type(item)} */"
+    return f"{_type(kind)} {name};"
+
+
+def _type(kind: Any) -> str:
+    return "impel_span" if item_of(kind) else _C_TYPES.get(kind) or f"impel_{_snake_case(kind.__name__)}"
 
 
 def _snake_case(name: str) -> str:

@@ -3,6 +3,7 @@
 #include "../frame.h"
 #include "../math/scalars.h"
 #include "outline.h"
+#include "tables.h"
 
 /* Rounding can split one peak into two corners a hair apart; that is no stretch. */
 #define SHORTEST_STRETCH 1e-11

@@ -83,7 +83,7 @@ static expansion expand(searcher *with, int32_t parent) {
     const label from = with->labels[parent];
     int32_t row = with->states.records[from.state].result_row;
     expansion outcome = DEAD_END;
-    for (int32_t index = 0; index < search->move_count; index++) {
+    for (int32_t index = 0; index < search->moves.count; index++) {
         const impel_move *move = &moves_of(search)[index];
         if (!is_available(with, from.state, move)) continue;
         outcome = WENT_ON;
@@ -119,7 +119,7 @@ static bool depth_hid_a_state(searcher *with) {
     }
     while (with->queue.size > 0) {
         int32_t index = take_label(with), known = with->states.count;
-        for (int32_t move = 0; index != NONE && move < search->move_count; move++) {
+        for (int32_t move = 0; index != NONE && move < search->moves.count; move++) {
             int32_t state = with->labels[index].state;
             if (is_available(with, state, &moves_of(search)[move]) &&
                 state_after(with, state, &moves_of(search)[move]) == known) {
@@ -178,7 +178,7 @@ static int32_t search_for(searcher *with, const impel_frame *frame, const impel_
     }
     restart_states(&with->states);
     with->favourite_move = NONE;
-    for (int32_t move = 0; move < search->move_count; move++) {
+    for (int32_t move = 0; move < search->moves.count; move++) {
         if (moves_of(search)[move].action == listed_operand(frame, line, FAVOURITE_OPERAND)[agent])
             with->favourite_move = move;
     }

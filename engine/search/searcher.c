@@ -9,9 +9,9 @@ enum { PASSES_AHEAD = 8 };
 
 static searcher with_shared_memory(arena *memory, const impel_routine *routine) {
     int64_t states = 0, width = 0;
-    for (int32_t index = 0; index < routine->search_count; index++) {
+    for (int32_t index = 0; index < routine->searches.count; index++) {
         const impel_search *search = search_at(routine, index);
-        if (!search->step_offset) continue;
+        if (search->step.count == 0) continue;
         states = more(states, search->most_states);
         width = more(width, search->variable_count);
     }
@@ -27,8 +27,8 @@ static searcher with_shared_memory(arena *memory, const impel_routine *routine) 
 }
 
 static impel_column *lay_out_step_columns(arena *memory, const impel_routine *step, int32_t rows) {
-    impel_column *columns = TAKE_CLEARED(memory, impel_column, step->input_count + step->result_count);
-    for (int32_t input = 0; input < step->input_count; input++) {
+    impel_column *columns = TAKE_CLEARED(memory, impel_column, input_count(step) + step->result_count);
+    for (int32_t input = 0; input < input_count(step); input++) {
         impel_column column = {TAKE_CLEARED(memory, double, rows), rows, 1};
         if (columns) columns[input] = column;
     }
@@ -36,12 +36,12 @@ static impel_column *lay_out_step_columns(arena *memory, const impel_routine *st
 }
 
 searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
-    if (routine->search_count == 0) return NULL;
-    searcher *searchers = TAKE(memory, searcher, routine->search_count), made = with_shared_memory(memory, routine);
+    if (routine->searches.count == 0) return NULL;
+    searcher *searchers = TAKE(memory, searcher, routine->searches.count), made = with_shared_memory(memory, routine);
     int32_t step_rows = (int32_t)more(rows, PASS_ROWS);
-    for (int32_t index = 0; index < routine->search_count; index++) {
+    for (int32_t index = 0; index < routine->searches.count; index++) {
         const impel_search *search = made.search = search_at(routine, index);
-        if (!search->step_offset) continue;
+        if (search->step.count == 0) continue;
         made.states.width = search->variable_count;
         made.step_frame = impel_lay_out_frame(memory, step_of(search), step_rows, vectors);
         made.step_columns = lay_out_step_columns(memory, step_of(search), step_rows);
@@ -58,14 +58,14 @@ void impel_set_given(searcher *with, const impel_frame *frame, const impel_line 
     const impel_search *search = with->search;
     int32_t groups = step_of(search)->group_count;
     with->pass_rows = PASS_ROWS;
-    for (int32_t used = 0; used < search->used_group_count; used++) {
+    for (int32_t used = 0; used < search->used_groups.count; used++) {
         const int32_t *starts = frame->domains[used_groups_of(search)[used]].starts;
         int32_t members = starts[agent + 1] - starts[agent];
         double *counts = step_input(with, used_groups_of(search)[used] - IMPEL_FIRST_GROUP);
         with->pass_rows = (int32_t)fewer(with->pass_rows, with->step_frame->capacity / more(members, 1));
         for (int32_t row = 0; row < PASS_ROWS; row++) counts[row] = members;
     }
-    for (int32_t column = groups + search->variable_count; column < step_of(search)->input_count; column++) {
+    for (int32_t column = groups + search->variable_count; column < input_count(step_of(search)); column++) {
         const int32_t *starts = frame->domains[input_domain(step_of(search), column)].starts;
         const double *given = listed_operand(frame, line, (uint32_t)(FIRST_VARIABLE_OPERAND + column - groups));
         double *copy = step_input(with, column);
@@ -92,10 +92,10 @@ void impel_step_foremost(searcher *with) {
     }
     for (int32_t result = 0; result < step->result_count; result++) {
         impel_column column = {with->step_results + (ptrdiff_t)result * KEPT_ROWS + first, rows, 1};
-        with->step_columns[step->input_count + result] = column;
+        with->step_columns[input_count(step) + result] = column;
     }
     /* Compiled code cannot fail here, since the columns are the search's own and hold only what is finite. */
-    impel_job job = {with->step_frame, with->step_columns, NULL, rows};
+    impel_job job = {with->step_frame, with->step_columns, NULL, rows, 0, {NULL, 0}, {NULL, 0}, {NULL, 0}, NULL, 0, 0};
     impel_run(&job);
     with->free_row = first + rows;
 }

@@ -3,33 +3,33 @@
 import struct
 from itertools import islice
 
-import numpy as np
 import pytest
 
 from impel.engine.vm import Frame
 from impel.ir.program import Op
-from impel.ir.tables import RoutineHeader
 from scripts.bootstrap.environment import ROOT
 
 HOSTS = ROOT / "tests" / "engine" / "hosts"
 
 
-def packed(columns):
-    return b"".join(struct.pack("<Q", len(column)) + column.tobytes() for column in columns)
+def counted(*parts):
+    return b"".join(struct.pack("<Q", len(part)) + part + bytes(-len(part) % 8) for part in parts)
 
 
 def recorded(work, most_of_a_routine):
-    """The bytes of each run that `work` makes."""
-    cases, bind = {}, Frame.bind
+    """The bytes of each run that `work` makes, and the ops in them."""
+    cases, ops, bind = {}, set(), Frame.bind
 
     def recording_bind(frame, agents, columns):
-        call, first_result = bind(frame, agents, columns), header_of(frame.image).input_count
+        call, job, first_result = bind(frame, agents, columns), frame.job, len(frame.routine.program.columns)
 
         def recording_call():
-            header = struct.pack("<IIq", len(frame.image), frame.rows, frame.job.agents)
-            before = header + frame.image + bytes(-len(frame.image) % 8) + packed(columns)
+            header = struct.pack("<iiiI", frame.rows, job.agents, job.first_agent, job.record_room)
+            before = header + counted(frame.image, *frame.lists, *(each.tobytes() for each in columns))
             if has_run := call():
-                cases.setdefault(frame.image, {})[before + packed(columns[first_result:])] = None
+                after = counted(frame.next_records(), *(each.tobytes() for each in columns[first_result:]))
+                cases.setdefault(frame.image, {})[before + after] = None
+                ops.update(ops_in(frame.routine))
             return has_run
 
         return recording_call
@@ -37,16 +37,13 @@ def recorded(work, most_of_a_routine):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Frame, "bind", recording_bind)
         work()
-    return [case for runs in cases.values() for case in islice(runs, most_of_a_routine)]
+    # From the last, since an agent's first decisions have no records.
+    return [case for runs in cases.values() for case in islice(reversed(runs), most_of_a_routine)], ops
 
 
-def header_of(image):
-    return RoutineHeader(*struct.unpack_from(f"<{len(RoutineHeader._fields)}i", image))
-
-
-def ops_in(case):
-    header = header_of(image := case[16:])
-    return set(map(Op, np.frombuffer(image, "<u4", 8 * header.line_count, header.lines_offset)[::8].tolist()))
+def ops_in(routine):
+    inner = [*routine.handlers, *routine.searches.values()]
+    return set(map(Op, routine.code[:, 0].tolist())).union(*map(ops_in, inner))
 
 
 def written(cases, folder):

@@ -17,7 +17,6 @@ from impel.limits import Limits
 from impel.runtime.brain import blueprint_of
 from impel.tools.exporting.asset import asset_of
 from impel.tools.exporting.identifiers import identifiers, is_namespace
-from impel.tools.exporting.packing import is_equivalent
 from impel.tools.exporting.typed_names import MARK, TAKEN_BY_CLASSES, class_of
 from impel.wording import counted, quoted
 
@@ -78,7 +77,7 @@ class Export:
     def _write(self, stem: str, asset: bytes, code: str) -> int:
         asset_file, class_file = self._folder / f"{stem}.impel", self._folder / f"{stem}.cs"
         stale = {}
-        if not asset_file.exists() or not is_equivalent(asset_file.read_bytes(), asset):
+        if not asset_file.exists() or asset_file.read_bytes() != asset:
             stale[asset_file] = asset
         if (old_code := _text_of(class_file)) != code:
             if old_code.strip() and not old_code.startswith(MARK):

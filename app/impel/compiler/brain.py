@@ -78,8 +78,9 @@ class Compilation:
 
         fallbacks = self._inference.fallbacks()
         state = context.state.layout(decision.results)
+        tick = state.tick(brain.actions, (handler.code for handler in self._handlers.values()))
         return CompiledBrain(
-            program=context.graph.program({"decide": tuple(decision.results)}),
+            program=context.graph.program({"decide": tuple(decision.results)}, context.state.writes, tick),
             inputs=self._inputs,
             groups=self._groups,
             state=state,

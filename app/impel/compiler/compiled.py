@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from impel.compiler.membership.shapes import Shape
 from impel.compiler.references import Place, References
 from impel.compiler.state_table import StateLayout
-from impel.ir.program import AGENT, Outcome, Program, Result
+from impel.ir.program import AGENT, Handler, Outcome, Program, Result
 from impel.schema.actions import Action
 from impel.schema.curves import Curve
 from impel.schema.deciders import AnyDecider
@@ -213,28 +213,11 @@ class CompiledLayer(NamedTuple):
 
 
 class EventHandler(NamedTuple):
-    """Its Program's columns are the brain's at `reads`. Its routine "apply" gives the next value of each of the
-    agent's memories, then for each of `recalls` whether it is written, and with what.
-    """
-
-    program: Program
-    reads: tuple[int, ...]
+    code: Handler
     fields: tuple[Input, ...]
-    # The columns of: whether it has a source, and a target, whether those are the same, and whether it is at me.
-    flags: tuple[int, ...]
-    memories: tuple[int, ...]
-    recalls: tuple["Recall", ...]
-    # The same results, as instructions of the brain's own Program.
-    changes: tuple[int, ...]
-
-
-class Recall(NamedTuple):
-    """What is remembered of an event's source or target."""
-
-    role: Literal["source", "target"]
-    target_memory: int
-    value_column: int
-    timestamp_column: int
+    asks_at_me: bool
+    # For each memory that it writes: the column that reads it, and its next value in the brain's own Program.
+    changes: tuple[tuple[int, int], ...]
 
 
 class Fallback(NamedTuple):

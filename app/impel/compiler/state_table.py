@@ -1,15 +1,15 @@
 """What an agent keeps between decisions, and the columns that tell a Program about the request's time.
 
-A slot is one number under a name: read as a column, and replaced by a result. A target memory is one number for each
-member id, with the time at which it was written. Both exist only once something asks for them.
+A slot is one number under a name: read as a column, and replaced by a result. A target memory has a record for each
+member id: one number, with the time at which it was written. Both exist only once something asks for them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from impel.ir.graph import Graph, Node
-from impel.ir.program import AGENT, NOTHING, Result
+from impel.ir.program import AGENT, NOTHING, OWN_LIFETIME, Handler, Instruction, Op, Recalled, Result, Tick
 
 # In a slot of names or of a member's key: none, and a name that the brain no longer has.
 NONE, GONE = -1.0, -2.0
@@ -21,8 +21,9 @@ KINDS = _TIMESTAMPS | {"action", "target", "score", "output", "value", "status",
 KINDS |= {"machine", "memory", "memories", "retries", "last", "at_entry", "entry_draw", "start_draw"}
 KINDS |= {"path", "progress"}
 
-# "event" is an event's position in its request.
-Given: TypeAlias = Literal["seed", "agent_key", "time", "elapsed", "event"]
+# A request gives the first four, and the engine the others. "event" is an event's position in its request.
+Given: TypeAlias = Literal["seed", "agent_key", "time", "last_time", "elapsed", "event"]
+_RESTING: Mapping[Given, float] = {"agent_key": NONE, "last_time": NOTHING}
 Form: TypeAlias = Literal["number", "member", "name"]
 
 
@@ -53,24 +54,20 @@ class Slot(NamedTuple):
 class TargetMemory(NamedTuple):
     """A value and its timestamp for each member: a memory about a group, or an action's waits for a retry.
 
-    A member with no entry reads `start`, with NOTHING as its timestamp.
+    A member with no record reads the two columns, which rest at `start` and at NOTHING.
     """
 
     key: str
     domain: int
     start: float
-    # The seconds after which an entry is dropped, or None for never.
+    # The seconds after which a record is dropped, or None for never.
     lifetime: float | None
     value_column: int
     timestamp_column: int
-    # The result that replaces the entries of the members in sight.
-    refresh: int | None = None
-    # The results that add an entry: a member's key or NONE, then the value.
-    addition: int | None = None
 
     @property
     def holds_waits(self) -> bool:
-        """Then each entry's value is its own lifetime."""
+        """Then each record's value is its own lifetime."""
         return kind_of(self.key) == "retries"
 
 
@@ -98,7 +95,21 @@ class StateLayout(NamedTuple):
     @property
     def remembered_domains(self) -> set[int]:
         """The groups that have memory, whose members must therefore have ids."""
-        return {target_memory.domain for target_memory in self.target_memories if target_memory.refresh is not None}
+        return {target_memory.domain for target_memory in self.target_memories if not target_memory.holds_waits}
+
+    def tick(self, actions: Iterable[str], handlers: Iterable[Handler]) -> Tick:
+        column = {name: self.given.get(name, -1) for name in get_args(Given)}
+        return Tick(
+            time=column["time"] if self.is_timed else -1,
+            last_time=column["last_time"],
+            elapsed=column["elapsed"],
+            event=column["event"],
+            timestamps=tuple(slot.column for slot in self.slots if slot.is_timestamp),
+            lifetimes=tuple(OWN_LIFETIME if m.holds_waits else m.lifetime or -NOTHING for m in self.target_memories),
+            reports=tuple(self.reports.get(action, -1) for action in actions),
+            reported=tuple(self.reported.items()),
+            handlers=tuple(handlers),
+        )
 
 
 class StateTable:
@@ -111,8 +122,8 @@ class StateTable:
         self._reports: dict[str, int] = {}
         self._reported: dict[Node, int] = {}
         self._resting: dict[int, float] = {}
-        self._writes: dict[str, tuple[Node, ...]] = {}
-        self._is_timed = False
+        self._next_values: dict[str, Node] = {}
+        self._remembered: dict[str, Instruction] = {}
         self.reads_time = False
 
     def copy(self, graph: Graph) -> "StateTable":
@@ -130,19 +141,19 @@ class StateTable:
         self._resting.update(enumerate(values, first_column))
 
     @property
-    def given_columns(self) -> set[int]:
-        return set(self._given.values())
+    def given_columns(self) -> Mapping[Given, int]:
+        return self._given
 
     def slot_columns(self, *kinds: str) -> set[int]:
         return {slot.column for key, slot in self._slots.items() if kind_of(key) in kinds}
 
     def given(self, name: Given) -> Node:
         if name not in self._given:
-            self._given[name] = self.column(0.0)
+            self._given[name] = self.column(_RESTING.get(name, 0.0))
         return self._graph.load(self._given[name])
 
     def now(self) -> Node:
-        self._is_timed = True
+        self.given("last_time")
         return self.given("time")
 
     def member_key(self, domain: int) -> Node:
@@ -171,41 +182,50 @@ class StateTable:
         """Each member's value and timestamp."""
         if key not in self._target_memories:
             self.now()
-            self.member_key(domain)
             columns = self.column(start, domain), self.column(NOTHING, domain)
             self._target_memories[key] = TargetMemory(key, domain, start, lifetime, *columns)
-        target_memory = self._target_memories[key]
-        return self._graph.load(target_memory.value_column), self._graph.load(target_memory.timestamp_column)
+        memory = self._target_memories[key]
+        return self._recalled(key, self.member_key(domain), memory.value_column, memory.timestamp_column)
 
-    def target_memory_position(self, key: str) -> int:
-        return list(self._target_memories).index(key)
+    def target_memory_of(self, key: str, member: Node) -> tuple[Node, Node]:
+        """The value and the timestamp for one member's key, whether or not that member is in sight."""
+        return self._recalled(key, member, self.column(self._target_memories[key].start), self.column(NOTHING))
+
+    def _recalled(self, key: str, member: Node, *columns: int) -> tuple[Node, Node]:
+        graph, memory = self._graph, list(self._target_memories).index(key)
+        value, timestamp = (
+            graph.emit(Op.RECALL, graph.domain(member), (member,), (column, memory, field))
+            for column, field in zip(columns, Recalled, strict=True)
+        )
+        return value, timestamp
+
+    def value_column(self, key: str) -> int:
+        return self._slots[key].column if key in self._slots else self._target_memories[key].value_column
 
     def __contains__(self, key: str) -> bool:
         return key in self._slots or key in self._target_memories
 
-    def write(self, key: str, *nodes: Node) -> None:
-        """A slot's next value, or a target memory's value for each member in sight, or its new key and value."""
-        self._writes[key] = nodes
+    def write(self, key: str, node: Node) -> None:
+        """A slot's next value."""
+        self._next_values[key] = node
+
+    def record(self, key: str, member: Node, value: Node) -> Instruction:
+        """Writes a target memory's record now, for each member's key that is not NONE."""
+        return self._graph.write(Op.REMEMBER, member, value, self.now(), to=list(self._target_memories).index(key))
+
+    def remember(self, key: str, member: Node, value: Node) -> None:
+        """Makes each decision write that record."""
+        self._remembered[key] = self.record(key, member, value)
+
+    @property
+    def writes(self) -> Iterable[Instruction]:
+        return self._remembered.values()
 
     def layout(self, results: list[Result]) -> StateLayout:
-        """Appends what is written to `results`, ending with what has a row for each member."""
-
-        def appended(key: str, domain: int) -> int:
-            results.extend(self._graph.result(node, domain) for node in self._writes[key])
-            return len(results) - len(self._writes[key])
-
-        slots = tuple(slot._replace(position=appended(key, AGENT)) for key, slot in self._slots.items())
-        added = {
-            key: appended(key, AGENT)
-            for key, target_memory in self._target_memories.items()
-            if target_memory.holds_waits
-        }
-        target_memories = tuple(
-            target_memory._replace(addition=added[key])
-            if key in added
-            else target_memory._replace(refresh=appended(key, target_memory.domain))
-            for key, target_memory in self._target_memories.items()
-        )
+        """Appends the slots' next values to `results`."""
+        slots = tuple(slot._replace(position=at) for at, slot in enumerate(self._slots.values(), len(results)))
+        results += [Result(self._next_values[key], AGENT) for key in self._slots]
         reported = {int(self._graph[action].numbers[0]): column for action, column in self._reported.items()}
         columns = self._given, self._member_keys, self._reports, reported, self._resting
-        return StateLayout(slots, target_memories, *columns, self._is_timed, self.reads_time)
+        is_timed = "last_time" in self._given
+        return StateLayout(slots, tuple(self._target_memories.values()), *columns, is_timed, self.reads_time)

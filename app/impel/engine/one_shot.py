@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from impel.engine.lists import Lists
 from impel.engine.vm import Column, ColumnError, Frame
-from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, step_routines
+from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, handler_routines, step_routines
 from impel.ir.program import Instruction, Program
 from impel.ir.routine import Routine
 
@@ -44,11 +45,14 @@ def listing_of(instructions: Sequence[Instruction], earlier: Listing = EMPTY) ->
     return Listing(np.concatenate([earlier.code, added]), operand_lists, np.append(earlier.constants, constants))
 
 
-def run_once(program: Program, listing: Listing, inputs: Sequence[Column], rows: int) -> list[list[float]]:
+def run_once(
+    program: Program, listing: Listing, inputs: Sequence[Column], lists: Lists, rows: int
+) -> list[list[float]]:
     """For each row, every instruction's value. Past the rows of its domain, that means nothing."""
-    lists, count = np.array(listing.operand_lists, np.uint32), len(listing.code)
-    searches = step_routines(program, program.instructions)
-    frame = Frame(Routine(program, (), listing.code, lists, listing.constants, frozenset(), count, searches), rows)
+    code = listing.code, np.array(listing.operand_lists, np.uint32), listing.constants
+    inner = step_routines(program, program.instructions), handler_routines(program)
+    frame = Frame(Routine(program, (), *code, frozenset(), len(listing.code), *inner), rows)
+    frame.give(lists)
     if not frame.bind(1, inputs)():
         raise ColumnError
     return list(frame.registers().tolist())

@@ -1,15 +1,17 @@
 """Runs routines on the C core. The structs mirror those of `engine/core.h`."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from ctypes import Structure, addressof, c_bool, c_char_p, c_int32, c_int64, c_uint64, c_void_p
 from functools import cache, lru_cache, partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from impel.engine.core import fields, function
+from impel.engine.lists import NO_LISTS, RECORD, REPORT, Lists, event_size
 from impel.errors import SettingError
 from impel.ir.images import image_of
 from impel.ir.routine import Routine
@@ -23,6 +25,7 @@ _REGISTER_BYTES = 256 << 10
 # Giving up the GIL for less than this many instruction-rows costs more than it frees.
 _LONG_RUN = 20_000
 _KEPT_FRAMES = 16
+_NO_ROOM = memoryview(b"")
 
 _is_sound = function("impel_is_sound", c_bool, c_char_p, c_uint64)
 _frame_size = function("impel_frame_size", c_uint64, c_char_p, c_int32)
@@ -67,20 +70,31 @@ class Cursor(Structure):
 
 
 class _Job(Structure):
-    _fields_ = (*fields(c_void_p, "frame columns cursor"), ("agents", c_int64))
+    _fields_ = (
+        *fields(c_void_p, "frame columns cursor"),
+        *fields(c_int32, "agents first_agent"),
+        *(("events", c_char_p), ("event_count", c_int64)),
+        *(("reports", c_char_p), ("report_count", c_int64)),
+        *(("records", c_char_p), ("record_count", c_int64)),
+        ("next_records", c_void_p),
+        *fields(c_int64, "record_room next_record_count"),
+    )
 
 
 class Frame:
-    """The working memory of one run at a time. `rows` bounds the agents, and each group's members, in a block."""
+    """The working memory of one run at a time. `rows` bounds the rows of each domain in a block."""
 
     def __init__(self, routine: Routine, rows: int) -> None:
         self.rows = rows
-        self._routine = routine
+        self.routine = routine
         # The job holds bare addresses, so whatever it points at must live as long as the frame.
         self.image = _checked_image(routine)
         self._memory = _memory_for(routine, _frame_size(self.image, rows))
         self._table = np.zeros((len(routine.program.columns) + len(routine.results), 3), np.int64)
         self._columns: Sequence[Column] = ()
+        self.lists, self._next_records = NO_LISTS, _NO_ROOM
+        self._event_size = event_size(routine.program.tick)
+        self._handler_writes = max((len(each.program.writes) for each in routine.handlers), default=0)
         frame = _frame_init(self._memory.ctypes.data, self.image, rows, VECTORS)
         self.job = _Job(frame, self._table.ctypes.data)
 
@@ -91,50 +105,80 @@ class Frame:
             [(column.ctypes.data, len(column), column.strides[0] // column.itemsize) for column in columns],
             np.int64,
         ).reshape(-1, 3)
-        work = max(agents, self.rows) * (len(self._routine.code) + len(self._routine.constants) // 16)
-        releases_gil = work > _LONG_RUN or self._routine.program.is_open_ended
+        work = max(agents, self.rows) * (len(self.routine.code) + len(self.routine.constants) // 16)
+        releases_gil = work > _LONG_RUN or self.routine.program.is_open_ended
         call = partial(_entry_point(releases_gil), c_void_p(addressof(self.job)))
         call.frame = self  # type: ignore[attr-defined]
         return call
 
+    def give(self, lists: Lists, written_rows: int = 0) -> None:
+        """For the runs that follow. `written_rows` bounds the rows of the routine's own writes."""
+        job = self.job
+        job.events, job.reports, job.records = events, reports, records = self.lists = lists
+        job.event_count = event_count = len(events) // self._event_size
+        job.report_count, job.record_count = len(reports) // REPORT.size, len(records) // RECORD.size
+        room = job.record_count + event_count * self._handler_writes + written_rows
+        if room > job.record_room:
+            memory = np.empty(room * RECORD.size, np.uint8)
+            self._next_records, job.next_records, job.record_room = memory.data, memory.ctypes.data, room
+
+    def next_records(self) -> bytes:
+        return self._next_records[: self.job.next_record_count * RECORD.size].tobytes()
+
     def release(self) -> None:
-        """Lets go of the columns. The frame must be bound again before it runs."""
+        """Lets go of the columns and the lists. The frame must be bound again before it runs."""
         self._columns = ()
+        if self.lists != NO_LISTS or self.job.record_room:
+            self._next_records, self.job.record_room = _NO_ROOM, 0
+            self.give(NO_LISTS)
 
     def registers(self) -> Column:
         """For each row of the last block, every register's value."""
-        values = np.empty((self.rows, self._routine.register_count))
+        values = np.empty((self.rows, self.routine.register_count))
         _read_registers(self.job.frame, values.ctypes.data)
         return values
 
 
-def run(
-    routine: Routine,
-    agents: int,
-    inputs: Sequence[Column],
-    results: Sequence[Column],
-    cursor: Cursor | None = None,
-    spare: Frame | None = None,
-) -> Frame:
-    """Fill `results`. Columns may be strided views, and a step of 0 repeats one value.
+class Runner:
+    """Runs one routine on one thread, for one part of a batch after another."""
 
-    The frame that it gives can be the `spare` of this thread's next run of the same routine.
-    """
-    counts = inputs[: routine.program.group_count]
-    most_members = int(max((column.max(initial=0) for column in counts), default=0))
-    rows = block_rows(routine, agents, most_members)
-    is_worth_keeping = rows == _full_block(routine) and not routine.searches
-    if is_worth_keeping:
-        frame = _kept_frame(routine, threading.get_ident())
-    else:
-        frame = spare if spare and spare.rows >= rows else Frame(routine, rows)
-    frame.job.cursor = cursor and addressof(cursor)
-    try:
-        if not frame.bind(agents, [*inputs, *results])():
-            raise ColumnError
-    finally:
-        frame.release()
-    return frame
+    def __init__(self, routine: Routine, lists: Lists = NO_LISTS, cursor: Cursor | None = None) -> None:
+        self._routine, self._lists, self._cursor = routine, lists, cursor
+        self._frame: Frame | None = None
+
+    def run(self, agents: int, inputs: Sequence[Column], results: Sequence[Column], first_agent: int = 0) -> bytes:
+        """Fills `results`, and gives the agents' next records. An input may be strided, and a step of 0 repeats."""
+        program = self._routine.program
+        rows = {domain: _rows_of(program.groups_of(domain), inputs) for domain in program.domains[1:]}
+        frame = self._frame_for(agents, int(max((each.max(initial=0) for each in rows.values()), default=0)))
+        frame.job.cursor, frame.job.first_agent = self._cursor and addressof(self._cursor), first_agent
+        try:
+            if program.writes or self._lists != NO_LISTS:
+                written = (rows[each.domain].sum() if each.domain in rows else agents for each in program.writes)
+                frame.give(self._lists, int(sum(written)))
+            if not frame.bind(agents, [*inputs, *results])():
+                raise ColumnError
+            return frame.next_records()
+        finally:
+            frame.release()
+
+    def _frame_for(self, agents: int, most_rows: int) -> Frame:
+        routine = self._routine
+        rows = block_rows(routine, agents, most_rows)
+        if rows == _full_block(routine) and not routine.searches:
+            return _kept_frame(routine, threading.get_ident())
+        if not self._frame or self._frame.rows < rows:
+            self._frame = Frame(routine, rows)
+        return self._frame
+
+
+def run(routine: Routine, agents: int, inputs: Sequence[Column], results: Sequence[Column]) -> None:
+    Runner(routine).run(agents, inputs, results)
+
+
+def _rows_of(groups: Sequence[int], counts: Sequence[Column]) -> Any:
+    """Each agent's rows of the domain that has these groups as its axes."""
+    return math.prod((counts[group] for group in groups[1:]), start=counts[groups[0]])
 
 
 @lru_cache(_KEPT_FRAMES)

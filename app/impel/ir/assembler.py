@@ -6,17 +6,17 @@ import numpy as np
 
 from impel.ir.branches import Guard, guards_of, in_runs
 from impel.ir.fusion import fuse
+from impel.ir.image_layout import Line
 from impel.ir.program import AGENT, ANY, Instruction, Op, Program, Result
 from impel.ir.routine import Routine
-from impel.ir.tables import Line
 
 LINE_WIDTH = len(Line._fields)
 LISTED_OPERANDS = frozenset(op for op in Op if op.operand_count == ANY)
-_WITHOUT_TARGET = (Op.STORE, Op.STORE_INTEGER, Op.SKIP)
+_WITHOUT_TARGET = (Op.STORE, Op.STORE_INTEGER, Op.SKIP, Op.REMEMBER, Op.ASSIGN)
 
 
 def assemble(program: Program, results: Sequence[Result]) -> Routine:
-    steps, guards = _steps(program, fuse(program, results), results)
+    steps, guards = _steps(program, results)
     last_use = {operand: step for step, (_, reader) in enumerate(steps) for operand in reader.operands}
     register_of: dict[int, int] = {}
     free: list[int] = []
@@ -50,20 +50,29 @@ def assemble(program: Program, results: Sequence[Result]) -> Routine:
         frozenset(int(steps[step][1].numbers[0]) for step in loads if steps[step][0] not in guards),
         register_count,
         step_routines(program, [instruction for _, instruction in steps]),
+        handler_routines(program),
     )
 
 
-def in_order(program: Program, results: Sequence[Result]) -> list[tuple[int, Instruction]]:
-    """The instructions that the results need, unfused, with their positions and the skips and stores between them."""
-    return _steps(program, program.instructions, results)[0]
+def _steps(program: Program, results: Sequence[Result]) -> tuple[list[tuple[int, Instruction]], dict[int, Guard]]:
+    """The instructions to run, with their positions. Writes come last, so that nothing reads what they change."""
+    roots = [*results, *(Result(operand, each.domain) for each in program.writes for operand in each.operands)]
+    instructions = fuse(program, roots)
+    guards = guards_of(program, instructions, roots)
+    steps = list(_schedule(instructions, guards, roots, _stores(len(program.columns), results)))
+    return [*(_with_skips(steps, guards) if guards else steps), *((-1, each) for each in program.writes)], guards
 
 
-def _steps(
-    program: Program, instructions: Sequence[Instruction], results: Sequence[Result]
-) -> tuple[list[tuple[int, Instruction]], dict[int, Guard]]:
-    guards = guards_of(program, instructions, results)
-    steps = list(_schedule(instructions, guards, len(program.columns), results))
-    return list(_with_skips(steps, guards)) if guards else steps, guards
+def _stores(first_column: int, results: Sequence[Result]) -> dict[int, list[Instruction]]:
+    stores: dict[int, list[Instruction]] = {}
+    for column, (position, domain, is_integer) in enumerate(results, first_column):
+        op = Op.STORE_INTEGER if is_integer else Op.STORE
+        stores.setdefault(position, []).append(Instruction(op, domain, (position,), (column,)))
+    return stores
+
+
+def handler_routines(program: Program) -> tuple[Routine, ...]:
+    return tuple(assemble(handler.program, ()) for handler in program.tick.handlers)
 
 
 def step_routines(program: Program, instructions: Sequence[Instruction]) -> dict[int, Routine]:
@@ -83,19 +92,18 @@ def _with_skips(
 
 
 def _schedule(
-    instructions: Sequence[Instruction], guards: Mapping[int, Guard], first_column: int, results: Sequence[Result]
+    instructions: Sequence[Instruction],
+    guards: Mapping[int, Guard],
+    roots: Sequence[Result],
+    stores: Mapping[int, Sequence[Instruction]],
 ) -> Iterator[tuple[int, Instruction]]:
-    """Only what the results need. Each deepest operand goes first, which keeps few columns alive at once."""
+    """Only what the roots need. Each deepest operand goes first, which keeps few columns alive at once."""
     depths = [0] * len(instructions)
     for position, instruction in enumerate(instructions):
         if instruction.operands:
             depths[position] = 1 + max(map(depths.__getitem__, instruction.operands))
-    stores: dict[int, list[Instruction]] = {}
-    for column, (position, domain, is_integer) in enumerate(results, first_column):
-        op = Op.STORE_INTEGER if is_integer else Op.STORE
-        stores.setdefault(position, []).append(Instruction(op, domain, (position,), (column,)))
     seen: set[int] = set()
-    pending = [(position, False) for position in reversed(stores)]
+    pending = [(root.instruction, False) for root in reversed(roots)]
     while pending:
         position, is_ready = pending.pop()
         instruction = instructions[position]

@@ -16,6 +16,7 @@ from impel.ir.program import (
     Program,
     Result,
     Search,
+    Tick,
 )
 
 # The position of the instruction that computes a column.
@@ -28,6 +29,12 @@ _FOLDS = {Op.ADD: operator.add, Op.SUBTRACT: operator.sub, Op.MULTIPLY: operator
 _IDENTITIES = {Op.ADD: 0.0, Op.MULTIPLY: 1.0}
 
 
+def moved(instruction: Instruction, nodes: Mapping[Node, Node] | Sequence[Node]) -> Instruction:
+    """With each operand at its new position."""
+    op, domain, operands, numbers = instruction
+    return Instruction(op, domain, tuple([nodes[each] for each in operands]), numbers)
+
+
 class Graph:
     def __init__(self, group_count: int = 0) -> None:
         self._group_count = group_count
@@ -36,16 +43,22 @@ class Graph:
         self._columns = [AGENT] * group_count
         self._branches: dict[Node, Node | None] = {}
         self.searches: list[Search] = []
+        # Those of each domain.
+        self._axes: list[tuple[int, ...]] = [(), (), *((group,) for group in range(group_count))]
 
     def copy(self) -> "Graph":
         other = Graph(self._group_count)
         other._instructions, other._positions = self._instructions.copy(), self._positions.copy()
         other._columns, other._branches, other.searches = self._columns.copy(), self._branches.copy(), [*self.searches]
+        other._axes = self._axes.copy()
         return other
 
-    def program(self, routines: Mapping[str, tuple[Result, ...]]) -> Program:
-        columns, instructions = tuple(self._columns), tuple(self._instructions)
-        return Program(self._group_count, columns, instructions, routines, dict(self._branches), tuple(self.searches))
+    def program(
+        self, routines: Mapping[str, tuple[Result, ...]], writes: Iterable[Instruction] = (), tick: Tick | None = None
+    ) -> Program:
+        code = self._group_count, tuple(self._columns), tuple(self._instructions), routines, dict(self._branches)
+        products = tuple(self._axes[FIRST_GROUP + self._group_count :])
+        return Program(*code, tuple(self.searches), products, tuple(writes), tick or Tick())
 
     def __getitem__(self, node: Node) -> Instruction:
         return self._instructions[node]
@@ -59,6 +72,14 @@ class Graph:
 
     def domain(self, node: Node) -> int:
         return self._instructions[node].domain
+
+    def axes(self, domain: int) -> tuple[int, ...]:
+        return self._axes[domain]
+
+    def domain_with(self, axes: Iterable[int]) -> int:
+        if (ordered := tuple(sorted(set(axes)))) not in self._axes:
+            self._axes.append(ordered)
+        return self._axes.index(ordered, AGENT)
 
     def constant(self, value: float) -> Node:
         return self.emit(Op.CONSTANT, SHARED, (), (value + 0.0,))
@@ -84,7 +105,9 @@ class Graph:
 
     def spread(self, node: Node, domain: int) -> Node:
         """The node with a row for each of `domain`."""
-        return self.emit(Op.BROADCAST, domain, (node,)) if self.domain(node) == AGENT < domain else node
+        own = self.domain(node)
+        is_narrower = own != SHARED and own != domain and set(self._axes[own]) < set(self._axes[domain])
+        return self.emit(Op.BROADCAST, domain, (node,), (own,)) if is_narrower else node
 
     def result(self, node: Node, domain: int) -> Result:
         return Result(self.spread(node, domain), domain)
@@ -99,15 +122,24 @@ class Graph:
                 return operands[1] if a == _IDENTITIES[op] else operands[0]
         domain = max([self._instructions[operand].domain for operand in operands])
         if domain > AGENT:
+            domain = self.domain_with([axis for operand in operands for axis in self._axes[self.domain(operand)]])
             operands = tuple([self.spread(operand, domain) for operand in operands])
         return self.emit(op, domain, operands, tuple(numbers))
 
     def fold(self, op: Op, nodes: Iterable[Node], numbers: tuple[float, ...] = ()) -> Node:
         return reduce(lambda a, b: self.apply(op, a, b, numbers=numbers), nodes)
 
-    def over_members(self, op: Op, node: Node, domain: int, *agent_operands: Node) -> Node:
-        """A reduction to one value for each agent."""
-        return self.emit(op, AGENT, (self.spread(node, domain), *agent_operands), (domain,))
+    def over_members(self, op: Op, node: Node, domain: int, *positions: Node) -> Node:
+        """A reduction along the axes of `domain`. Any other axes of the node and the positions remain."""
+        along = self._axes[domain]
+        others = [axis for each in (node, *positions) for axis in self._axes[self.domain(each)] if axis not in along]
+        whole, rest = self.domain_with([*along, *others]), self.domain_with(others)
+        return self.emit(op, rest, (self.spread(node, whole), *(self.spread(p, rest) for p in positions)), (whole,))
+
+    def write(self, op: Op, *operands: Node, to: int) -> Instruction:
+        """For a Program's `writes`."""
+        domain = self.domain_with(axis for operand in operands for axis in self._axes[self.domain(operand)])
+        return Instruction(op, domain, tuple(self.spread(operand, domain) for operand in operands), (to,))
 
     def add(self, a: Node, b: Node) -> Node:
         return self.apply(Op.ADD, a, b)
@@ -209,12 +241,21 @@ class Graph:
     def extracted(self, name: str, roots: Sequence[Node], given: Sequence[Node], has_groups: bool) -> Program:
         """A Program with one routine, for the roots. After any member counts, its columns hold the given nodes."""
         other = Graph(self._group_count if has_groups else 0)
-        copies = {node: other.load(other.add_column(self.domain(node))) for node in given}
+        copies = self._copied(other, roots, {node: other.load(other.add_column(self.domain(node))) for node in given})
+        return other.program({name: tuple(Result(copies[root], AGENT) for root in roots)})
+
+    def writing(self, writes: Sequence[Instruction]) -> Program:
+        """A Program with the same columns, that does nothing but these writes."""
+        other = Graph(self._group_count)
+        other._columns = self._columns
+        copies = self._copied(other, [operand for each in writes for operand in each.operands], {})
+        return other.program({}, (moved(each, copies) for each in writes))
+
+    def _copied(self, other: "Graph", roots: Sequence[Node], copies: dict[Node, Node]) -> dict[Node, Node]:
         for node in self.reached(roots, copies):
             if node not in copies:
-                op, domain, operands, numbers = self[node]
-                copies[node] = other.emit(op, domain, tuple(copies[each] for each in operands), numbers)
-        return other.program({name: tuple(Result(copies[root], AGENT) for root in roots)})
+                copies[node] = other.emit(*moved(self[node], copies))
+        return copies
 
     def line(
         self,

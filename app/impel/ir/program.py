@@ -8,11 +8,11 @@ from enum import IntEnum, auto
 from functools import cached_property
 from typing import NamedTuple, Self
 
-# A domain says what a column's rows are. Mixing two gives the greater, so an element-wise
-# instruction's domain is the maximum of its operands'.
+# A domain says what a column's rows are. It is a tuple of axes, and each agent has a row for every combination of their
+# members. An element-wise instruction has all the axes of its operands.
 SHARED = 0  # the same number in every row
-AGENT = 1
-FIRST_GROUP = 2  # the members of group g, all agents' end to end, are domain FIRST_GROUP + g
+AGENT = 1  # no axis
+FIRST_GROUP = 2  # group g alone is domain FIRST_GROUP + g, and a Program's `products` follow the groups
 
 # Stands for "nothing here" where any real number could be meant. No column ever holds NaN or infinity.
 NOTHING = -sys.float_info.max
@@ -20,12 +20,16 @@ NOTHING = -sys.float_info.max
 SATURATION = 1e300
 # In place of a count, for an instruction that lists its operands apart or whose numbers are a table.
 ANY = -1
+# Spans of time are compared with some slack, since a game's clock is a sum of rounded ticks, often in float32.
+SLACK_SHARE, LEAST_SLACK, MOST_SLACK = 0.01, 1e-6, 1e-3
+# In place of a target memory's lifetime: each record is kept for as many seconds as its value.
+OWN_LIFETIME = -1.0
 
 
 class Op(IntEnum):
     """Each with its counts of operands and numbers. In a comment, the operands are a, b, c, then come the numbers.
 
-    Exported assets hold these by their place here, so a new one goes after FOUND, here and in the C# runtime.
+    Exported assets hold these by their place here, so a change needs a new ASSET_VERSION.
     """
 
     operand_count: int
@@ -38,6 +42,7 @@ class Op(IntEnum):
 
     CONSTANT = 0, 1  # (; value)
     LOAD = 0, 1  # (; column)
+    RECALL = 1, 3  # (key; column, memory, Recalled): from the agent's record for that key, or else as LOAD
 
     # Element-wise. A result saturates, and one that is undefined becomes 0.
     ADD = 2, 0
@@ -78,8 +83,8 @@ class Op(IntEnum):
     POLYLINE = 1, ANY  # (a; xs..., ys...), end values held; at a repeated x the later y counts
     BEZIER = 1, ANY  # (a; time, value, in_slope, out_slope, in_weight, out_weight, ...), end values held
 
-    # Between agents and members. A reduction names its group's domain in its numbers.
-    BROADCAST = 1, 0
+    # Between domains. Each names its operand's domain, and a reduction runs along the axes that its own lacks.
+    BROADCAST = 1, 1  # (a; domain)
     SUM = 1, 1  # (a; domain), in member order
     GREATEST = 1, 1  # (a; domain), or NOTHING
     POSITION_OF_GREATEST = 1, 1  # (a; domain), the first, or -1 where all are NOTHING
@@ -93,6 +98,10 @@ class Op(IntEnum):
     # (mask, favourite first step, variable, ..., given, ...; search): the count of steps, or an Outcome.
     SEARCH = ANY, 1
     FOUND = 1, 2  # (a SEARCH; search, field): each step's action or -1, then each step's cost so far
+
+    # Only among a Program's `writes`.
+    REMEMBER = 3, 1  # (key, value, timestamp; memory): the agent's record for each key that is not negative
+    ASSIGN = 1, 1  # (a; column): what the rest of the tick finds in one of the agent's columns
 
     # Never in a Program. The assembler adds the skips and stores, and fuses the rest from the instructions above.
     SKIP = ANY, 1  # (mask, ...; lines), where no mask holds in any row of the block
@@ -110,6 +119,15 @@ class Op(IntEnum):
     ADD_THREE = 3, 0  # (a + b) + c, of degrees
     PLATEAU = 1, 4  # (a; zero_at, one_at, one_at, zero_at): the lesser of a rise and a later fall
     AVERAGE = 3, 2  # (a, b, c; lowest, highest): a / b, clamped, where b > 0, else c
+
+
+# Those whose first number is the column that they read.
+LOADS = (Op.LOAD, Op.RECALL)
+
+
+class Recalled(IntEnum):
+    VALUE = 0
+    TIMESTAMP = 1
 
 
 class Norm(IntEnum):
@@ -177,12 +195,57 @@ class Search:
     most_states: int
 
 
+class Handler(NamedTuple):
+    """Its Program has the brain's first columns, and only writes. An event's numbers go into `columns`."""
+
+    program: "Program"
+    columns: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Tick:
+    """What the engine does to an agent's columns before it runs a routine. A column that there is none of is -1.
+
+    The clock comes first. It gives the seconds since the last decision, and drops the records whose time is up. If time
+    has gone back, so do all timestamps. Then each event runs its handler, and each report fills its columns.
+    """
+
+    time: int = -1
+    # NOTHING for a new agent.
+    last_time: int = -1
+    elapsed: int = -1
+    # An event's position among the agent's.
+    event: int = -1
+    timestamps: tuple[int, ...] = ()
+    # For each target memory, the seconds that a record is kept, or OWN_LIFETIME.
+    lifetimes: tuple[float, ...] = ()
+    # For each action, the column that takes its reported status.
+    reports: tuple[int, ...] = ()
+    # A column that holds an action, and one that becomes 1 if that action is reported.
+    reported: tuple[tuple[int, int], ...] = ()
+    handlers: tuple[Handler, ...] = ()
+
+    @cached_property
+    def event_width(self) -> int:
+        return max((len(handler.columns) for handler in self.handlers), default=0)
+
+    @cached_property
+    def changed_columns(self) -> set[int]:
+        columns = {self.elapsed, self.event, *self.timestamps, *self.reports, *(each for _, each in self.reported)}
+        for program, given in self.handlers:
+            columns.update(given, (int(each.numbers[0]) for each in program.writes if each.op is Op.ASSIGN))
+        return columns - {-1}
+
+
 @dataclass(frozen=True)
 class Program:
     """`columns` holds each input column's domain; the first `group_count` are the groups' member counts.
 
     `branches` maps the mask of each branch to that of the branch around it, or to None. What is read only as the
     `b` of a WHERE on such a mask need not be computed while the mask fails.
+
+    Each of `products` is the axes of a domain, in ascending order. An axis runs over the members of the group
+    `axis % group_count`, so one group can be paired with itself. Every routine ends by making the `writes`.
     """
 
     group_count: int
@@ -191,6 +254,19 @@ class Program:
     routines: Mapping[str, tuple[Result, ...]]
     branches: Mapping[int, int | None] = field(default_factory=dict)
     searches: tuple[Search, ...] = ()
+    products: tuple[tuple[int, ...], ...] = ()
+    writes: tuple[Instruction, ...] = ()
+    tick: Tick = Tick()
+
+    def groups_of(self, domain: int) -> list[int]:
+        """The group of each of its axes."""
+        if domain < FIRST_GROUP + self.group_count:
+            return [domain - FIRST_GROUP] if domain >= FIRST_GROUP else []
+        return [axis % self.group_count for axis in self.products[domain - FIRST_GROUP - self.group_count]]
+
+    @property
+    def domains(self) -> range:
+        return range(AGENT, FIRST_GROUP + self.group_count + len(self.products))
 
     @cached_property
     def op_counts(self) -> Counter[Op]:

@@ -24,3 +24,4 @@ class Routine:
     register_count: int
     # The "step" routine of each search that the code runs.
     searches: Mapping[int, "Routine"]
+    handlers: tuple["Routine", ...]

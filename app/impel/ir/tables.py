@@ -1,73 +1,9 @@
-"""The layouts that the compiler and the assembler write and the engine reads. Its C structs are generated from them."""
+"""The tables that some instructions have as their numbers. The engine's structs are generated from them."""
 
-from typing import NamedTuple, NewType
-
-Unsigned = NewType("Unsigned", int)
+from typing import NamedTuple
 
 # Heights within this share of the maximum tie with it.
 TIE = 1e-12
-# The engine counts the ways to them in 32 bits. No machine has the memory for so many.
-MOST_STATES = 2**28
-
-
-class RoutineHeader(NamedTuple):
-    """An image opens with this. Each offset counts bytes from the start of the header that holds it."""
-
-    register_count: int
-    group_count: int
-    result_count: int
-    line_count: int
-    lines_offset: int
-    # They open with the count of the lines that load a column, and those lines.
-    list_length: int
-    lists_offset: int
-    number_count: int
-    numbers_offset: int
-    input_count: int
-    input_domains_offset: int
-    search_count: int
-    searches_offset: int
-
-
-class Line(NamedTuple):
-    """An assembled instruction. One that lists its operands apart has the list's start in `a` and its length in `b`."""
-
-    op: Unsigned
-    domain: Unsigned
-    target: Unsigned
-    a: Unsigned
-    b: Unsigned
-    c: Unsigned
-    first_number: Unsigned
-    number_count: Unsigned
-
-
-class SearchHeader(NamedTuple):
-    """A plan or a lookahead. Its step's inputs are the member counts, the variables, then what no step changes."""
-
-    # Of its own routine, or 0 if no line runs this search.
-    step_offset: int
-    variable_count: int
-    depth: int
-    most_states: int
-    is_lookahead: int
-    move_count: int
-    moves_offset: int
-    # The variables that the moves change, end to end.
-    change_count: int
-    changes_offset: int
-    # The domains whose members a step reads.
-    used_group_count: int
-    used_groups_offset: int
-
-
-class Move(NamedTuple):
-    """An action of a search. Its results follow each other: available, cost, then a value for each of its changes."""
-
-    action: int
-    first_result: int
-    first_change: int
-    change_count: int
 
 
 class Key(NamedTuple):

@@ -9,7 +9,8 @@ from typing import Any, TypeVar, overload
 import numpy as np
 
 from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, CompiledLayer, Kind
-from impel.engine.vm import Column, Cursor, Frame, run
+from impel.engine.lists import Lists
+from impel.engine.vm import Column, Cursor, Runner
 from impel.ir.program import AGENT, FIRST_GROUP, NOTHING, Program, Result
 from impel.ir.routine import Routine
 from impel.runtime.deadline import has_deadline, watched_sizes
@@ -30,8 +31,8 @@ _CHUNK = 32768
 _LONG_SHARE = 8192
 
 
-def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
-    """A column for each of the routine's results."""
+def run_batch(routine: Routine, batch: Batch, lists: Lists, threads: int) -> tuple[list[Array], bytes]:
+    """A column for each of the routine's results, and the next records."""
     agents, members = batch.agents, batch.settled_members()
     inputs, lengths = _inputs_and_lengths(batch, members)
     # In one piece, which the C library keeps for the next batch. Several would go back to the system each time.
@@ -44,20 +45,25 @@ def run_batch(routine: Routine, batch: Batch, threads: int = 1) -> list[Array]:
     is_ready = all(column.dtype == np.float64 and column.flags.c_contiguous for column in inputs.values())
     size = max(1, math.ceil(agents / threads))
 
-    def run_chunk(chunk: dict[int, slice], cursor: Cursor | None = None, spare: Frame | None = None) -> Frame:
+    records: dict[int, bytes] = {}
+
+    def run_chunk(chunk: dict[int, slice], runner: Runner | None = None) -> None:
         parts = [_chunk(inputs[column], chunk[domain]) for column, domain in enumerate(routine.program.columns)]
         targets = [column[chunk[result.domain]] for column, result in zip(results, routine.results, strict=True)]
-        return run(routine, chunk[AGENT].stop - chunk[AGENT].start, parts, targets, cursor, spare)
+        first, end = chunk[AGENT].start, chunk[AGENT].stop
+        records[first] = (runner or Runner(routine, lists)).run(end - first, parts, targets, first)
 
     if has_deadline() and routine.program.is_open_ended:
-        frame, most_members = None, sum(group.most for group in members)
+        runner, most_members = Runner(routine, lists), sum(group.most for group in members)
         for chunk in _chunks(agents, members, watched_sizes(bool(routine.searches), most_members)):
-            frame = run_chunk(chunk, spare=frame)
+            run_chunk(chunk, runner)
     elif is_ready and not members and threads > 1 and size >= _LONG_SHARE:
-        run_each(partial(run_chunk, {AGENT: slice(0, agents)}), [Cursor(threads=threads)] * threads, threads)
+        cursor = Cursor(threads=threads)
+        runners = [Runner(routine, lists, cursor) for _ in range(threads)]
+        run_each(partial(run_chunk, {AGENT: slice(0, agents)}), runners, threads)
     else:
         run_each(run_chunk, list(_chunks(agents, members, repeat(size if is_ready else min(size, _CHUNK)))), threads)
-    return results
+    return results, b"".join([records[first] for first in sorted(records)])
 
 
 def _inputs_and_lengths(batch: Batch, members: Sequence[Members]) -> tuple[dict[int, Array], dict[int, int]]:

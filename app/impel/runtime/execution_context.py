@@ -3,70 +3,79 @@
 import struct
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
+from impel.compiler.compiled import CompiledBrain, Input
+from impel.compiler.state_table import Given
+from impel.engine.lists import Lists
 from impel.engine.vm import Column, Frame
+from impel.ir.keys import key_of
 from impel.ir.program import AGENT, FIRST_GROUP, Result
 from impel.ir.routine import Routine
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.requests.rows import Id, Row
 
+_GIVEN: tuple[Given, ...] = ("time", "last_time", "seed", "agent_key")
+
 
 class ExecutionContext:
-    """One routine bound to buffers with room for `capacity` members of each group. Not for two calls at once."""
+    """One routine bound to buffers with room for `capacity` members of each group. Not for two calls at once.
 
-    __slots__ = ("_groups", "_inputs", "_pack", "_results", "_run", "_unpack", "capacity")
+    `put` takes the agent's time, last time, seed and key, then its inputs, then its slots. After a `run`, `head` gives
+    the results of the routine "decide".
+    """
 
-    def __init__(self, routine: Routine, capacity: int, head_size: int | None = None) -> None:
-        """The head is the first results, which have one value for the agent. By default it is all of them."""
-        program, head_size = routine.program, len(routine.results) if head_size is None else head_size
-        domains = range(AGENT, FIRST_GROUP + program.group_count)
-        rows = {domain: 1 if domain == AGENT else capacity for domain in domains}
-        inputs = {domain: np.zeros((rows[domain], program.columns.count(domain))) for domain in domains}
-        unused = {domain: iter(buffer.T) for domain, buffer in inputs.items()}
+    __slots__ = ("_counts", "_groups", "_results", "_written_rows", "capacity", "frame", "head", "put", "run")
+
+    def __init__(self, compiled: CompiledBrain, routine: Routine, capacity: int) -> None:
+        program, layout, head_size = routine.program, compiled.state, len(compiled.program.routines["decide"])
+        rows = {domain: capacity ** len(program.groups_of(domain)) for domain in program.domains}
+        resting = np.array([layout.resting.get(column, 0.0) for column in range(len(program.columns))])
+        columns = list(np.broadcast_to(resting[:, None], (len(resting), capacity)))
+
+        def buffer_for(some: Sequence[int | None], count: int) -> memoryview:
+            """A row at a time. A place that is None is filled too, but no column reads it."""
+            buffer = np.zeros((count, len(some)))
+            for column, values in zip(some, buffer.T, strict=True):
+                if column is not None:
+                    columns[column] = values
+            return buffer.reshape(-1).data
+
+        own = [*map(layout.given.get, _GIVEN), *_columns_of(compiled.inputs), *(slot.column for slot in layout.slots)]
+        self.put = partial(struct.Struct(f"{len(own)}d").pack_into, buffer_for(own, 1), 0)
+        self._counts = buffer_for(range(program.group_count), 1)
+        self._groups = []
+        for group in compiled.groups:
+            has_keys = group.domain in layout.member_keys
+            own = [*_columns_of(group.inputs), *([layout.member_keys[group.domain]] if has_keys else [])]
+            self._groups.append((struct.Struct(f"{len(own)}d"), buffer_for(own, capacity), has_keys))
         head = np.zeros(head_size)
-        self._results: dict[Result, Column] = {
-            result: np.zeros(rows[result.domain]) for result in routine.results[head_size:]
-        }
-        columns = [
-            *(next(unused[domain]) for domain in program.columns),
-            *head[:, None],
-            *(self._results[result] for result in routine.results[head_size:]),
-        ]
-        self._inputs = inputs.pop(AGENT).reshape(-1).data
-        self._pack = struct.Struct(f"{len(self._inputs)}d").pack_into
-        self._groups = [
-            (struct.Struct(f"{buffer.shape[1]}d").pack_into, buffer.reshape(-1).data, buffer.shape[1] * 8)
-            for buffer in inputs.values()
-        ]
         codes = "".join("q" if result.is_integer else "d" for result in routine.results[:head_size])
-        self._unpack = partial(struct.Struct(codes).unpack, head.data)
-        self.capacity = capacity
-        self._run = Frame(routine, capacity).bind(1, columns)
+        self.head = partial(struct.Struct(codes).unpack, head.data)
+        self._results: dict[Result, Column] = {
+            each: np.zeros(rows[each.domain]) for each in routine.results[head_size:]
+        }
+        self._written_rows = sum(rows[each.domain] for each in program.writes)
+        self.capacity, self.frame = capacity, Frame(routine, max(rows.values()))
+        self.run = self.frame.bind(
+            1, [*columns, *head[:, None], *map(self._results.__getitem__, routine.results[head_size:])]
+        )
 
-    def decide(
-        self, inputs: Iterable[float], cells: Iterable[float] = (), groups: Sequence[tuple[list[Row], list[Id]]] = ()
-    ) -> tuple[Any, ...]:
-        """Run the routine, and give the head. The agent's columns are its `inputs` and then the `cells`."""
-        if groups:
-            counts = []
-            for (members, _), (pack, buffer, row_size) in zip(groups, self._groups, strict=True):
-                counts.append(len(members))
-                offset = 0
-                for member in members:
-                    pack(buffer, offset, *member.values())
-                    offset += row_size
-            self._pack(self._inputs, 0, *counts, *inputs, *cells)
-        else:
-            self._pack(self._inputs, 0, *inputs, *cells)
-        if not self._run():
-            raise RuntimeError("The engine was given more members than it has room for.")
-        return self._unpack()
+    def put_members(self, groups: Sequence[tuple[list[Row], list[Id]]]) -> None:
+        for group, (members, ids) in enumerate(groups):
+            row, buffer, has_keys = self._groups[group]
+            pack, size, offset = row.pack_into, row.size, 0
+            self._counts[group] = len(members)
+            if has_keys:
+                for member, member_id in zip(members, ids):  # noqa: B905
+                    member["id"] = key_of(member_id)
+            for member in members:
+                pack(buffer, offset, *member.values())
+                offset += size
 
-    def column(self, result: Result) -> Column:
-        return self._results[result]
+    def put_lists(self, lists: Lists) -> None:
+        self.frame.give(lists, self._written_rows)
 
     def trace(self, ids: list[list[Id]]) -> Trace:
         """Of the last run, until the next."""
@@ -76,3 +85,7 @@ class ExecutionContext:
             return list(self._results[result][:count].tolist())
 
         return Trace(rows, ids)
+
+
+def _columns_of(variables: Iterable[Input]) -> list[int]:
+    return [each.column + axis for each in variables for axis in range(each.kind.width)]

@@ -7,14 +7,14 @@ from typing import Any
 from impel.compiler.compiled import CompiledBrain
 from impel.engine.vm import ColumnError
 from impel.errors import RequestError, refusal
-from impel.runtime.batches import add_details, layer_columns, run_batch
+from impel.runtime.batch_tick import BatchTick
+from impel.runtime.batches import add_details, layer_columns
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.replies import give_up_warnings
 from impel.runtime.requests.columns import Batch
 from impel.runtime.requests.fields import whole_number
 from impel.runtime.requests.options import BATCH_KEYS, fresh_seed, options_reader, unknown_key_errors
 from impel.runtime.routines import DECIDE, Routines, detail_for
-from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.events_and_reports import EventsAndReports
 from impel.runtime.state.stored import StateFormat
 from impel.runtime.threads import MOST_THREADS
@@ -54,19 +54,14 @@ class BatchDecider:
         detail = detail_for(options)
         routine = self._routines[detail]
         seed = None if not compiled.state.is_random else fresh_seed() if options.seed is None else options.seed
-        has_events_or_reports = events is not None or ended is not None
         try:
-            # An event's handler reads inputs before the engine has looked at them.
-            batch = Batch(
-                compiled, limits, inputs, targets, ids, trusted=() if has_events_or_reports else routine.loaded_columns
-            )
+            batch = Batch(compiled, limits, inputs, targets, ids, trusted=routine.loaded_columns)
             tick = BatchTick(compiled, self._form, batch, time, seed)
             tick.check_needs(state)
             tick.recall(state, forget)
-            if has_events_or_reports:
+            if events is not None or ended is not None:
                 tick.receive(self._events_and_reports, events, ended)
-            tick.look_at_members()
-            results = run_batch(routine, batch, threads)
+            results = tick.run(routine, threads)
         except (RequestError, ColumnError):
             # Checked again in full, which raises with the place of every fault.
             Batch(compiled, limits, inputs, targets, ids)

@@ -6,19 +6,25 @@ from functools import partial
 from typing import Any
 
 from impel.compiler.compiled import FIRST_OUTPUT, CompiledBrain, Kind
+from impel.compiler.state_table import NONE
+from impel.engine.lists import NO_LISTS, Lists
 from impel.errors import FieldError, RequestError
-from impel.ir.program import AGENT, FIRST_GROUP
+from impel.ir.keys import key_of
+from impel.ir.program import FIRST_GROUP, LEAST_SLACK
 from impel.runtime.decisions import Decision
 from impel.runtime.execution_context import ExecutionContext
 from impel.runtime.explaining import explanations
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.replies import give_up_warnings, layer_reply
+from impel.runtime.requests.fields import has_past
 from impel.runtime.requests.options import Options, fresh_seed, options_reader, unknown_key_errors
 from impel.runtime.requests.rows import Id, InputsReader, MembersReader, Row, known_groups
 from impel.runtime.routines import DECIDE, Routines, detail_for
-from impel.runtime.state.agent import StateDriver
+from impel.runtime.state.clock import backwards_warning, check_time
 from impel.runtime.state.events_and_reports import EventsAndReports
-from impel.runtime.state.stored import StateFormat
+from impel.runtime.state.eviction import fitted
+from impel.runtime.state.records import packed_records, unpacked_records
+from impel.runtime.state.stored import Entries, StateFormat
 
 _NOTHING: Mapping[str, Any] = {}
 _NO_MEMBERS: tuple[list[Row], list[Id]] = ([], [])
@@ -42,7 +48,9 @@ class SingleDecider:
         self._compiled = compiled
         self._routines = routines
         limits = form.limits
-        self._state_driver = StateDriver(compiled, form, events_and_reports)
+        self._form, self._events_and_reports = form, events_and_reports
+        first = compiled.state.slots[0].position if compiled.state.slots else 0
+        self._next_slots = slice(first, first + len(compiled.state.slots))
         self._revision = revision
         self._read_options = options_reader(limits)
         self._inputs = InputsReader(compiled)
@@ -51,7 +59,7 @@ class SingleDecider:
         self._knows_groups = frozenset(self._group_names).issuperset
         self._action_names = tuple(action.name for action in compiled.actions)
         self._action_groups = tuple(action.domain - FIRST_GROUP for action in compiled.actions)
-        self._is_random = compiled.state.is_random
+        self._is_random, self._is_timed = compiled.state.is_random, compiled.state.is_timed
         layer = compiled.layers[0]
         is_plain = all(output.kind is Kind.NUMBER and output.actions is None for output in compiled.outputs)
         is_plain = is_plain and not layer.name and not layer.plan
@@ -65,28 +73,43 @@ class SingleDecider:
         try:
             row = self._inputs.read(_NOTHING if inputs is None else inputs, warnings)
             groups = self._read_groups(targets, given, warnings) if self._group_readers or targets is not None else ()
-            state_driver, options, seed = self._state_driver, self._read_options(given), None
-            if self._is_random:
-                seed = fresh_seed() if options.seed is None else options.seed
-            tick = state_driver.before(options, seed, row, warnings)
+            options, form = self._read_options(given), self._form
+            if self._is_timed:
+                check_time(form.layout, options.time, has_past(options.state))
+            time, (last_time, slots, target_memories) = options.time or 0.0, form.read(options.state, warnings)
+            if time - last_time < -LEAST_SLACK and self._is_timed:
+                warnings.append(backwards_warning(last_time, time))
+            has_lists = options.events or options.ended or target_memories
+            lists = self._lists(options, target_memories, warnings) if has_lists else None
         except RequestError as error:
             raise RequestError(self.check(inputs, targets, given, unknown, []) or error.errors) from None
         if unknown:
             raise RequestError(unknown_key_errors(unknown))
 
-        detail = detail_for(options)
-        idle, members = self._idle[detail], 0
-        if groups:
-            members = max([len(ids) for _, ids in groups])
-            state_driver.add_to_members(groups, tick)
+        seed = None if not self._is_random else fresh_seed() if options.seed is None else options.seed
+        agent, detail = NONE if options.id is None else key_of(options.id), detail_for(options)
+        idle, members = self._idle[detail], max([len(ids) for _, ids in groups]) if groups else 0
         try:
             context = idle.pop()
         except IndexError:
             context = self._new_context(detail, members)
-        if members > context.capacity:
-            context = self._new_context(detail, members)
-        head = context.decide(row.values(), tick.cells, groups)
-        state = state_driver.after(tick, groups, head, context, warnings)
+        if groups:
+            if members > context.capacity:
+                context = self._new_context(detail, members)
+            context.put_members(groups)
+        context.put(time, last_time, seed or 0, agent, *row.values(), *slots)
+        if lists:
+            context.put_lists(lists)
+        if not context.run():
+            raise RuntimeError("The engine refused a request that had been checked.")
+        head = context.head()
+        if target_memories:
+            target_memories = unpacked_records(context.frame.next_records(), len(target_memories))
+        elif lists:
+            context.put_lists(NO_LISTS)
+        state = form.write(agent, time, head[self._next_slots], target_memories)
+        if (sum(map(len, target_memories)) if target_memories else 0) > form.safe_entries:
+            state = fitted(form, state, target_memories, warnings)
 
         if (names := self._plain_outputs) is None:
             decision = self._layered(head, [ids for _, ids in groups], state, warnings, seed)
@@ -103,6 +126,14 @@ class SingleDecider:
             self._describe(decision, options, context.trace([ids for _, ids in groups]))
         idle.append(context)
         return decision
+
+    def _lists(self, options: Options, target_memories: list[Entries], warnings: list[str]) -> Lists:
+        reader, events, ended = self._events_and_reports, options.events, options.ended
+        return Lists(
+            reader.packed_events(events, 0, options.id is not None, warnings) if events else b"",
+            reader.packed_reports(ended, 0, warnings) if ended else b"",
+            packed_records(target_memories),
+        )
 
     def _layered(
         self, head: tuple[Any, ...], ids: list[list[Id]], state: dict[str, Any], warnings: list[str], seed: int | None
@@ -147,15 +178,14 @@ class SingleDecider:
         for reader in self._group_readers:
             attempt(reader.read, groups.get(reader.name, []), given[_STATE], warnings)
         if options := attempt(self._read_options, given):
-            for check in self._state_driver.checks(options, warnings):
-                attempt(check)
+            attempt(self._form.read, options.state, [])
+            attempt(self._events_and_reports.packed_events, options.events or (), 0, True, warnings)
+            attempt(check_time, self._form.layout, options.time, has_past(options.state))
         return errors
 
     def _new_context(self, detail: int, members: int) -> ExecutionContext:
         capacity = max(_LEAST_CAPACITY, 1 << members.bit_length()) if self._group_readers else 1
-        return ExecutionContext(
-            self._routines[detail], capacity, sum(each.domain == AGENT for each in self._routines[DECIDE].results)
-        )
+        return ExecutionContext(self._compiled, self._routines[detail], capacity)
 
 
 def _rank_and_explain(compiled: CompiledBrain, decision: Decision, options: Options, trace: Trace) -> None:

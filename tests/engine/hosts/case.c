@@ -16,38 +16,61 @@ static void *take(reader *from, uint64_t size) {
     return copy;
 }
 
-static bool take_column(reader *from, impel_column *column) {
-    const uint64_t *length = (const uint64_t *)take(from, sizeof *length);
-    if (!length || *length > from->left) return false;
-    column->values = take(from, *length * sizeof(double));
-    column->length = (int64_t)*length;
-    column->step = 1;
-    return column->values != NULL;
+/* It has no items if the case ends early. */
+static impel_list take_list(reader *from, uint64_t item_size) {
+    const uint64_t *size = (const uint64_t *)take(from, sizeof *size);
+    impel_list list = {size && *size <= from->left ? take(from, *size) : NULL, 0};
+    if (list.items) list.count = (int64_t)(*size / item_size);
+    return list;
+}
+
+static impel_column *take_columns(reader *from, int32_t count) {
+    impel_column *columns = (impel_column *)from->allocate((uint64_t)count * sizeof *columns);
+    for (int32_t index = 0; columns && index < count; index++) {
+        impel_list values = take_list(from, sizeof(double));
+        if (!values.items) return NULL;
+        impel_column column = {(void *)values.items, values.count, 1};
+        columns[index] = column;
+    }
+    return columns;
+}
+
+static bool are_same(const void *found, int64_t count, impel_list expected, size_t item_size) {
+    for (size_t at = 0; count == expected.count && at < (size_t)count * item_size; at++) {
+        if (((const uint8_t *)found)[at] != ((const uint8_t *)expected.items)[at]) return false;
+    }
+    return count == expected.count;
 }
 
 verdict run_case(const uint8_t *bytes, uint64_t size, allocator allocate) {
     reader from = {bytes, size, allocate};
     const case_header *header = (const case_header *)take(&from, sizeof *header);
-    const impel_routine *routine = header ? (const impel_routine *)take(&from, header->image_size) : NULL;
-    if (!routine || header->rows > INT32_MAX || !impel_is_sound(routine, header->image_size)) return NOT_RUN;
-
-    int32_t count = routine->input_count + routine->result_count, rows = (int32_t)header->rows;
-    /* The inputs, the results as they are before the run, and the results that are expected. */
-    impel_column *columns =
-        (impel_column *)allocate(((uint64_t)count + (uint64_t)routine->result_count) * sizeof *columns);
-    void *memory = allocate(impel_frame_size(routine, rows));
-    if (!columns || !memory) return NOT_RUN;
-    for (int32_t column = 0; column < count + routine->result_count; column++) {
-        if (!take_column(&from, &columns[column])) return NOT_RUN;
+    impel_list image = take_list(&from, 1);
+    if (!header || header->rows < 0 || !image.items || !impel_is_sound(image.items, (uint64_t)image.count)) {
+        return NOT_RUN;
     }
-    impel_job job = {impel_frame_init(memory, routine, rows, impel_widest_vectors()), columns, NULL, header->agents};
+    const impel_routine *routine = (const impel_routine *)image.items;
+    int32_t inputs = routine->input_domains.count;
+    impel_job job = {NULL, NULL, NULL, header->agents, header->first_agent, {NULL, 0}, {NULL, 0}, {NULL, 0},
+                     NULL, 0,    0};
+    job.events = take_list(&from, sizeof(impel_event) + (uint64_t)routine->tick.event_width * sizeof(double));
+    job.reports = take_list(&from, sizeof(impel_report));
+    job.records = take_list(&from, sizeof(impel_memory_record));
+    job.columns = take_columns(&from, inputs + routine->result_count);
+    job.record_room = header->record_room;
+    job.next_records = (impel_memory_record *)allocate((uint64_t)header->record_room * sizeof(impel_memory_record));
+    void *memory = allocate(impel_frame_size(routine, header->rows));
+    if (!job.columns || !job.next_records || !memory) return NOT_RUN;
+    job.frame = impel_frame_init(memory, routine, header->rows, impel_widest_vectors());
     if (!impel_run(&job)) return NOT_RUN;
 
-    for (int32_t column = routine->input_count; column < count; column++) {
-        const impel_column *result = &columns[column], *expected = result + routine->result_count;
-        for (int64_t row = 0; row < result->length && row < expected->length; row++) {
-            if (((const uint64_t *)result->values)[row] != ((const uint64_t *)expected->values)[row]) return OTHER_BITS;
-        }
+    size_t record_size = sizeof(impel_memory_record);
+    if (!are_same(job.next_records, job.next_record_count, take_list(&from, record_size), record_size))
+        return OTHER_BITS;
+    for (const impel_column *result = job.columns + inputs; result < job.columns + inputs + routine->result_count;
+         result++) {
+        if (!are_same(result->values, result->length, take_list(&from, sizeof(double)), sizeof(double)))
+            return OTHER_BITS;
     }
     return SAME_BITS;
 }

@@ -4,10 +4,11 @@
 
 #include "../../../engine/core.h"
 
-/* Then come the image, padded to 8 bytes, and for each column its length and its values. */
+/* Then come the image, the events, the reports, the records and each column; and then the records and the results that
+ * are expected. Each is its size in bytes, and those bytes padded to 8. */
 typedef struct case_header {
-    uint32_t image_size, rows;
-    int64_t agents;
+    int32_t rows, agents, first_agent;
+    uint32_t record_room;
 } case_header;
 
 /* Each buffer is asked for by itself, so that a sanitizer knows its ends. Gives NULL for too much. */

@@ -1,32 +1,34 @@
-"""Lowers each event's handler to a small Program of its own, which gives the memory after the event."""
+"""Lowers each event's handler to a small Program of its own, which writes the memory after the event."""
 
 from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from impel.compiler.compiled import EventHandler, Input, Kind, Recall
-from impel.compiler.definitions.memory import DeclaredMemory, clamped, recalled, start_of
+from impel.compiler.compiled import EventHandler, Input, Kind
+from impel.compiler.definitions.memory import DeclaredMemory, clamped, recalled
 from impel.compiler.definitions.variables import declare_input, declare_sets
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.expressions.names import unknown_name
 from impel.compiler.references import Place
+from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, Term, number, truth
 from impel.ir.graph import Node
-from impel.ir.program import AGENT, NOTHING, Op
-from impel.schema.memory import Handler, Reaction
+from impel.ir.program import AGENT, LOADS, Handler, Instruction, Op
+from impel.schema.memory import Handler as HandlerDefinition
+from impel.schema.memory import Reaction
 from impel.syntax.yaml.nodes import Path
 from impel.wording import listed, quoted
 
-_ROLES: tuple[Literal["source", "target"], ...] = ("source", "target")
+ROLES = ("source", "target")
 
 
 class _Cell(NamedTuple):
-    """A memory that a handler can set. `node` is its value before the event."""
+    """A memory that a handler can set. `node` is its value before the event, and `role` says whose it is."""
 
     memory: DeclaredMemory
     node: Node
-    recall: Recall | None = None
+    role: str | None = None
 
 
 def settable_names(memories: Collection[str]) -> dict[str, str]:
@@ -34,7 +36,7 @@ def settable_names(memories: Collection[str]) -> dict[str, str]:
     return {
         written: name
         for name in memories
-        for written in ([_aliases(role, name, memories)[-1] for role in _ROLES] if "." in name else [name])
+        for written in ([_aliases(role, name, memories)[-1] for role in ROLES] if "." in name else [name])
     }
 
 
@@ -65,7 +67,7 @@ class _HandlerLowering:
         self,
         context: Context,
         name: str,
-        handler: Handler,
+        handler: HandlerDefinition,
         inputs: Sequence[Input],
         memories: Mapping[str, DeclaredMemory],
     ) -> None:
@@ -73,10 +75,10 @@ class _HandlerLowering:
         self._path: Path = ("events", name)
         self._handler = handler
         first_column, known = self._graph.column_count, len(context.deferred)
-        self._flags = tuple(context.state.column(0.0) for _ in range(4))
-        *has_roles, self._is_same, at_me = map(self._graph.load, self._flags)
-        self._has_role = dict(zip(_ROLES, has_roles, strict=True))
-        self._declare("event.at_me", self._path, truth(at_me))
+        self._role_columns = [context.state.column(NONE) for _ in ROLES]
+        self._keys = dict(zip(ROLES, map(self._graph.load, self._role_columns), strict=True))
+        self._at_me = self._is_target(context.state.given("agent_key"))
+        self._declare("event.at_me", self._path, truth(self._at_me))
         self._fields = tuple(
             declare_input(context, f"event.{field}", (*self._path, "fields", field), variable, AGENT)
             for field, variable in handler.fields.items()
@@ -92,21 +94,26 @@ class _HandlerLowering:
         self._current: dict[Node, Node] = {}
         self._is_written: dict[Node, Node] = {}
 
+    def _has(self, role: str) -> Node:
+        return self._graph.at_least(self._keys[role], 0.0)
+
+    def _is_target(self, key: Node) -> Node:
+        return self._graph.both(self._has("target"), self._graph.apply(Op.EQUAL, self._keys["target"], key))
+
     def _declare(self, name: str, path: Path, term: Term) -> Symbol:
         symbol = self._context.symbols[name] = Symbol(name, path, self._context.defer(name, path, lambda: term))
         return symbol
 
     def _declare_cells(self, memories: Mapping[str, DeclaredMemory]) -> dict[str, _Cell]:
-        context, graph, cells = self._context, self._graph, {}
+        context, cells = self._context, {}
         fields = listed([f"event.{name}" for name in (*self._handler.fields, "at_me")])
         context.name_hints = {"event.": f"This event has only {fields}. Declare others under its fields."}
         for name, memory in memories.items():
             if not memory.group and (term := memory.symbol.value.result):
                 cells[name] = _Cell(memory, term.node)
-            for role in _ROLES if memory.group else ():
-                columns = context.state.column(start_of(memory.definition)), context.state.column(NOTHING)
-                node = recalled(context, memory.definition, *map(graph.load, columns))
-                cell = _Cell(memory, node, Recall(role, context.state.target_memory_position(memory.key), *columns))
+            for role in ROLES if memory.group else ():
+                stored = context.state.target_memory_of(memory.key, self._keys[role])
+                cell = _Cell(memory, node := recalled(context, memory.definition, *stored), role)
                 short = name.partition(".")[2]
                 twins = [f"{role}.{other}" for other in _namesakes(name, memories)]
                 if len(twins) > 1:
@@ -119,30 +126,35 @@ class _HandlerLowering:
 
     @property
     def _own_memories(self) -> list[_Cell]:
-        return [cell for cell in self._cells.values() if cell.recall is None]
+        return [cell for cell in self._cells.values() if cell.role is None]
 
     def _column_of(self, cell: _Cell) -> int:
-        return int(self._graph[cell.memory.stored].numbers[0])
+        return self._context.state.value_column(cell.memory.key)
 
     def lower(self) -> EventHandler:
-        graph = self._graph
+        graph, state = self._graph, self._context.state
         for index, reaction in enumerate(self._handler.do):
             self._react(reaction, (*self._path, "do", index))
-        roots = [self._current.get(cell.node, cell.node) for cell in self._own_memories]
-        reached = set(graph.reached([*roots, *self._current.values(), *self._is_written.values()]))
-        recalls = {cell.recall: cell.node for cell in self._cells.values() if cell.recall and cell.node in reached}
-        for node in recalls.values():
-            roots += [self._is_written.get(node, graph.constant(0.0)), self._current.get(node, node)]
-        loads = [node for node in graph.reached(roots) if graph[node].op is Op.LOAD]
+        cells = {cell.node: cell for cell in self._cells.values() if cell.role is None or cell.node in self._current}
+        changes = [(cell, self._current.get(node, node)) for node, cell in cells.items()]
+        writes = [self._write(*change) for change in changes]
+        if "elapsed" in state.given_columns:
+            # All of the agent's own memory has now been decayed.
+            writes.append(graph.write(Op.ASSIGN, graph.constant(0.0), to=state.given_columns["elapsed"]))
+        fields = (each.column + axis for each in self._fields for axis in range(each.kind.width))
         return EventHandler(
-            program=graph.extracted("apply", roots, loads, has_groups=False),
-            reads=tuple(int(graph[node].numbers[0]) for node in loads),
+            code=Handler(graph.writing(writes), (*self._role_columns, *fields)),
             fields=self._fields,
-            flags=self._flags,
-            memories=tuple(map(self._column_of, self._own_memories)),
-            recalls=tuple(recalls),
-            changes=tuple(roots),
+            asks_at_me=self._at_me in graph.reached(value for _, value in changes),
+            changes=tuple((self._column_of(cell), value) for cell, value in changes),
         )
+
+    def _write(self, cell: _Cell, value: Node) -> Instruction:
+        graph = self._graph
+        if cell.role is None:
+            return graph.write(Op.ASSIGN, value, to=self._column_of(cell))
+        member = graph.where(self._is_written[cell.node], self._keys[cell.role], graph.constant(NONE))
+        return self._context.state.record(cell.memory.key, member, value)
 
     def _react(self, reaction: Reaction, path: Path) -> None:
         graph = self._graph
@@ -157,15 +169,15 @@ class _HandlerLowering:
         used = set(graph.reached([condition, *values, *(cell.node for cell in cells)]))
         condition, *values = graph.substituted([condition, *values], self._current)
         for cell in self._cells.values():
-            if cell.recall and cell.node in used:
-                condition = graph.both(condition, self._has_role[cell.recall.role])
+            if cell.role and cell.node in used:
+                condition = graph.both(condition, self._has(cell.role))
         for cell, value in zip(cells, values, strict=True):
             value = clamped(self._context, cell.memory.definition, value)
             for node, is_own in {
                 each.node: each is cell for each in self._cells.values() if each.memory is cell.memory
             }.items():
                 # An event's source and its target can be one member.
-                happens = condition if is_own else graph.both(condition, self._is_same)
+                happens = condition if is_own else graph.both(condition, self._is_target(self._keys["source"]))
                 self._current[node] = graph.where(happens, value, self._current.get(node, node))
                 self._is_written[node] = graph.either(happens, self._is_written.get(node, graph.constant(0.0)))
 
@@ -187,8 +199,9 @@ class _HandlerLowering:
         if (term := lower_text(context, text, path, kind)) is None:
             return graph.constant(0.0)
         instructions = [graph[node] for node in graph.reached(term.nodes)]
-        columns = {int(each.numbers[0]) for each in instructions if each.op is Op.LOAD}
-        readable = self._readable | context.state.given_columns | context.state.slot_columns("path", "progress")
+        columns = {int(each.numbers[0]) for each in instructions if each.op in LOADS}
+        state = context.state
+        readable = self._readable | {*state.given_columns.values()} | state.slot_columns("path", "progress")
         if term.domain == AGENT and columns <= readable:
             return term.node
         message = "A handler reads its fields, the agent's inputs, memory and time, but not groups or actions."

@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 from impel.compiler.definitions.variables import declare_sets
 from impel.compiler.references import Place
+from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, number
 from impel.ir.graph import Node
-from impel.ir.program import AGENT, SATURATION, Op
+from impel.ir.program import AGENT, NOTHING, SATURATION, Op
 from impel.schema.base import ends_of
 from impel.schema.memory import Memory
 from impel.wording import quoted, suggest_or_list
 
 
 class DeclaredMemory(NamedTuple):
-    """`key` names its slot or its target memory, and `stored` is the value there, before this decision's decay."""
+    """`key` names its slot or its target memory."""
 
     symbol: Symbol
     definition: Memory
     group: str
     key: str
-    stored: Node
 
 
 def declare_memory(context: Context) -> dict[str, DeclaredMemory]:
@@ -36,18 +36,20 @@ def declare_memory(context: Context) -> dict[str, DeclaredMemory]:
             key = f"memories:{name}"
             stored, timestamp = state.target_memory(key, domain, start_of(memory), memory.lifetime)
             value = recalled(context, memory, stored, timestamp)
+            is_known = graph.above(timestamp, NOTHING)
+            state.remember(key, graph.where(is_known, state.member_key(domain), graph.constant(NONE)), value)
         else:
             key = f"memory:{name}"
             stored = state.slot(key, start=start_of(memory))
             value = _decayed(context, memory, stored, state.given("elapsed") if memory.half_life else stored)
+            state.write(key, value)
         if memory.half_life:
             state.now()
-        state.write(key, value)
         term = number(graph.spread(value, domain), domain)
         symbol = Symbol(name, path, context.defer(name, path, partial(context.site, "memory", name, path, term)))
         context.symbols[name] = symbol
         declare_sets(context, symbol, memory)
-        declared[name] = DeclaredMemory(symbol, memory, group, key, stored)
+        declared[name] = DeclaredMemory(symbol, memory, group, key)
     return declared
 
 
@@ -75,7 +77,7 @@ def clamped(context: Context, memory: Memory, value: Node) -> Node:
 
 
 def recalled(context: Context, memory: Memory, value: Node, timestamp: Node) -> Node:
-    """A target memory's entry as it stands now."""
+    """A target memory's record as it stands now."""
     return _decayed(context, memory, value, context.graph.subtract(context.state.now(), timestamp))
 
 

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from impel.compiler.compiled import Kind
 from impel.compiler.expressions.lowering import Lowering
 from impel.compiler.state.lifecycle import Lifecycle
-from impel.compiler.state.slack import LEAST_SLACK
 from impel.compiler.state_table import STATUSES
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number, truth
 from impel.ir.graph import Node
-from impel.ir.program import NOTHING
+from impel.ir.program import LEAST_SLACK, NOTHING
 from impel.syntax.expressions.ast import Call, Name, Syntax, walk
 from impel.wording import quoted, suggest_or_list
 

@@ -27,7 +27,8 @@ def fresh_key(context: Context, place: Path) -> Node:
 
 def _occasion(context: Context) -> list[Node]:
     state = context.state
-    parts = [state.given("seed"), state.given("agent_key")]
+    # An agent with no id draws as agent 0 does.
+    parts = [state.given("seed"), context.graph.line(state.given("agent_key"), within=(0.0, WHOLE_LIMIT))]
     return [*parts, state.given("time") if context.draw_timestamp is None else context.draw_timestamp]
 
 

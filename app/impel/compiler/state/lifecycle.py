@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from impel.compiler.compiled import Spans
 from impel.compiler.state import chance
-from impel.compiler.state.slack import LEAST_SLACK, slack
+from impel.compiler.state.slack import slack
 from impel.compiler.state_table import NONE, STATUSES
 from impel.compiler.symbols.context import Context
 from impel.ir.graph import Node
-from impel.ir.program import AGENT, NOTHING, Op
+from impel.ir.program import AGENT, LEAST_SLACK, NOTHING, Op
 from impel.schema.brain import Root
 
 _PLAIN_NUMBER = re.compile(r"\d+(\.\d+)?", re.ASCII)
@@ -200,7 +200,7 @@ class Lifecycle:
         failed = graph.where(
             graph.both(has_failed, graph.above(seconds, LEAST_SLACK)), self._last_target, graph.constant(NONE)
         )
-        state.write(key, failed, seconds)
+        state.remember(key, failed, seconds)
         return graph.either(graph.above(waiting, 0.0), graph.apply(Op.EQUAL, state.member_key(self.domain), failed))
 
     @property

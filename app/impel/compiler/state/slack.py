@@ -1,9 +1,7 @@
-"""Spans of time are compared with some slack, since a game's clock is a sum of rounded ticks, often in float32."""
+"""Compares spans of time with the slack that the engine's clock has."""
 
 from impel.ir.graph import Graph, Node
-from impel.ir.program import Op
-
-SLACK_SHARE, LEAST_SLACK, MOST_SLACK = 0.01, 1e-6, 1e-3
+from impel.ir.program import LEAST_SLACK, MOST_SLACK, SLACK_SHARE, Op
 
 
 def slack_of(span: float) -> float:

@@ -82,9 +82,10 @@ class GraphEvaluation:
         self._history = History(static_graph.brain, situation.history, self._what_if) if situation.history else None
         self.state = self._history.state if self._history else request.get("state")
         ids = [[member["id"] for member in request["targets"][group.name]] for group in compiled.groups]
-        situate(static_graph.blueprint, batch := batch_of(static_graph.blueprint, request), request, self.state)
+        batch = batch_of(static_graph.blueprint, request)
+        lists = situate(static_graph.blueprint, batch, request, self.state).lists
         inputs, self._warnings = input_columns(compiled.program, batch), batch.warnings
-        self._table = table = run_once(compiled.program, static_graph.listing, inputs, max([1, *map(len, ids)]))
+        self._table = table = run_once(compiled.program, static_graph.listing, inputs, lists, max([1, *map(len, ids)]))
         rows = {AGENT: table[:1], **{domain: table[: len(each)] for domain, each in enumerate(ids, FIRST_GROUP)}}
         self._trace = Trace(lambda result: [row[result.instruction] for row in rows[result.domain]], ids)
         self._head = [table[0][result.instruction] for result in static_graph.head]

@@ -16,7 +16,6 @@ from impel.editor.schemas.previews import MapAxis, MapReply, MapRequest, Sweep
 from impel.errors import refusal
 from impel.ir.assembler import assemble
 from impel.ir.program import AGENT, FIRST_GROUP, Result
-from impel.runtime.batches import run_batch
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
 
@@ -64,10 +63,10 @@ class _Sweeping:
         batch = batch_of(self._static_graph.blueprint, self._request, width * height)
         for axis, numbers in [(x, np.tile(x.numbers, height)), *([(y, np.repeat(y.numbers, width))] if y else [])]:
             batch.columns[axis.variable.column][self._rows(axis.domain)] = numbers
-        situate(self._static_graph.blueprint, batch, self._request, self._state)
+        tick = situate(self._static_graph.blueprint, batch, self._request, self._state)
 
         def columns(*results: Result) -> list[Array]:
-            whole = run_batch(assemble(compiled.program, results), batch)
+            whole = tick.run(assemble(compiled.program, results))
             return [
                 column[self._rows(result.domain)].astype(float) for column, result in zip(whole, results, strict=True)
             ]

@@ -11,12 +11,12 @@ from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, batch_key
 from impel.errors import RequestError
 from impel.formats.engine_json import in_usual_shapes
 from impel.ir.keys import WHOLE_LIMIT, key_of
+from impel.runtime.batch_tick import BatchTick
 from impel.runtime.brain import Blueprint, state_format
 from impel.runtime.requests import fields
 from impel.runtime.requests.columns import Batch
 from impel.runtime.requests.options import options_reader, read_events_or_reports
 from impel.runtime.requests.plain_lists import Array
-from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.batch_state import read_states, taken
 from impel.runtime.state.events_and_reports import EventsAndReports
 from impel.runtime.state.stored import LATEST_TIME
@@ -169,16 +169,16 @@ def batch_of(blueprint: Blueprint, request: Mapping[str, Any], agents: int = 1) 
     return Batch(compiled, blueprint.limits, inputs, targets, np.full(agents, int(key_of(agent))))
 
 
-def situate(blueprint: Blueprint, batch: Batch, request: Mapping[str, Any], state: Any) -> None:
+def situate(blueprint: Blueprint, batch: Batch, request: Mapping[str, Any], state: Any) -> BatchTick:
     """Gives every agent of the batch the state, and what the request tells of time and events."""
     compiled, form, agents = blueprint.compiled, state_format(blueprint), batch.agents
-    tick = BatchTick(compiled, form, batch, request.get("time"), request.get("seed", 0))
+    tick = BatchTick(compiled, form, batch, request.get("time"), request.get("seed", 0), "id" in request)
     if state is not None:
         tick.recall(taken(read_states(form, [state], 1, None, []), np.zeros(agents, np.intp)))
     if "events" in request or "ended" in request:
         events, ended = ([request.get(key)] * agents for key in ("events", "ended"))
-        tick.receive(EventsAndReports(compiled), events, ended, has_ids="id" in request)
-    tick.look_at_members()
+        tick.receive(EventsAndReports(compiled), events, ended)
+    return tick
 
 
 def _column(variable: Input, values: list[Any], agents: int) -> Array:

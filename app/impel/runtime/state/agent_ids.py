@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from impel.compiler.state.slack import slack_of
 from impel.errors import refusal
 from impel.limits import Limits
 from impel.runtime.requests.plain_lists import Array
-from impel.runtime.state.clock import is_within
 from impel.runtime.state.stored import read_key
 
 # The game's seconds for which the state of an agent that is left out is kept, from its last decision.
@@ -40,7 +40,8 @@ def repeated_id(keys: Array) -> str | None:
 
 def is_awaited(keys: Array, times: Array, attendance: Attendance) -> Array:
     """Whether each of some agents that were left out is still kept."""
-    return np.asarray(is_within(attendance.now - times, KEPT_SECONDS) & ~np.isin(keys, attendance.forgotten))
+    has_time_left = KEPT_SECONDS - (attendance.now - times) > slack_of(KEPT_SECONDS)
+    return np.asarray(has_time_left & ~np.isin(keys, attendance.forgotten))
 
 
 def matched(earlier: Array, is_kept: Array, keys: Array) -> tuple[Array, Array]:

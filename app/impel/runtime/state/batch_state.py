@@ -1,7 +1,6 @@
 """The states of a batch's agents, as columns."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import repeat
 from typing import Any, overload
 
 import numpy as np
@@ -22,8 +21,8 @@ from impel.runtime.state.agent_ids import (
     within_limit,
 )
 from impel.runtime.state.plain_columns import gaps_as_none, key_json, listed, name_json, plain_columns, plain_keys
-from impel.runtime.state.stored import VERSION, StateFormat, is_given, read_key, written
-from impel.runtime.state.target_memories import TargetMemoryTable
+from impel.runtime.state.records import NO_RECORDS, Records, entries_of, joined, merged, records_of, taken_records
+from impel.runtime.state.stored import VERSION, StateFormat, is_given, key_text, read_key
 from impel.wording import counted
 
 _SHARED_KEYS = ("version", "brain", "agents", "keys", "absent")
@@ -36,7 +35,7 @@ class BatchState(Sequence[dict[str, Any]]):
     are in `to_dict()` but not in `list(state)`.
     """
 
-    __slots__ = ("_absent", "_agents", "_forgotten", "_form", "_keys", "_slots", "_target_memories", "_times")
+    __slots__ = ("_absent", "_agents", "_forgotten", "_form", "_keys", "_records", "_slots", "_times")
 
     def __init__(
         self,
@@ -44,7 +43,7 @@ class BatchState(Sequence[dict[str, Any]]):
         agents: int,
         times: Array,
         slots: Sequence[Array],
-        target_memories: Sequence[TargetMemoryTable],
+        records: Records,
         keys: Array | None,
         absent: "BatchState | None" = None,
         forgotten: Array = NO_KEYS,
@@ -55,7 +54,7 @@ class BatchState(Sequence[dict[str, Any]]):
         """
         self._absent, self._forgotten = absent, forgotten
         self._form, self._agents, self._keys = form, agents, keys
-        self._times, self._slots, self._target_memories = times, slots, target_memories
+        self._times, self._slots, self._records = times, slots, records
 
     def __len__(self) -> int:
         return self._agents
@@ -76,8 +75,9 @@ class BatchState(Sequence[dict[str, Any]]):
         agent = range(self._agents)[index]
         time = self._times.item(agent if self._times.ndim else 0)
         slots = [column.item(agent) for column in self._slots]
-        key = None if self._keys is None else self._keys.item(agent)
-        return self._form.write(key, time, slots, [table.entries_of(agent) for table in self._target_memories])
+        key = NO_KEY if self._keys is None else self._keys.item(agent)
+        target_memories = entries_of(self._records, agent, len(self._form.layout.target_memories))
+        return self._form.write(key, time, slots, target_memories)
 
     def to_dict(self) -> dict[str, Any]:
         """The states as plain JSON data, which `decide_batch` also takes: one agent's keys, each with a list."""
@@ -100,13 +100,20 @@ class BatchState(Sequence[dict[str, Any]]):
                 state[slot.key] = from_json(key_json(column))
             else:
                 state[slot.key] = from_json(name_json(slot, column)) if slot.form == "name" else listed(slot, column)
-        for memory, table in zip(layout.target_memories, self._target_memories, strict=True):
-            if len(table.places):
-                entries = {owner: written(table.entries_of(owner)) for owner in np.unique(table.owners).tolist()}
-                state[memory.key] = list(map(entries.get, range(self._agents), repeat(False)))
+        for position, memory in enumerate(layout.target_memories):
+            if len(records := self._records[self._records["memory"] == position]):
+                state[memory.key] = _written_records(records, self._agents)
         if self._absent:
             state["absent"] = self._absent._written(from_json)
         return state
+
+
+def _written_records(records: Records, agents: int) -> list[Any]:
+    column: list[Any] = [False] * agents
+    for agent, _, key, value, timestamp in records.tolist():
+        column[agent] = entries = column[agent] or {}
+        entries[key_text(key)] = [value, timestamp]
+    return column
 
 
 def for_orjson(state: BatchState) -> dict[str, Any]:
@@ -114,8 +121,13 @@ def for_orjson(state: BatchState) -> dict[str, Any]:
     return state._written(orjson.Fragment)
 
 
-def parts_of(state: BatchState) -> tuple[Array, Sequence[Array], Sequence[TargetMemoryTable]]:
-    return state._times, state._slots, state._target_memories
+def parts_of(state: BatchState) -> tuple[Array, Sequence[Array], Records]:
+    return state._times, state._slots, state._records
+
+
+def add_records(state: BatchState, records: Records) -> None:
+    """To a state that `taken` has just made."""
+    state._records = merged(state._records, records)
 
 
 def read_states(
@@ -164,9 +176,7 @@ def taken(state: BatchState, agents: Array) -> BatchState:
     slots = [
         np.append(column, slot.start)[agents] for slot, column in zip(form.layout.slots, state._slots, strict=True)
     ]
-    return BatchState(
-        form, len(agents), times[agents], slots, [table.taken(agents) for table in state._target_memories], None
-    )
+    return BatchState(form, len(agents), times[agents], slots, taken_records(state._records, agents), None)
 
 
 def _times_of(state: BatchState) -> Array:
@@ -198,12 +208,9 @@ def _joined(first: BatchState, second: BatchState) -> BatchState:
     """Both have keys."""
     times = np.concatenate([_times_of(first), _times_of(second)])
     slots = list(map(np.concatenate, zip(first._slots, second._slots, strict=True)))
-    target_memories = [
-        one.followed_by(other, len(first))
-        for one, other in zip(first._target_memories, second._target_memories, strict=True)
-    ]
+    records = joined(first._records, second._records, len(first))
     keys = np.concatenate([np.asarray(first._keys), np.asarray(second._keys)])
-    return BatchState(first._form, len(times), times, slots, target_memories, keys)
+    return BatchState(first._form, len(times), times, slots, records, keys)
 
 
 def _converted(form: StateFormat, given: Any, warnings: list[str], path: str = "state") -> BatchState:
@@ -217,7 +224,7 @@ def _converted(form: StateFormat, given: Any, warnings: list[str], path: str = "
     version, brain = given.get("version"), given.get("brain")
     is_own = type(version) in (int, float) and version == VERSION and brain == form.brain
     if is_own and (plain := plain_columns(form, lists, agents)):
-        state = BatchState(form, agents, *plain, [TargetMemoryTable.of({}) for _ in form.layout.target_memories], keys)
+        state = BatchState(form, agents, *plain, NO_RECORDS, keys)
     else:
         rows = zip(*map(gaps_as_none, lists.values()), strict=True) if lists else [()] * agents
         states = [dict(zip(("version", "brain", *lists), (version, brain, *row), strict=True)) for row in rows]
@@ -233,13 +240,10 @@ def _of_rows(form: StateFormat, rows: Sequence[Any], keys: Array | None, warning
     notes: list[str] = []
     read = [form.read(state, notes, f"{path}[{agent}]") for agent, state in enumerate(rows)]
     warnings += list(dict.fromkeys(notes))
-    times = np.array([NOTHING if each.time is None else each.time for each in read], np.float64)
+    times = np.array([each.time for each in read], np.float64)
     slots = np.array([each.slots for each in read], np.float64).reshape(len(read), len(form.layout.slots)).T.copy()
-    target_memories = [
-        TargetMemoryTable.of_agents([each.target_memories[i] for each in read])
-        for i in range(len(form.layout.target_memories))
-    ]
-    return BatchState(form, len(read), times, list(slots), target_memories, keys)
+    records = records_of({agent: each.target_memories for agent, each in enumerate(read) if any(each.target_memories)})
+    return BatchState(form, len(read), times, list(slots), records, keys)
 
 
 def _columns_of(state: Mapping[str, Any], most_agents: int) -> tuple[int, dict[str, list[Any]], Array | None]:

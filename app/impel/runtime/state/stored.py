@@ -10,6 +10,7 @@ import orjson
 from impel.compiler.state_table import GONE, KINDS, Slot, StateLayout, kind_of
 from impel.errors import RequestError, refusal
 from impel.ir.keys import WHOLE_LIMIT
+from impel.ir.program import NOTHING
 from impel.limits import Limits
 from impel.runtime.requests.fields import as_object
 from impel.wording import described, quoted
@@ -30,9 +31,9 @@ Entries: TypeAlias = dict[float, tuple[float, float]]
 
 
 class Remembered(NamedTuple):
-    """In the order of the brain's slots and target memories. `time` is that of the last decision, if it was kept."""
+    """In the order of the brain's slots and target memories. `time` is the last decision's, or NOTHING."""
 
-    time: float | None
+    time: float
     slots: list[float]
     target_memories: list[Entries]
 
@@ -53,14 +54,14 @@ class StateFormat:
         self.safe_entries = (limits.state_bytes - 6 * sum(map(len, texts))) // MOST_ENTRY_BYTES - len(texts) - 2
 
     def new(self) -> Remembered:
-        return Remembered(None, self._starts.copy(), [{} for _ in self._target_memories])
+        return Remembered(NOTHING, self._starts.copy(), [{} for _ in self._target_memories])
 
     def read(self, state: Any, warnings: list[str], path: str = "state") -> Remembered:
         """What the brain no longer has is dropped, and what is new takes its start value."""
         is_usual = type(state) is dict and type(version := state.get("version")) is int and version == VERSION
         if not is_usual and not self._has_header(state, path):
             return self.new()
-        time, slots = None, self._starts.copy()
+        time, slots = NOTHING, self._starts.copy()
         target_memories: list[Entries] = [{} for _ in self._target_memories] if self._target_memories else []
         readers, entry_count, has_dropped = self._readers, 0, False
         for key, value in state.items():
@@ -88,11 +89,11 @@ class StateFormat:
         return Remembered(time, slots, target_memories)
 
     def write(
-        self, agent: float | None, time: float, slots: Iterable[float], target_memories: Sequence[Entries] = ()
+        self, agent: float, time: float, slots: Iterable[float], target_memories: Sequence[Entries] = ()
     ) -> dict[str, Any]:
-        """`agent` is the key of the id that the state is made for."""
+        """`agent` is the key of the id that the state is made for, or NONE."""
         state: dict[str, Any] = {"version": VERSION, "brain": self.brain}
-        if agent is not None:
+        if agent >= 0:
             state["agent"] = key_text(agent)
         if self._is_timed:
             state["time"] = time

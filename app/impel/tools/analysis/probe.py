@@ -9,12 +9,12 @@ from impel.compiler.compiled import CompiledBrain, Input, Kind, Site
 from impel.errors import refusal
 from impel.ir.assembler import assemble
 from impel.ir.routine import Routine
-from impel.runtime.batches import run_batch, typed_column
+from impel.runtime.batch_tick import BatchTick
+from impel.runtime.batches import typed_column
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.requests.columns import Batch
 from impel.runtime.requests.fields import path_text
 from impel.runtime.requests.plain_lists import Array
-from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.stored import StateFormat
 from impel.syntax.yaml.nodes import Path
 from impel.wording import did_you_mean
@@ -54,8 +54,7 @@ def probe(
         variable = Input(site.name, kind, compiled.override_columns[path], None, None, site.choices, "")
         batch.add(path_text(path), value, variable, site.domain)
     batch.raise_errors()
-    BatchTick(compiled, StateFormat(brain.name, compiled.state, limits), batch, None, seed).look_at_members()
-    columns = iter(run_batch(routine, batch))
+    columns = iter(BatchTick(compiled, StateFormat(brain.name, compiled.state, limits), batch, None, seed).run(routine))
     return {
         path: typed_column(compiled, sites[path].kind, [next(columns) for _ in sites[path].results]) for path in wanted
     }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from impel.compiler.compiled import Kind
-from impel.compiler.state.slack import LEAST_SLACK
+from impel.ir.program import LEAST_SLACK
 from impel.runtime.brain import blueprint_of
 from impel.runtime.decisions import BatchLayer
 from impel.runtime.requests.plain_lists import Array

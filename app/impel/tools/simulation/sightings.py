@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from impel.runtime.requests.plain_lists import Array
-from impel.runtime.state.target_memories import ranges_from
+from impel.runtime.state.records import ranges_from
 from impel.tools.simulation.population import ID, places_in
 
 

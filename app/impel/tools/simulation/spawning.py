@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impel.compiler.state.slack import LEAST_SLACK
+from impel.ir.program import LEAST_SLACK
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
 from impel.tools.simulation.effects import Applier

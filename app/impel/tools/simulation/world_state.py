@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impel.compiler.state.slack import LEAST_SLACK
 from impel.errors import ContentError
-from impel.ir.program import AGENT
+from impel.ir.program import AGENT, LEAST_SLACK
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
 from impel.tools.simulation.formulas import FormulaContext

@@ -84,8 +84,10 @@ def _own_results(compiled: CompiledBrain) -> dict[Division, Sequence[Result]]:
     """What no decision is computed from is judged by what an event stores of it, or else by its own value."""
     if not compiled.divisions:
         return {}
-    decided = _behind(compiled, (result.instruction for result in compiled.program.routines["decide"]))
-    handled = [(_behind(compiled, each.changes), each.changes) for each in compiled.handlers.values()]
+    roots = [result.instruction for result in compiled.program.routines["decide"]]
+    decided = _behind(compiled, [*roots, *(operand for each in compiled.program.writes for operand in each.operands)])
+    stored_by_event = [[node for _, node in each.changes] for each in compiled.handlers.values()]
+    handled = [(_behind(compiled, changes), changes) for changes in stored_by_event]
     own: dict[Division, Sequence[Result]] = {}
     for division in compiled.divisions:
         node, path, _ = division

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from impel.compiler.compiled import CompiledBrain, Input, Kind
 from impel.compiler.state_table import NONE, STATUSES, kind_of
-from impel.ir.program import Instruction, Op
+from impel.ir.program import LOADS, Instruction, Op
 from impel.tools.analysis.sampling.space import Space
 
 Interval: TypeAlias = tuple[float, float]
@@ -51,7 +51,7 @@ class Intervals:
             if (op is Op.LOAD and numbers[0] in machines) or not self.settled.isdisjoint(operands):
                 self.settled.add(node)
                 low, high = ANY
-            elif op is Op.LOAD:
+            elif op in LOADS:
                 low, high = self.columns[int(numbers[0])]
             else:
                 low, high = sampled.get(node) or image(instruction, [self.nodes[each] for each in operands])

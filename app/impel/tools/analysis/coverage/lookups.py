@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from impel.compiler.compiled import CompiledBrain
 from impel.compiler.state_table import kind_of
-from impel.ir.program import AGENT, Op, Result
+from impel.ir.program import AGENT, LOADS, Op, Result
 from impel.tools.analysis.coverage.draws import draw_key
 from impel.tools.analysis.coverage.intervals import Interval
 from impel.tools.analysis.coverage.inverses import Need, Ways, has_inverse
@@ -31,7 +31,7 @@ class Sources(dict[int, frozenset[int]]):
         found, seen = [], set(pending := list(dict.fromkeys(roots)))
         for node in pending:
             op = instructions[node].op
-            if op in (Op.CONSTANT, Op.LOAD) or draw_key(instructions, node) is not None:
+            if op in (Op.CONSTANT, *LOADS) or draw_key(instructions, node) is not None:
                 continue
             if node in whole or not (op in AGGREGATES or has_inverse(instructions, node)):
                 found.append(node)

@@ -11,8 +11,8 @@ import numpy as np
 
 from impel.compiler.state_table import kind_of
 from impel.runtime.requests.plain_lists import Array
-from impel.runtime.state.batch_state import BatchState, parts_of, taken
-from impel.runtime.state.target_memories import TargetMemoryTable, places_of, ranges_from
+from impel.runtime.state.batch_state import BatchState, add_records, parts_of, taken
+from impel.runtime.state.records import Records, new_records, ranges_from
 from impel.tools.analysis.sampling.playing import Run
 from impel.tools.analysis.sampling.survey import Survey
 
@@ -30,15 +30,12 @@ class Memory:
 
     def write(self, state: BatchState, agents: Array, values: Array, members: Array) -> None:
         """`members` has the count of each of these agents' members, who all get its value."""
-        times, slots, target_memories = parts_of(state)
+        times, slots, _ = parts_of(state)
         if self.domain is None:
             slots[self._position][agents] = values
             return
-        assert isinstance(target_memories, list)
-        owners = agents.repeat(members)
-        places = places_of(owners, ranges_from(np.zeros_like(members), members))
-        entries = TargetMemoryTable(places, values.repeat(members), times[owners])
-        target_memories[self._position] = target_memories[self._position].merged(entries)
+        owners, keys = agents.repeat(members), ranges_from(np.zeros_like(members), members)
+        add_records(state, new_records(owners, self._position, keys, values.repeat(members), times[owners]))
 
     def attainable(self, low: Array, high: Array, drawn: Array) -> Array:
         """A value in each interval that the memory can take, or NaN. Also NaN where an agent's own memory will do."""
@@ -57,16 +54,18 @@ class Memory:
     def _seen(self) -> Array:
         return np.unique(np.concatenate([self._values(run.after) for run in self._survey.runs]))
 
+    def _records(self, state: BatchState) -> Records:
+        records = parts_of(state)[2]
+        return records.compress(records["memory"] == self._position)
+
     def _values(self, state: BatchState) -> Array:
-        _, slots, target_memories = parts_of(state)
-        return slots[self._position] if self.domain is None else target_memories[self._position].values
+        return parts_of(state)[1][self._position] if self.domain is None else self._records(state)["value"]
 
     def _greatest(self, state: BatchState, sign: int) -> Array:
-        _, slots, target_memories = parts_of(state)
         if self.domain is None:
-            return sign * slots[self._position]
-        table, found = target_memories[self._position], np.full(len(state), -np.inf)
-        np.maximum.at(found, table.owners, sign * table.values)
+            return sign * self._values(state)
+        records, found = self._records(state), np.full(len(state), -np.inf)
+        np.maximum.at(found, records["agent"], sign * records["value"])
         return found
 
     def _movers(self, run: Run, sign: int) -> Array:

@@ -7,7 +7,7 @@ from functools import cache
 from random import Random
 from typing import Any, TypeAlias
 
-from impel.ir.program import FIRST_GROUP, Op, Program
+from impel.ir.program import FIRST_GROUP, LOADS, Op, Program
 from impel.tools.analysis.coverage.draws import draw_key
 from impel.tools.analysis.coverage.intervals import HUGE, MOST_MEMBERS, Interval, Intervals, image
 from impel.tools.analysis.coverage.inverses import Inverses, Need, below, has_inverse
@@ -91,12 +91,12 @@ class Solver:
 
     def _freedom(self, box: Box, found: Box, need: Need) -> int:
         """How many of the columns that it is computed from are still open."""
-        loads = (each for each in self._terms(need.node) if self._instructions[each].op is Op.LOAD)
+        loads = (each for each in self._terms(need.node) if self._instructions[each].op in LOADS)
         return sum(low < high for low, high in (self._interval(box, found, each) for each in loads))
 
     def _interval(self, box: Box, found: Box, node: int) -> Interval:
         instruction, known = self._instructions[node], dict[int, Interval]()
-        if instruction.op is Op.LOAD:
+        if instruction.op in LOADS:
             column = int(instruction.numbers[0])
             return found.get(column) or box.get(column) or self.intervals.nodes[node]
         if instruction.op in COMPARISONS or not self._is_arithmetic(node):
@@ -118,7 +118,7 @@ class Solver:
             return [(found, way) for way in self._lookups.ways(node, low, high)]
         if not max(low, least) <= min(high, most):
             return []
-        if instruction.op is Op.LOAD:
+        if instruction.op in LOADS:
             changes = self._narrowed(int(instruction.numbers[0]), max(low, least), min(high, most))
             return [({**found, **changes}, ())] if changes else []
         if (key := draw_key(self._instructions, node)) is not None:

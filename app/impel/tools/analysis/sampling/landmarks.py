@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from impel.compiler.compiled import CompiledBrain
-from impel.ir.program import Instruction, Op
+from impel.ir.program import LOADS, Instruction, Op
 
 COMPARISONS = (Op.LESS, Op.LESS_OR_EQUAL, Op.EQUAL)
 _PASSING = (Op.MINIMUM, Op.MAXIMUM, Op.BROADCAST, Op.GREATEST, Op.SUM, Op.FLOOR, Op.CEIL, Op.ROUND, Op.LENGTH)
@@ -19,13 +19,11 @@ def landmarks_of(compiled: CompiledBrain) -> dict[int, set[float]]:
 
     Each threshold is carried back through the arithmetic before it, as far as that can be undone.
     """
-    instructions, target_memories = compiled.program.instructions, compiled.state.target_memories
+    instructions = compiled.program.instructions
     columns, stored = _carried_back(instructions, defaultdict(set)), defaultdict[int, set[float]](set)
     # A memory's thresholds are also those of what events store in it.
     for handler in compiled.handlers.values():
-        written = [*handler.memories, *(target_memories[each.target_memory].value_column for each in handler.recalls)]
-        count = len(handler.memories)
-        for column, node in zip(written, handler.changes[:count] + handler.changes[count + 1 :: 2], strict=True):
+        for column, node in handler.changes:
             stored[node].update(columns.get(column, ()))
     return _carried_back(instructions, stored) if stored else columns
 
@@ -38,7 +36,7 @@ def _carried_back(instructions: Sequence[Instruction], wanted: defaultdict[int, 
         values = _thinned(wanted.pop(node, set()))
         if instruction.op is Op.SUM:
             columns[-int(instruction.numbers[0])].update(_tidied(values))
-        if instruction.op is Op.LOAD:
+        if instruction.op in LOADS:
             columns[int(instruction.numbers[0])].update(_tidied(values))
         else:
             for operand, before in _carried(instruction, values, [known.get(each) for each in instruction.operands]):

@@ -1,6 +1,6 @@
 """Asks a brain about a sample, and keeps the columns that an analysis wants."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,11 +11,10 @@ import numpy as np
 from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, Input, Kind, batch_key
 from impel.ir.assembler import assemble
 from impel.ir.program import AGENT, FIRST_GROUP, Op, Outcome, Result
-from impel.runtime.batches import run_batch
+from impel.runtime.batch_tick import BatchTick
 from impel.runtime.brain import Blueprint, state_format
 from impel.runtime.requests.columns import Batch
 from impel.runtime.requests.plain_lists import Array
-from impel.runtime.state.batch import BatchTick
 from impel.runtime.state.batch_state import BatchState, read_states, taken
 from impel.runtime.state.events_and_reports import EventsAndReports
 from impel.tools.analysis.sampling.samples import Request, Sample
@@ -95,7 +94,6 @@ class Player:
         # Agents that are drawn apart take every branch, so finding what could be skipped would be time lost.
         self.routine = assemble(replace(self.compiled.program, branches={}), [*self._head, *self.watched])
         self._form, self._events_and_reports = state_format(blueprint), EventsAndReports(self.compiled)
-        self._dividing_events = {str(each.path[1]) for each in self.compiled.divisions if each.path[0] == "events"}
         self.has_past = _has_past(self.compiled, self.watched)
         self.left_out: Sequence[Dimension] = ()
         # None until budget.py has measured it.
@@ -134,17 +132,14 @@ class Player:
             }
             targets[group.name] = {**columns, "counts": sample.counts[group.name], "id": sample.member_ids[group.name]}
         batch = Batch(compiled, self.blueprint.limits, inputs, targets, sample.ids)
-        tick = BatchTick(compiled, self._form, batch, sample.time, sample.seed)
+        tick = BatchTick(compiled, self._form, batch, sample.time, sample.seed, sample.has_ids)
         # By position, whatever the ids.
         tick.recall(before and taken(before, np.arange(len(sample))))
         if sample.events or sample.ended:
             events = [self._sent_events(each) for each in sample.events] if sample.events and self.left_out else None
-            tick.receive(self._events_and_reports, events or sample.events, sample.ended, sample.has_ids)
-        tick.look_at_members()
-        for name in self._dividing_events if sample.events else ():
-            batch.columns.update(self._fields(sample, name))
+            tick.receive(self._events_and_reports, events or sample.events, sample.ended)
         batch.columns.update(given or {})
-        results, count = run_batch(self.routine, batch), len(self._head)
+        results, count = tick.run(self.routine), len(self._head)
         watched = dict(zip(self.watched, results[count:], strict=True))
         return Run(self, sample, before, tick.next_state(results), results[:count], watched)
 
@@ -162,20 +157,6 @@ class Player:
 
     def _sent_events(self, events: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         return [self._sent(each, self.space.events[each["type"]]) for each in events]
-
-    def _fields(self, sample: Sample, name: str) -> Iterator[tuple[int, Array]]:
-        """The columns of each agent's last such event, so that the parts of its handler can be watched."""
-        events = [next((each for each in own[::-1] if each["type"] == name), {}) for own in sample.events or ()]
-        handler, ids = self.compiled.handlers[name], sample.ids.tolist()
-        roles = [(each.get("source"), each.get("target"), own) for each, own in zip(events, ids, strict=True)]
-        flags = [(a is not None, b is not None, b is not None and a == b, b == own) for a, b, own in roles]
-        yield from zip(handler.flags, np.array(flags, float).T.copy(), strict=True)
-        for field in handler.fields:
-            dimension, codes = self.space.events[name][field.name], self.compiled.enum_names
-            values = np.array([dimension.encoded(each.get(field.name, field.typical)) for each in events])
-            if field.choices:
-                values = np.array([float(codes.index(each)) for each in dimension.choices])[values.astype(np.intp)]
-            yield from enumerate(values.reshape(len(events), -1).T.copy(), field.column)
 
     def states(self, state: Any, size: int) -> BatchState | None:
         """One agent's state, for so many."""

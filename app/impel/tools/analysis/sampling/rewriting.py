@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from impel.ir.graph import Graph, Node
+from impel.ir.graph import Graph, Node, moved
 from impel.ir.program import AGENT, Result
 from impel.tools.analysis.sampling.playing import Player
 
@@ -21,9 +21,8 @@ class Rewriting:
             graph.add_column(domain)
         self._added = dict.fromkeys([graph.add_column(AGENT), graph.add_column(AGENT)], -1.0)
         self.nodes: list[Node] = []
-        for position, (op, domain, operands, numbers) in enumerate(program.instructions):
-            node = graph.emit(op, domain, tuple([self.nodes[each] for each in operands]), numbers)
-            self.nodes.append(altered(graph, position, node))
+        for position, instruction in enumerate(program.instructions):
+            self.nodes.append(altered(graph, position, graph.emit(*moved(instruction, self.nodes))))
 
     def moved(self, result: Result) -> Result:
         return result._replace(instruction=self.nodes[result.instruction])
@@ -31,10 +30,10 @@ class Rewriting:
     def player(self, watched: Iterable[Result]) -> Player:
         """`watched` are results of the new graph."""
         old, compiled = self._player, self._player.compiled
-        program = replace(
-            self.graph.program({"decide": tuple(map(self.moved, compiled.program.routines["decide"]))}),
-            searches=compiled.program.searches,
-        )
+        routines = {"decide": tuple(map(self.moved, compiled.program.routines["decide"]))}
+        writes = (moved(each, self.nodes) for each in compiled.program.writes)
+        program = self.graph.program(routines, writes, compiled.program.tick)
+        program = replace(program, searches=compiled.program.searches)
         state = compiled.state._replace(resting={**compiled.state.resting, **self._added})
         blueprint = old.blueprint._replace(compiled=replace(compiled, program=program, state=state))
         return Player(blueprint, old.space, watched, map(self.moved, old.doubts))

@@ -41,9 +41,6 @@ def usages(space: Space, brains: Iterable[CompiledBrain]) -> dict[Dimension, Usa
         }
         effects = [node for action in compiled.actions for node in action.effects.values()]
         _note(compiled.program.instructions, numbers, effects)
-        for handler in compiled.handlers.values():
-            read = {place: numbers[column] for place, column in enumerate(handler.reads) if column in numbers}
-            _note(handler.program.instructions, read, [])
     return found
 
 

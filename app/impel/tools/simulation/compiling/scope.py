@@ -164,7 +164,7 @@ class Scope:
         graph, context = self.graph, self.context
         results = [graph.result(*pair) for pair in zip(nodes, domains or [AGENT] * len(nodes), strict=True)]
         layout = context.state.layout(next_values := list[Result]())
-        sources = self._sources | {column: _GIVEN[name] for name, column in layout.given.items()}
+        sources = self._sources | {column: _GIVEN[name] for name, column in layout.given.items() if name in _GIVEN}
         for domain, column in layout.member_keys.items():
             sources[column] = Source(Holder.MEMBERS, "id", context.group_name(domain))
         reached = [graph[node] for node in graph.reached(result.instruction for result in results)]

@@ -1,9 +1,9 @@
 /* A weighted draw as a race: each option waits an exponential time divided by its score.
  * Each brings its own chance, so the order in which members arrive does not sway the draw. */
-#include "frame.h"
+#include "../frame.h"
+#include "../heap.h"
+#include "../math/exponentials.h"
 #include "groups.h"
-#include "heap.h"
-#include "math/exponentials.h"
 
 /* One agent's rows of one option. */
 typedef struct option_rows {
