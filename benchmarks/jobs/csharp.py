@@ -11,6 +11,7 @@ from benchmarks.timing import Effort, best_seconds
 from impel.cli.exporting import Export
 from scripts.bootstrap.dotnet import BUILT, core_library, ensure_sdk, sources_in
 from scripts.bootstrap.environment import ROOT
+from scripts.bootstrap.programs import MONO
 
 AGENTS, OBJECTS, PEOPLE = 500, 12, 4
 # Enough for the JIT to have compiled its final code.
@@ -22,7 +23,7 @@ def measure(effort: Effort) -> Iterator[Row]:
     Export([ROOT / "content" / "resident.yaml"], folder, "Impel.Brains", False).run()
     sources = sources_in(ROOT / "benchmarks" / "csharp", folder)
     dotnet, program = sdk.executable(folder / "Crowd.dll", sources, [core_library(sdk)], is_standard=True)
-    for name, runtime in ((".NET", dotnet), ("Mono", shutil.which("mono"))):
+    for name, runtime in ((".NET", dotnet), ("Mono", MONO.find() or shutil.which("mono"))):
         if runtime:
             command = [runtime, program, str(folder / "Resident.impel"), *map(str, (AGENTS, OBJECTS, PEOPLE))]
             with subprocess.Popen(

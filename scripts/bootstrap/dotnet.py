@@ -121,9 +121,11 @@ def core_library(sdk: Sdk) -> Path:
     return sdk.library(output, sources_in(PACKAGE / "Runtime" / "Core"), (), "-unsafe", documented(output))
 
 
-def host_command(sdk: Sdk) -> list[str]:
-    """The program that answers requests through the C# runtime."""
-    return sdk.executable(BUILT / "Host.dll", sources_in(ROOT / "scripts" / "csharp"), [core_library(sdk)])
+def host_command(sdk: Sdk, runtime: str | None = None) -> list[str]:
+    """The program that answers requests through the C# runtime, on .NET or on another, such as Mono."""
+    sources = sources_in(ROOT / "scripts" / "csharp")
+    dotnet, host = sdk.executable(BUILT / "Host.dll", sources, [core_library(sdk)], is_standard=True)
+    return [runtime or dotnet, host]
 
 
 def sources_in(*folders: Path) -> list[Path]:

@@ -72,6 +72,7 @@ CLANG_FORMAT = DebianProgram("clang-format 14", ("clang-format-14",), ("clang-fo
 CLANG_TIDY = DebianProgram("clang-tidy 14", ("clang-tidy-14",), ("clang-tidy-14",))
 QEMU = DebianProgram("QEMU", ("qemu-aarch64",), ("qemu-user",))
 DOTNET = CondaProgram("The .NET SDK", "dotnet", ("lib/dotnet/dotnet", "dotnet/dotnet.exe"), ("dotnet-sdk=8",))
+MONO = CondaProgram("Mono", "mono", ("bin/mono",), ("mono=6.12",))
 NGINX = CondaProgram("nginx", "deployment", ("sbin/nginx",), (f"nginx={NGINX_SERIES}", "docker-compose"))
 COMPOSE = NGINX._replace(title="Docker Compose", paths=("bin/docker-compose",))
 
@@ -79,7 +80,7 @@ COMPOSE = NGINX._replace(title="Docker Compose", paths=("bin/docker-compose",))
 _PROXIES = [NGINX, COMPOSE] * (sys.platform == "linux")
 _FOR_C = [GCC, GXX, CLANG, CLANG_FORMAT, CLANG_TIDY]
 FOR_QUICK_TESTS: list[Program] = [CHROMIUM, FUZZYLITE, GIT_LFS, *_FOR_C, DOTNET, *_PROXIES]
-FOR_SLOW_TESTS: list[Program] = [OCTAVE, FIREFOX, WINE, QEMU]
+FOR_SLOW_TESTS: list[Program] = [OCTAVE, FIREFOX, WINE, QEMU, MONO]
 
 
 def install_from_conda_forge(folder: Path, *packages: str, subdir: str | None = None) -> None:

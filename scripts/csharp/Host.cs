@@ -1,11 +1,11 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using System.Text;
-using System.Text.Json;
 using Impel;
 
-/// <summary>Answers each line from client.py with a line, through the calls that a game makes.</summary>
+/// <summary>Answers each message from client.py with a line of JSON, through the calls that a game makes.</summary>
 static class Host
 {
     static readonly Dictionary<Id, Agent> Kept = new();
@@ -13,110 +13,104 @@ static class Host
 
     static void Main()
     {
-        using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8);
+        using var input = new BinaryReader(new BufferedStream(Console.OpenStandardInput()));
         using var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false)) { AutoFlush = true };
-        while (input.ReadLine() is string line)
+        for (int tag; (tag = input.BaseStream.ReadByte()) >= 0;)
         {
-            using JsonDocument message = JsonDocument.Parse(line);
+            object message = Messages.Read(input, tag);
             try
             {
-                output.WriteLine(
-                    message.RootElement.TryGetProperty("load", out JsonElement asset) ? Load(asset)
-                                                                                      : Decide(message.RootElement));
+                output.WriteLine(message.Fields().TryGetValue("load", out object asset) ? Load(asset) : Decide(message));
             }
             catch (ImpelException error)
             {
-                output.WriteLine(JsonSerializer.Serialize(new { refusal = error.Message }));
+                string escaped = string.Concat(error.Message.Select(letter => $"\\u{(int)letter:x4}"));
+                output.WriteLine($"{{\"refusal\":\"{escaped}\"}}");
             }
         }
     }
 
-    static string Load(JsonElement asset)
+    static string Load(object asset)
     {
-        _brain = Brain.Load(asset.GetBytesFromBase64());
+        _brain = Brain.Load(Convert.FromBase64String((string)asset));
         Kept.Clear();
         return "{}";
     }
 
-    static string Decide(JsonElement request)
+    static string Decide(object request)
     {
         Agent agent = AgentFor(request);
-        agent.Seed = request.GetProperty("seed").Deserialize<long?>();
-        foreach (JsonProperty input in request.GetProperty("inputs").EnumerateObject())
+        agent.Seed = (long?)request.At("seed");
+        foreach ((string name, object value) in request.At("inputs").Fields())
         {
-            _ = ValueOf(input.Value) switch
+            _ = value switch
             {
-                double number => agent.Set(new Input<double>(input.Name), number),
-                bool truth => agent.Set(new Input<bool>(input.Name), truth),
-                Vector3d vector => agent.Set(new Input<Vector3d>(input.Name), vector),
-                var text => agent.Set(new Input<string>(input.Name), (string)text),
+                double number => agent.Set(new Input<double>(name), number),
+                bool truth => agent.Set(new Input<bool>(name), truth),
+                string text => agent.Set(new Input<string>(name), text),
+                _ => agent.Set(new Input<Vector3d>(name), VectorOf(value)),
             };
         }
-        foreach (JsonProperty group in request.GetProperty("targets").EnumerateObject())
+        foreach ((string name, object given) in request.At("targets").Fields())
         {
-            MemberList members = agent.Members(new Group(group.Name)).Clear();
-            foreach (JsonElement member in group.Value.EnumerateArray()) Add(members, member);
+            MemberList members = agent.Members(new Group(name)).Clear();
+            foreach (object member in (object[])given) Add(members, member);
         }
-        foreach (JsonElement happening in request.GetProperty("events").EnumerateArray()) Raise(agent, happening);
-        foreach (JsonElement report in request.GetProperty("ended").EnumerateArray())
+        foreach (object happening in (object[])request.At("events")) Raise(agent, happening);
+        foreach (object report in (object[])request.At("ended"))
         {
-            bool isDone = report.GetProperty("status").GetString() == "done";
-            agent.Report(report.GetProperty("action").GetString(), isDone ? ActionStatus.Done : ActionStatus.Failed);
+            bool isDone = report.At("status") is "done";
+            agent.Report((string)report.At("action"), isDone ? ActionStatus.Done : ActionStatus.Failed);
         }
-        return agent.Decide(request.GetProperty("time").GetDouble()).ToJson();
+        return agent.Decide((double)request.At("time")).ToJson();
     }
 
-    static Agent AgentFor(JsonElement request)
+    static Agent AgentFor(object request)
     {
-        Id id = IdOf(request.GetProperty("id"));
-        bool keeps = request.GetProperty("keeps_agent").GetBoolean();
+        Id id = IdOf(request.At("id"));
+        bool keeps = (bool)request.At("keeps_agent");
         if (keeps && Kept.TryGetValue(id, out Agent kept)) return kept;
         Agent agent = _brain.NewAgent(id);
-        agent.RestoreState(request.GetProperty("state").GetRawText());
+        agent.RestoreState((string)request.At("state"));
         return keeps ? Kept[id] = agent : agent;
     }
 
-    static void Add(MemberList members, JsonElement given)
+    static void Add(MemberList members, object given)
     {
-        Member member = members.Add(IdOf(given.GetProperty("id")));
-        foreach (JsonProperty input in given.GetProperty("values").EnumerateObject())
+        Member member = members.Add(IdOf(given.At("id")));
+        foreach ((string name, object value) in given.At("values").Fields())
         {
-            _ = ValueOf(input.Value) switch
+            _ = value switch
             {
-                double number => member.Set(new MemberInput<double>(input.Name), number),
-                bool truth => member.Set(new MemberInput<bool>(input.Name), truth),
-                Vector3d vector => member.Set(new MemberInput<Vector3d>(input.Name), vector),
-                var text => member.Set(new MemberInput<string>(input.Name), (string)text),
+                double number => member.Set(new MemberInput<double>(name), number),
+                bool truth => member.Set(new MemberInput<bool>(name), truth),
+                string text => member.Set(new MemberInput<string>(name), text),
+                _ => member.Set(new MemberInput<Vector3d>(name), VectorOf(value)),
             };
         }
     }
 
-    static void Raise(Agent agent, JsonElement given)
+    static void Raise(Agent agent, object given)
     {
-        var type = new EventName(given.GetProperty("type").GetString());
-        PendingEvent pending = agent.Raise(type, IdOf(given.GetProperty("source")), IdOf(given.GetProperty("target")));
-        foreach (JsonProperty field in given.GetProperty("values").EnumerateObject())
+        var type = new EventName((string)given.At("type"));
+        PendingEvent pending = agent.Raise(type, IdOf(given.At("source")), IdOf(given.At("target")));
+        foreach ((string name, object value) in given.At("values").Fields())
         {
-            _ = ValueOf(field.Value) switch
+            _ = value switch
             {
-                double number => pending.Set(new EventField<double>(field.Name), number),
-                bool truth => pending.Set(new EventField<bool>(field.Name), truth),
-                Vector3d vector => pending.Set(new EventField<Vector3d>(field.Name), vector),
-                var text => pending.Set(new EventField<string>(field.Name), (string)text),
+                double number => pending.Set(new EventField<double>(name), number),
+                bool truth => pending.Set(new EventField<bool>(name), truth),
+                string text => pending.Set(new EventField<string>(name), text),
+                _ => pending.Set(new EventField<Vector3d>(name), VectorOf(value)),
             };
         }
     }
 
-    static object ValueOf(JsonElement value) => value.ValueKind switch
+    static Vector3d VectorOf(object value)
     {
-        JsonValueKind.Number => value.GetDouble(),
-        JsonValueKind.String => value.GetString(),
-        JsonValueKind.Array => new Vector3d(value[0].GetDouble(), value[1].GetDouble(), value[2].GetDouble()),
-        _ => value.GetBoolean(),
-    };
+        double[] axes = ((object[])value).Select(Convert.ToDouble).ToArray();
+        return new Vector3d(axes[0], axes[1], axes[2]);
+    }
 
-    /// <summary>A number too large for a long is the same id as its text.</summary>
-    static Id IdOf(JsonElement id) => id.ValueKind != JsonValueKind.Number ? id.GetString()
-        : id.TryGetInt64(out long number)                                  ? (Id)number
-                                                                           : id.GetRawText();
+    static Id IdOf(object id) => id is long number ? (Id)number : (string)id;
 }

@@ -5,6 +5,7 @@ decided here.
 """
 
 import base64
+import struct
 import subprocess
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
@@ -57,7 +58,7 @@ class CSharpRuntime:
 
     def ask(self, message: Mapping[str, Any]) -> dict[str, Any]:
         assert self._host.stdin and self._host.stdout
-        self._host.stdin.write(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE))
+        self._host.stdin.write(_encoded(message))
         self._host.stdin.flush()
         if not (line := self._host.stdout.readline()):
             raise ImpelError("The C# runtime stopped. The reason is printed above.")
@@ -73,15 +74,35 @@ class CSharpRuntime:
         )
 
 
+def _encoded(value: Any) -> bytes:
+    """As Messages.cs reads it."""
+    match value:
+        case None:
+            return b"n"
+        case bool():
+            return struct.pack("<c?", b"?", value)
+        case float():
+            return struct.pack("<cd", b"d", value)
+        case int() if -(2**63) <= value < 2**63:
+            return struct.pack("<cq", b"q", value)
+        # A number too large for a long is the same id as its text.
+        case str() | int():
+            return struct.pack("<ci", b"s", len(text := str(value).encode())) + text
+        case Mapping():
+            parts = (_encoded(part) for pair in value.items() for part in pair)
+            return struct.pack("<ci", b"m", len(value)) + b"".join(parts)
+    return struct.pack("<ci", b"l", len(value)) + b"".join(map(_encoded, value))
+
+
 def _typed(brain: Brain, inputs: Mapping[str, Any], targets: Mapping[str, Any], options: Options) -> dict[str, Any]:
-    """Only what the brain declares, with each value in the one JSON type that stands for its kind."""
+    """Only what the brain declares, with each value in the one type that stands for its kind."""
     compiled, targets = blueprint_of(brain).compiled, with_normalised_keys(targets)
     events = [(normalised(event["type"]), event) for event in options.events or ()]
     return {
         "id": _id(options.id),
-        "time": options.time or 0.0,
-        "seed": options.seed,
-        "state": options.state,
+        "time": float(options.time or 0),
+        "seed": None if options.seed is None else int(options.seed),
+        "state": orjson.dumps(options.state).decode(),
         "inputs": _values("", compiled.inputs, inputs),
         "targets": {
             group.name: [

@@ -1,8 +1,9 @@
 import pytest
 
 from scripts.bootstrap import dotnet
+from scripts.bootstrap.programs import MONO
 from scripts.csharp.client import CSharpRuntime
-from tests.programs import require
+from tests.programs import path_of, require
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +34,10 @@ def csharp(sdk):
         CSharpRuntime(command, variables | {"DOTNET_EnableHWIntrinsic": "0"}) as one_by_one,
     ):
         yield Both(in_lanes, one_by_one)
+
+
+@pytest.fixture(scope="session")
+def mono(sdk):
+    """Only slow tests may use it, since only `--all` installs it."""
+    with CSharpRuntime(dotnet.host_command(sdk, path_of(MONO)), sdk.variables()) as runtime:
+        yield runtime

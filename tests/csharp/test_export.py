@@ -1,6 +1,5 @@
 import base64
 import json
-import struct
 import subprocess
 from pathlib import Path
 
@@ -8,8 +7,8 @@ import pytest
 
 from impel.cli.exporting import Export
 from impel.errors import ImpelError
+from impel.tools.exporting.asset import sealed
 from impel.tools.exporting.identifiers import identifiers
-from impel.tools.exporting.packing import sealed
 from scripts.bootstrap.dotnet import core_library, sources_in
 from scripts.bootstrap.processes import SetupError
 from tests.processes import COMMAND, environment, eventually, impel_command
@@ -44,12 +43,11 @@ def test_tuning_rewrites_the_asset_alone_and_a_comment_nothing(write, export, ou
     assert [name for name, stamp in times(out).items() if stamp != before[name]] == ["Scout.impel"]
 
 
-def test_another_processors_last_digit_is_not_stale_but_damage_is(write, export, out):
+def test_an_asset_that_differs_in_any_byte_is_stale(write, export, out):
     write(SCOUT, "scout")
     export()
     asset = (out / "Scout.impel").read_bytes()
-    nudged = asset.replace(struct.pack("<d", 0.5), struct.pack("<d", 0.5 + 2e-16))
-    for data, status in ((sealed(nudged), 0), (nudged, 1), (b"", 1)):
+    for data, status in ((asset, 0), (sealed(asset[:-1] + b"\1"), 1), (b"", 1)):
         (out / "Scout.impel").write_bytes(data)
         assert export(True) == status
 
@@ -122,6 +120,7 @@ def test_a_new_name_never_takes_over_an_identifier():
     assert "MaxHp" not in identifiers(["max_hp", "MaxHp"]).values()
 
 
-def test_an_asset_of_version_1_is_refused_with_the_way_to_upgrade_it(csharp):
-    answer = csharp.ask({"load": base64.b64encode((STORED / "asset_1" / "healer.impel").read_bytes()).decode()})
+@pytest.mark.parametrize("folder", ["asset_1", "asset_2"])
+def test_an_older_asset_is_refused_with_the_way_to_upgrade_it(csharp, folder):
+    answer = csharp.ask({"load": base64.b64encode((STORED / folder / "healer.impel").read_bytes()).decode()})
     assert answer == {"refusal": "This brain was exported by an older Impel. Export it again."}

@@ -14,8 +14,7 @@ import yaml
 import impel
 from impel.cli.exporting import Export
 from impel.runtime.brain import blueprint_of
-from impel.tools.exporting.asset import asset_of
-from impel.tools.exporting.packing import sealed
+from impel.tools.exporting.asset import asset_of, sealed
 from scripts import unity_metas
 from scripts.bootstrap.dotnet import PACKAGE, core_library, documented, sources_in
 from tests.brains import CONTENT, ROOT
@@ -61,7 +60,7 @@ def game(sdk, tmp_path_factory):
     (folder / "resident.yaml").write_bytes((CONTENT / "resident.yaml").read_bytes().replace(b"snack", b"bite"))
     (folder / "resident_without_snacks.impel").write_bytes(asset_of(blueprint_of(impel.load(folder / "resident.yaml"))))
     asset = (folder / "Medic.impel").read_bytes()
-    (folder / "future.impel").write_bytes(sealed(asset[:8] + b"\3" + asset[9:]))
+    (folder / "future.impel").write_bytes(sealed(asset[:8] + b"\4" + asset[9:]))
     shutil.copy(SAMPLE / "Healer.impel", folder)
 
     manual = (ROOT / "docs" / "unity.md").read_text("utf-8")

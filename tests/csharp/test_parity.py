@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,10 +12,8 @@ from hypothesis import strategies as st
 
 import impel
 from impel.content.folder import brain_files
-from impel.ir.program import Defuzzifier, Norm, Op
 from impel.runtime.brain import blueprint_of
 from impel.tools.analysis.steps import requests_of
-from scripts.bootstrap.dotnet import PACKAGE
 from tests.brains import CONTENT, ROOT, brain_from
 from tests.compiler.fuzzy.outputs import AREA_METHODS, Output
 from tests.compiler.fuzzy.random_outputs import fired_outputs
@@ -233,13 +230,6 @@ def test_any_id_draws_and_is_remembered_the_same(csharp, name):
 
 
 DRAWER = brain_from({"targets": {"foe": {}}, "actions": {"hit": {"for": "foe", "score": "random()"}}})
-
-
-def test_both_sides_number_their_instructions_alike():
-    source = (PACKAGE / "Runtime" / "Core" / "Engine" / "Op.cs").read_text()
-    stored = [[op for op in Op if op < Op.SKIP], list(Norm), list(Defuzzifier)]
-    for members, body in zip(stored, re.findall(r"enum \w+[^{]*{([^}/]*)", source), strict=True):
-        assert re.findall(r"[a-z]\w+", body.lower()) == [each.name.lower().replace("_", "") for each in members]
 
 
 def test_the_script_answers_as_the_command_does(sdk):

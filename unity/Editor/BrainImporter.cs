@@ -3,7 +3,8 @@ using UnityEditor.AssetImporters;
 
 namespace Impel.Importing
 {
-    [ScriptedImporter(1, "impel")]
+    // A new number makes Unity import every brain again, so that one which is now refused is named at once.
+    [ScriptedImporter(2, "impel")]
     sealed class BrainImporter : ScriptedImporter
     {
         public override void OnImportAsset(AssetImportContext context)

@@ -126,7 +126,7 @@ static class AgentChecks
         }
         Refuses("as text", () => Brain.Load(asset.Where(each => each != '\r').ToArray()));
         Refuses("git lfs pull", () => Brain.Load("version https://git-lfs"u8.ToArray()));
-        Refuses("version 3, and this runtime reads 2", () => Brain.Load(Bytes("future")));
+        Refuses("version 4, and this runtime reads 3", () => Brain.Load(Bytes("future")));
     }
 
     public static void AReloadKeepsStateAndInputsAndTakesNewDefaults()

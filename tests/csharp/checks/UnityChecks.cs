@@ -14,7 +14,7 @@ static class UnityChecks
     public static void TheImporterMakesAnAssetOrNamesTheFault()
     {
         Equal((null, "guard"), (Imported("Guard").Error, ((BrainAsset)Imported("Guard").mainObject).Brain.Name));
-        Equal(true, Imported("future").Error.StartsWith("future.impel: This brain is of version 3"));
+        Equal(true, Imported("future").Error.StartsWith("future.impel: This brain is of version 4"));
     }
 
     public static void ActionsStartAndEndInPairs()

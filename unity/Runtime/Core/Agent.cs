@@ -74,7 +74,7 @@ namespace Impel
         /// <returns>This agent, so that calls can be chained.</returns>
         public Agent Set(Input<double> input, double value)
         {
-            _form.Write(Inputs, 0, input.Name, value);
+            _form.Write(Inputs, 0, 1, input.Name, value);
             return this;
         }
 
@@ -84,7 +84,7 @@ namespace Impel
         /// <returns>This agent, so that calls can be chained.</returns>
         public Agent Set(Input<bool> input, bool value)
         {
-            _form.Write(Inputs, 0, input.Name, value);
+            _form.Write(Inputs, 0, 1, input.Name, value);
             return this;
         }
 
@@ -94,7 +94,7 @@ namespace Impel
         /// <returns>This agent, so that calls can be chained.</returns>
         public Agent Set(Input<string> input, string value)
         {
-            _form.Write(Inputs, 0, input.Name, value);
+            _form.Write(Inputs, 0, 1, input.Name, value);
             return this;
         }
 
@@ -104,7 +104,7 @@ namespace Impel
         /// <returns>This agent, so that calls can be chained.</returns>
         public Agent Set(Input<Vector3d> input, Vector3d value)
         {
-            _form.Write(Inputs, 0, input.Name, value);
+            _form.Write(Inputs, 0, 1, input.Name, value);
             return this;
         }
 
@@ -161,7 +161,7 @@ namespace Impel
                 : _seed ?? (long)(Scalars.SplitMix(unchecked(_luck++ * 0x9E3779B97F4A7C15)) >> 11);
             Action<string> reporter = Brain.Reporter;
             string request = reporter == null ? null : Transcript.Request(this, time);
-            Driver.Decide(this, binding, time, seed);
+            Decider.Decide(this, binding, time, seed);
             _isRestored = false;
             var decision = new Decision(this, 0);
             reporter?.Invoke(Transcript.Recorded(Brain.Name, request, decision.ToJson()));

@@ -18,8 +18,8 @@ namespace Impel
         /// <summary>Loads an exported brain.</summary>
         /// <param name="asset">The bytes of a .impel file.</param>
         /// <returns>The brain, from which to make agents.</returns>
-        /// <exception cref="ImpelException">The asset is damaged, or was exported by a newer Impel.</exception>
-        public static Brain Load(byte[] asset) => new Brain(CompiledBrain.Read(asset));
+        /// <exception cref="ImpelException">The asset is damaged, or was exported by another version of Impel.</exception>
+        public static Brain Load(byte[] asset) => new Brain(new CompiledBrain(asset));
 
         /// <summary>The brain's name, which is that of its YAML file without the extension.</summary>
         public string Name => Binding.Compiled.Name;
@@ -39,6 +39,6 @@ namespace Impel
         /// <exception cref="ImpelException">
         /// It is damaged, is another brain, or does not fit what the game was compiled for.
         /// </exception>
-        public void Reload(byte[] asset) => Binding = new Binding(First, CompiledBrain.Read(asset));
+        public void Reload(byte[] asset) => Binding = new Binding(First, new CompiledBrain(asset));
     }
 }

@@ -35,13 +35,13 @@ namespace Impel
             LatestDecision latest = agent.Latest;
             LayerLayout layer = latest.Compiled.Layers[index];
             double[] results = latest.Results;
-            int action = (int)results[layer.First + LayerLayout.Action];
+            int action = (int)results[layer.Action];
             (_agent, _layer, _number, Layer) = (agent, index, latest.Number, layer.Name);
             Action = action < 0 ? null : latest.Compiled.Actions[action].Name;
             Target = latest.Targets[index];
-            TargetIndex = Target.IsNone ? -1 : (int)results[layer.First + LayerLayout.Target];
-            Score = action < 0 ? 0 : results[layer.First + LayerLayout.Score];
-            Started = results[layer.First + LayerLayout.Started] >= 0.5;
+            TargetIndex = Target.IsNone ? -1 : (int)results[layer.Target];
+            Score = action < 0 ? 0 : results[layer.Score];
+            Started = results[layer.Started] >= 0.5;
             Held = layer.Held >= 0 && results[layer.Held] >= 0.5;
         }
 
@@ -80,7 +80,7 @@ namespace Impel
         /// <exception cref="ImpelException">
         /// The brain has no such output, or the chosen action does not return it.
         /// </exception>
-        public double Get(Output<double> output) => Latest.Results[PositionOf(output.Name, Kind.Number)];
+        public double Get(Output<double> output) => Latest.Results[PositionOf(output.Name, ValueKind.Number)];
 
         /// <summary>Reads an output that is an enum.</summary>
         /// <param name="output">The output, from the class that <c>impel export</c> writes.</param>
@@ -89,7 +89,7 @@ namespace Impel
         /// The brain has no such output, or the chosen action does not return it.
         /// </exception>
         public string Get(Output<string> output) =>
-            Latest.Compiled.EnumNames[(int)Latest.Results[PositionOf(output.Name, Kind.Enum)]];
+            Named(Latest.Compiled.EnumNames, Latest.Results[PositionOf(output.Name, ValueKind.Enum)]);
 
         /// <summary>Reads an output that is a vector.</summary>
         /// <param name="output">The output, from the class that <c>impel export</c> writes.</param>
@@ -99,7 +99,7 @@ namespace Impel
         /// </exception>
         public Vector3d Get(Output<Vector3d> output)
         {
-            int position = PositionOf(output.Name, Kind.Vector);
+            int position = PositionOf(output.Name, ValueKind.Vector);
             return new Vector3d(
                 Latest.Results[position], Latest.Results[position + 1], Latest.Results[position + 2]);
         }
@@ -119,12 +119,12 @@ namespace Impel
         /// <param name="index">From 0 to one less than <see cref="PlanLength"/>.</param>
         /// <returns>The name of that step's action.</returns>
         public string PlanStep(int index) => (uint)index < PlanLength
-            ? Latest.Compiled.Actions[(int)Latest.Results[Layout.Plan + 1 + index]].Name
+            ? Named(Latest.Compiled.Actions, Latest.Results[Layout.Plan + 1 + index]).Name
             : throw new ArgumentOutOfRangeException(nameof(index));
 
         /// <summary>A plan's cost, or null.</summary>
         public double? Cost => Layout.Depth > 0
-            && Latest.Results[Layout.Plan] > Scalars.Nothing ? Latest.Results[Layout.Plan] : (double?)null;
+            && Latest.Results[Layout.Plan] > Ir.Nothing ? Latest.Results[Layout.Plan] : (double?)null;
 
         /// <summary>The seed that was used, if the brain draws.</summary>
         public long? Seed => Latest.Compiled.IsRandom ? Latest.Seed : (long?)null;
@@ -141,9 +141,12 @@ namespace Impel
             : throw new ImpelException("This is not the agent's latest decision, so only its fields are left.");
 
         internal bool Returns(OutputLayout output) => output.Actions == null
-            || Array.IndexOf(output.Actions, (int)Latest.Results[Layout.First + LayerLayout.Action]) >= 0;
+            || Array.IndexOf(output.Actions, (int)Latest.Results[Layout.Action]) >= 0;
 
         LayerLayout Layout => Latest.Compiled.Layers[_layer];
+
+        static T Named<T>(T[] items, double result) =>
+            Scalars.IsWholeWithin(result, 0, items.Length) ? items[(int)result] : throw AssetFile.Damaged();
 
         OutputLayout Find(int name)
         {
@@ -154,7 +157,7 @@ namespace Impel
             return null;
         }
 
-        int PositionOf(int name, Kind kind)
+        int PositionOf(int name, ValueKind kind)
         {
             OutputLayout output = Find(name);
             if (output?.Kind != kind) throw Names.Unknown(_agent.Brain.Name, $"{Names.Of(kind)} output", name);

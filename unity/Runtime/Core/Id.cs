@@ -8,7 +8,7 @@ namespace Impel
     /// </summary>
     public readonly struct Id : IEquatable<Id>
     {
-        const long WholeLimit = 1L << 53;
+        internal const long WholeLimit = 1L << 53;
         const ulong FnvOffset = 0xCBF29CE484222325;
         static readonly string NumberMark = new string('#', 1);
 

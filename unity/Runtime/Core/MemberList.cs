@@ -9,18 +9,15 @@ namespace Impel
     /// <summary>The members of one group that an agent knows of. Among equal scores the earlier one wins.</summary>
     public sealed class MemberList
     {
-        const int MostToScan = 32;
-
-        internal struct Entry
-        {
-            public Id Id;
-            public double Key;
-        }
+        const int MostToScan = 32, LeastStride = Arena.CacheLine / sizeof(double);
 
         internal readonly Form Form;
-        internal Entry[] Entries = Array.Empty<Entry>();
-        /// <summary>A row for each member. NaN is a variable that was not set.</summary>
+        internal Id[] Ids = Array.Empty<Id>();
+        internal double[] Keys = Array.Empty<double>();
+        /// <summary>A column for each variable. NaN is a value that was not set, and fills the unused rows.</summary>
         internal double[] Values = Array.Empty<double>();
+        /// <summary>How many members there is room for. It is whole vectors.</summary>
+        internal int Stride;
         /// <summary>Counts the times that members moved.</summary>
         internal int Arrangement;
         /// <summary>
@@ -39,7 +36,7 @@ namespace Impel
         /// <summary>The id at a position, in the order in which they were added.</summary>
         /// <param name="index">From 0 to one less than <see cref="Count"/>.</param>
         /// <returns>That member's id.</returns>
-        public Id this[int index] => (uint)index < Count ? Entries[index].Id : throw new IndexOutOfRangeException();
+        public Id this[int index] => (uint)index < Count ? Ids[index] : throw new IndexOutOfRangeException();
 
         /// <summary>Adds a member, or finds the one that has this id.</summary>
         /// <param name="id">The member's id, which is unique in its group.</param>
@@ -49,9 +46,9 @@ namespace Impel
         {
             // A list that is cleared and filled for each decision mostly gets the same ids again.
             int position = Count;
-            if (position < _distinct && Entries[position].Id.IsIdentical(id)) Append();
+            if (position < _distinct && Ids[position].IsIdentical(id)) Count++;
             else position = FindOrAppend(id);
-            return new Member(this, position * Form.Width);
+            return new Member(this, position);
         }
 
         /// <summary>Removes a member. The others keep their order.</summary>
@@ -62,8 +59,13 @@ namespace Impel
             int position = Find(id.Key);
             if (position < 0) return false;
             int after = (_distinct = --Count) - position;
-            Array.Copy(Entries, position + 1, Entries, position, after);
-            Array.Copy(Values, (position + 1) * Form.Width, Values, position * Form.Width, after * Form.Width);
+            Array.Copy(Ids, position + 1, Ids, position, after);
+            Array.Copy(Keys, position + 1, Keys, position, after);
+            for (int column = 0; column < Values.Length; column += Stride)
+            {
+                Array.Copy(Values, column + position + 1, Values, column + position, after);
+                Values[column + Count] = double.NaN;
+            }
             Rearranged();
             return true;
         }
@@ -72,6 +74,10 @@ namespace Impel
         /// <returns>This list, so that calls can be chained.</returns>
         public MemberList Clear()
         {
+            // One long run is faster than several short ones, unless most of it is unused.
+            int run = 4 * Count >= Stride ? Values.Length : Count;
+            for (int start = 0; start < Values.Length; start += Math.Max(run, Stride))
+                Values.AsSpan(start, run).Fill(double.NaN);
             (Count, IsBeingListed) = (0, true);
             Rearranged();
             return this;
@@ -88,22 +94,20 @@ namespace Impel
                 IsBeingListed = false;
                 throw new ImpelException($"Two of {Form.Name} have the id \"{id}\". Ids are unique in a group.");
             }
-            if (Count == Entries.Length)
-            {
-                Array.Resize(ref Entries, Math.Max(4, 2 * Count));
-                Array.Resize(ref Values, Entries.Length * Form.Width);
-            }
-            Entries[Count] = new Entry { Id = id, Key = key };
-            Append();
-            return (_distinct = Count) - 1;
+            if (Count == Stride) Grow(Math.Max(LeastStride, 2 * Count));
+            (Ids[Count], Keys[Count]) = (id, key);
+            return (_distinct = ++Count) - 1;
         }
 
-        [MethodImpl(Scalars.Inlined)]
-        void Append()
+        void Grow(int stride)
         {
-            double[] values = Values;
-            for (int cell = Count++ * Form.Width, end = cell + Form.Width; cell < end; cell++)
-                values[cell] = double.NaN;
+            var values = new double[checked(stride * Form.Width)];
+            Array.Fill(values, double.NaN);
+            for (int place = 0; place < Form.Width; place++)
+                Array.Copy(Values, place * Stride, values, place * stride, Count);
+            Array.Resize(ref Ids, stride);
+            Array.Resize(ref Keys, stride);
+            (Values, Stride) = (values, stride);
         }
 
         void Rearranged()
@@ -114,17 +118,17 @@ namespace Impel
 
         int Find(double key)
         {
-            Entry[] entries = Entries;
+            double[] keys = Keys;
             if (Count <= MostToScan)
             {
                 for (int position = 0; position < Count; position++)
                 {
-                    if (entries[position].Key == key) return position;
+                    if (keys[position] == key) return position;
                 }
                 return -1;
             }
             _index ??= new Dictionary<double, int>();
-            while (_index.Count < Count) _index.Add(entries[_index.Count].Key, _index.Count);
+            while (_index.Count < Count) _index.Add(keys[_index.Count], _index.Count);
             return _index.TryGetValue(key, out int found) ? found : -1;
         }
     }
@@ -133,18 +137,18 @@ namespace Impel
     public readonly struct Member
     {
         readonly MemberList _list;
-        readonly int _start, _arrangement;
+        readonly int _row, _arrangement;
 
-        internal Member(MemberList list, int start) => (_list, _start, _arrangement) = (list, start, list.Arrangement);
+        internal Member(MemberList list, int row) => (_list, _row, _arrangement) = (list, row, list.Arrangement);
 
         /// <summary>Sets a variable of this member that is a number.</summary>
         /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
         /// <param name="value">The number, which may not be NaN.</param>
         /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Scalars.Inlined)]
+        [MethodImpl(Platform.Inlined)]
         public Member Set(MemberInput<double> input, double value)
         {
-            Form.Write(_list.Values, _start, input.Name, value);
+            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
             return this;
         }
 
@@ -152,10 +156,10 @@ namespace Impel
         /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
         /// <param name="value">Whether it is true.</param>
         /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Scalars.Inlined)]
+        [MethodImpl(Platform.Inlined)]
         public Member Set(MemberInput<bool> input, bool value)
         {
-            Form.Write(_list.Values, _start, input.Name, value);
+            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
             return this;
         }
 
@@ -163,10 +167,10 @@ namespace Impel
         /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
         /// <param name="value">The name of one of the enum's values.</param>
         /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Scalars.Inlined)]
+        [MethodImpl(Platform.Inlined)]
         public Member Set(MemberInput<string> input, string value)
         {
-            Form.Write(_list.Values, _start, input.Name, value);
+            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
             return this;
         }
 
@@ -174,10 +178,10 @@ namespace Impel
         /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
         /// <param name="value">The vector.</param>
         /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Scalars.Inlined)]
+        [MethodImpl(Platform.Inlined)]
         public Member Set(MemberInput<Vector3d> input, Vector3d value)
         {
-            Form.Write(_list.Values, _start, input.Name, value);
+            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
             return this;
         }
 

@@ -17,7 +17,7 @@ namespace Impel
         /// <returns>This event, so that calls can be chained.</returns>
         public PendingEvent Set(EventField<double> field, double value)
         {
-            Form.Write(_event.Values, 0, field.Name, value);
+            Form.Write(_event.Values, 0, 1, field.Name, value);
             return this;
         }
 
@@ -27,7 +27,7 @@ namespace Impel
         /// <returns>This event, so that calls can be chained.</returns>
         public PendingEvent Set(EventField<bool> field, bool value)
         {
-            Form.Write(_event.Values, 0, field.Name, value);
+            Form.Write(_event.Values, 0, 1, field.Name, value);
             return this;
         }
 
@@ -37,7 +37,7 @@ namespace Impel
         /// <returns>This event, so that calls can be chained.</returns>
         public PendingEvent Set(EventField<string> field, string value)
         {
-            Form.Write(_event.Values, 0, field.Name, value);
+            Form.Write(_event.Values, 0, 1, field.Name, value);
             return this;
         }
 
@@ -47,7 +47,7 @@ namespace Impel
         /// <returns>This event, so that calls can be chained.</returns>
         public PendingEvent Set(EventField<Vector3d> field, Vector3d value)
         {
-            Form.Write(_event.Values, 0, field.Name, value);
+            Form.Write(_event.Values, 0, 1, field.Name, value);
             return this;
         }
 

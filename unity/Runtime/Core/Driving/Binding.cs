@@ -18,7 +18,7 @@ namespace Impel.Driving
         public readonly (int Handler, Feed[] Feeds)[] Events;
         /// <summary>Names what the game sets to no effect, or is null.</summary>
         public readonly string Warning;
-        readonly ThreadLocal<VM[]> _vms;
+        readonly ThreadLocal<ExecutionContext> _contexts;
 
         public Binding(CompiledBrain first, CompiledBrain compiled)
         {
@@ -33,35 +33,28 @@ namespace Impel.Driving
                 string.Join(", ", VariablesOf(first).Except(VariablesOf(compiled)).Select(each => each.Label));
             Warning = lost == "" ? null : $"Since its reload, the brain ignores what the game sets for: {lost}.";
             Compiled = compiled;
-            Inputs = Feed.Of(first.Inputs, compiled.Inputs, Routine.Agent, compiled);
+            Inputs = Feed.Of(first.Inputs, compiled.Inputs, compiled);
             Groups = Array.ConvertAll(compiled.Groups, group =>
             {
                 int given = Array.FindIndex(first.Groups, each => each.Form.Name == group.Form.Name);
-                int domain = Routine.FirstGroup + Array.IndexOf(compiled.Groups, group);
-                return (given, given < 0 ? null : Feed.Of(first.Groups[given].Form, group.Form, domain, compiled));
+                return (given, given < 0 ? null : Feed.Of(first.Groups[given].Form, group.Form, compiled));
             });
             Events = Array.ConvertAll(first.Events, given =>
             {
                 int handler = Array.FindIndex(compiled.Events, each => each.Form.Name == given.Form.Name);
-                return (
-                    handler,
-                    handler < 0 ? Array.Empty<Feed>()
-                                : Feed.Of(given.Form, compiled.Events[handler].Form, Routine.Agent, compiled));
+                if (handler < 0) return (handler, null);
+                return (handler, Feed.Of(given.Form, compiled.Events[handler].Form, compiled));
             });
-            _vms = new ThreadLocal<VM[]>(
-                () => compiled.Events.Select(each => each.Code)
-                          .Prepend(compiled.Code)
-                          .Select(code => new VM(code))
-                          .ToArray());
+            _contexts = new ThreadLocal<ExecutionContext>(() => new ExecutionContext(compiled));
         }
 
-        /// <summary>This thread's: the decision's, then each handler's.</summary>
-        public VM[] VMs => _vms.Value;
+        /// <summary>This thread's.</summary>
+        public ExecutionContext Context => _contexts.Value;
 
         public static ImpelException Unfit(string need) =>
             new ImpelException($"The running game {need}, which this version lacks. Export the brain, and restart.");
 
-        static IEnumerable<(string Label, Kind)> VariablesOf(CompiledBrain compiled) =>
+        static IEnumerable<(string Label, ValueKind)> VariablesOf(CompiledBrain compiled) =>
             from form in compiled.Groups.Select(each => each.Form).Prepend(compiled.Inputs)
                 .Concat(compiled.Events.Select(each => each.Form))
             from variable in form.Variables

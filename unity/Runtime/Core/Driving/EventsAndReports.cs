@@ -14,7 +14,7 @@ namespace Impel.Driving
     }
 
     /// <summary>What an agent has been told since its last decision: events, and actions that ended.</summary>
-    internal sealed class EventsAndReports
+    internal sealed unsafe class EventsAndReports
     {
         /// <summary>Those beyond the count wait to be used again.</summary>
         public readonly List<QueuedEvent> Events = new List<QueuedEvent>();
@@ -43,104 +43,79 @@ namespace Impel.Driving
             Reports.Clear();
         }
 
-        /// <summary>
-        /// An event that lacks a field is dropped as it is refused, or the agent could never decide again.
-        /// </summary>
-        public void Check(Binding binding, VM vm)
+        /// <summary>Lists them for the engine. They stay queued until the decision has been made.</summary>
+        public void Pack(Binding binding, ExecutionContext context)
+        {
+            context.EventCount = context.ReportCount = 0;
+            if (EventCount > 0) PackEvents(binding, context);
+            if (Reports.Count > 0) PackReports(binding.Compiled, context);
+        }
+
+        /// <summary>Warns of those that had no effect, and drops them all.</summary>
+        public void Conclude(Agent agent, Binding binding)
         {
             for (int position = 0; position < EventCount; position++)
             {
                 QueuedEvent queued = Events[position];
-                Feed lacking = Feed.FillAll(binding.Events[queued.Type].Feeds, vm, queued.Values, 1);
-                if (lacking == null) continue;
-                Events.RemoveAt(position);
-                EventCount--;
-                queued.Use++;
-                throw lacking.Refusal(vm, queued.Values);
+                int handler = binding.Events[queued.Type].Handler;
+                if (handler < 0)
+                    agent.Latest.Warn($"The event \"{queued.Form.Name}\" has no handler, so it was ignored.");
+                else if (agent.Id.IsNone && binding.Compiled.Events[handler].AsksAtMe && KeyOf(queued.Target) >= 0)
+                    agent.Latest.Warn("The agent has no id, so event.at_me did not hold.");
+            }
+            for (int index = 0; index < Reports.Count; index++)
+            {
+                if (PositionOf(Reports[index].Action, binding.Compiled) < 0)
+                    agent.Latest.Warn($"\"{Reports[index].Action}\" was reported as ended, but it is not an action.");
+            }
+            Clear();
+        }
+
+        void PackEvents(Binding binding, ExecutionContext context)
+        {
+            int size = sizeof(Event) / sizeof(double) + binding.Compiled.EventWidth;
+            if (context.Events.Length < (long)EventCount * size) context.Events = new double[2L * EventCount * size];
+            fixed (double* first = context.Events)
+            {
+                for (int position = 0; position < EventCount; position++)
+                {
+                    QueuedEvent queued = Events[position];
+                    (int handler, Feed[] feeds) = binding.Events[queued.Type];
+                    if (handler < 0) continue;
+                    var packed = (Event*)(first + (long)context.EventCount++ * size);
+                    var numbers = (double*)(packed + 1);
+                    *packed = new Event { Handler = handler };
+                    numbers[(int)EventNumber.Source] = KeyOf(queued.Source);
+                    numbers[(int)EventNumber.Target] = KeyOf(queued.Target);
+                    if (Feed.FillRow(feeds, numbers, queued.Values) is not Feed lacking) continue;
+                    // It is dropped as it is refused, or the agent could never decide again.
+                    Events.RemoveAt(position);
+                    EventCount--;
+                    queued.Use++;
+                    throw lacking.Refusal();
+                }
             }
         }
 
-        public void Apply(Agent agent, Binding binding, VM[] vms, double time)
+        void PackReports(CompiledBrain compiled, ExecutionContext context)
         {
-            CompiledBrain compiled = binding.Compiled;
-            double[] cells = vms[0].Cells;
-            for (int position = 0, handled = 0; position < EventCount; position++)
+            if (context.Reports.Length < Reports.Count) context.Reports = new Report[2 * Reports.Count];
+            foreach ((string name, ActionStatus status) in Reports)
             {
-                QueuedEvent queued = Events[position];
-                (int handler, Feed[] feeds) = binding.Events[queued.Type];
-                if (handler < 0)
-                {
-                    agent.Latest.Warn($"The event \"{queued.Form.Name}\" has no handler, so it was ignored.");
-                    continue;
-                }
-                Feed.FillAll(feeds, vms[0], queued.Values, 1);
-                if (compiled.EventColumn >= 0) cells[compiled.EventColumn] = handled++;
-                Handle(agent, queued, compiled.Events[handler], cells, vms[1 + handler], time);
+                int action = PositionOf(name, compiled);
+                if (action >= 0)
+                    context.Reports[context.ReportCount++] = new Report { Action = action, Status = (int)status };
             }
-            ApplyReports(compiled, cells, agent.Latest);
-            Clear();
+        }
+
+        static int PositionOf(string action, CompiledBrain compiled)
+        {
+            int position = compiled.Actions.Length - 1;
+            while (position >= 0 && compiled.Actions[position].Name != action) position--;
+            return position;
         }
 
         /// <summary>Unity serialises a text that is not set as "".</summary>
         static double KeyOf(in Id role) => role.IsNumber || role.ToString().Length > 0 ? role.Key : -1;
-
-        static void Handle(
-            Agent agent, QueuedEvent queued, EventLayout handler, double[] cells, VM vm, double time)
-        {
-            double source = KeyOf(queued.Source), target = KeyOf(queued.Target);
-            if (agent.Id.IsNone && target >= 0 && Array.IndexOf(handler.Reads, handler.Flags[3]) >= 0)
-            {
-                agent.Latest.Warn("The agent has no id, so event.at_me did not hold.");
-            }
-            if (handler.Memories.Length + handler.Recalls.Length == 0) return;
-            cells[handler.Flags[0]] = source >= 0 ? 1 : 0;
-            cells[handler.Flags[1]] = target >= 0 ? 1 : 0;
-            cells[handler.Flags[2]] = target >= 0 && target == source ? 1 : 0;
-            cells[handler.Flags[3]] = target >= 0 && target == agent.Key ? 1 : 0;
-            foreach ((bool isSource, int memory, int valueColumn, int timestampColumn) in handler.Recalls)
-            {
-                agent.State.TargetMemories[memory].Recall(
-                    isSource ? source : target, out cells[valueColumn], out cells[timestampColumn]);
-            }
-            for (int column = 0; column < handler.Reads.Length; column++)
-                vm.Cells[column] = cells[handler.Reads[column]];
-
-            Interpreter.Run(vm);
-
-            int result = 0;
-            foreach (int column in handler.Memories) cells[column] = vm.Result(result++);
-            // The handler has decayed all of the agent's memory.
-            if (agent.State.Compiled.ElapsedColumn >= 0) cells[agent.State.Compiled.ElapsedColumn] = 0;
-            foreach ((bool isSource, int memory, _, _) in handler.Recalls)
-            {
-                double key = isSource ? source : target;
-                if (vm.Result(result) >= 0.5 && key >= 0)
-                    agent.State.TargetMemories[memory].Write(key, vm.Result(result + 1), time);
-                result += 2;
-            }
-        }
-
-        void ApplyReports(CompiledBrain compiled, double[] cells, LatestDecision latest)
-        {
-            ActionLayout[] actions = compiled.Actions;
-            foreach (int column in compiled.ReportColumns) cells[column] = SlotLayout.None;
-            foreach ((_, int column) in compiled.Reported) cells[column] = 0;
-            for (int index = 0; index < Reports.Count; index++)
-            {
-                (string name, ActionStatus status) = Reports[index];
-                int action = 0;
-                while (action < actions.Length && actions[action].Name != name) action++;
-                if (action == actions.Length)
-                {
-                    latest.Warn($"\"{name}\" was reported as ended, but it is not an action.");
-                    continue;
-                }
-                if (actions[action].ReportColumn >= 0) cells[actions[action].ReportColumn] = (int)status;
-                foreach ((int lastAction, int column) in compiled.Reported)
-                {
-                    if (cells[lastAction] == action) cells[column] = 1;
-                }
-            }
-        }
     }
 }

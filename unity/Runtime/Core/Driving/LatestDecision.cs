@@ -18,7 +18,7 @@ namespace Impel.Driving
         {
             if (Compiled != compiled)
                 (Compiled, Results, Targets) =
-                    (compiled, new double[compiled.ReplySize], new Id[compiled.Layers.Length]);
+                    (compiled, new double[compiled.ResultCount], new Id[compiled.Layers.Length]);
             (Number, Seed) = (unchecked(Number + 1), seed);
             Warnings.Clear();
         }

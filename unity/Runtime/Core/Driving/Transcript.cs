@@ -1,4 +1,5 @@
 using System;
+using Impel.Engine;
 using Impel.Loading;
 using Impel.State;
 
@@ -19,15 +20,15 @@ namespace Impel.Driving
         {
             var json = new JsonWriter().Open('{').Key("time").Number(time).Key("state").Raw(agent.SaveState());
             WriteId(json, "id", agent.Id);
-            WriteRow(json.Key("inputs").Open('{'), agent.Brain.First.Inputs, agent.Inputs, 0).Close('}');
+            WriteRow(json.Key("inputs").Open('{'), agent.Brain.First.Inputs, agent.Inputs, 0, 1).Close('}');
             json.Key("targets").Open('{');
             foreach (MemberList members in agent.Groups)
             {
                 json.Key(members.Form.Name).Open('[');
                 for (int row = 0; row < members.Count; row++)
                 {
-                    WriteId(json.Open('{'), "id", members.Entries[row].Id);
-                    WriteRow(json, members.Form, members.Values, row * members.Form.Width).Close('}');
+                    WriteId(json.Open('{'), "id", members.Ids[row]);
+                    WriteRow(json, members.Form, members.Values, row, members.Stride).Close('}');
                 }
                 json.Close(']');
             }
@@ -36,7 +37,7 @@ namespace Impel.Driving
             {
                 WriteId(json.Open('{').Key("type").Text(queued.Form.Name), "source", queued.Source);
                 WriteId(json, "target", queued.Target);
-                WriteRow(json, queued.Form, queued.Values, 0).Close('}');
+                WriteRow(json, queued.Form, queued.Values, 0, 1).Close('}');
             }
             json.Close(']').Key("ended").Open('[');
             foreach ((string action, ActionStatus status) in agent.EventsAndReports.Reports)
@@ -85,8 +86,8 @@ namespace Impel.Driving
             {
                 if (!decision.Returns(output)) continue;
                 json.Key(output.Name);
-                if (output.Kind == Kind.Number) json.Number(decision.Get(new Output<double>(output.Name)));
-                else if (output.Kind == Kind.Enum) json.Text(decision.Get(new Output<string>(output.Name)));
+                if (output.Kind == ValueKind.Number) json.Number(decision.Get(new Output<double>(output.Name)));
+                else if (output.Kind == ValueKind.Enum) json.Text(decision.Get(new Output<string>(output.Name)));
                 else WriteVector(json, decision.Get(new Output<Vector3d>(output.Name)));
             }
             json.Close('}');
@@ -98,17 +99,17 @@ namespace Impel.Driving
             return decision.Cost is double cost ? json.Key("cost").Number(cost) : json;
         }
 
-        static JsonWriter WriteRow(JsonWriter json, Form form, double[] values, int start)
+        static JsonWriter WriteRow(JsonWriter json, Form form, double[] values, int row, int stride)
         {
-            foreach (Variable variable in form.Variables)
+            foreach (Field variable in form.Variables)
             {
-                int place = start + variable.Place;
+                int place = row + stride * variable.Place;
                 if (double.IsNaN(values[place])) continue;
                 json.Key(variable.Name);
-                if (variable.Kind == Kind.Number) json.Number(values[place]);
-                else if (variable.Kind == Kind.Truth) json.Bool(values[place] > 0);
-                else if (variable.Kind == Kind.Enum) json.Text(variable.Choices[(int)values[place]]);
-                else WriteVector(json, new Vector3d(values[place], values[place + 1], values[place + 2]));
+                if (variable.Kind == ValueKind.Number) json.Number(values[place]);
+                else if (variable.Kind == ValueKind.Truth) json.Bool(values[place] > 0);
+                else if (variable.Kind == ValueKind.Enum) json.Text(variable.Choices[(int)values[place]]);
+                else WriteVector(json, new Vector3d(values[place], values[place + stride], values[place + 2 * stride]));
             }
             return json;
         }

@@ -1,43 +1,82 @@
+using System.Runtime.CompilerServices;
+using static Impel.Engine.Ir;
+using static Impel.Engine.Platform;
+
 namespace Impel.Engine
 {
-    /// <summary>Computes one column. Its operands are the positions of earlier instructions.</summary>
-    internal sealed class Instruction
+    internal unsafe struct AxisList
     {
-        public Op Op;
-        public int Domain;
-        public int[] Operands;
-        public double[] Numbers;
+        public int Count;
+        public fixed int Items[MostAxes];
     }
 
-    /// <summary>A run of instructions that nothing needs unless one of its masks holds.</summary>
-    internal sealed class Branch
+    /// <summary>The parts of a routine's image.</summary>
+    internal static unsafe class Routine
     {
-        public int First, Count;
-        public int[] Masks;
-    }
+        // A Recall's numbers.
+        public const int RecallColumn = 0, RecallMemory = 1, RecallField = 2;
+        // A Search's operands. After the variables comes what no step changes.
+        public const int MaskOperand = 0, FavouriteOperand = 1, FirstVariableOperand = 2;
+        // A step's first result is the goal's truth, or the worth to maximise. A move's own start with the others.
+        public const int GoalResult = 0;
+        public const int AvailableResult = 0, CostResult = 1, FirstChangeResult = 2;
+        // A Draw's numbers.
+        public const int DrawTop = 0, DrawShare = 1, DrawFirstDomain = 2;
 
-    /// <summary>A plan or a lookahead, whose routine takes a step from one state of the world.</summary>
-    internal sealed class SearchProblem
-    {
-        public Code Step;
-        public int VariableCount, Depth, MostStates;
-        public bool IsLookahead;
-        public int[] Actions;
-        public int[][] Changes;
-    }
+        [MethodImpl(Inlined)]
+        public static T* Items<T>(Span* span) where T : unmanaged => (T*)((byte*)span + span->Offset);
 
-    internal sealed class Routine
-    {
-        /// <summary>Lower domains have one row, and each from here on has a row for every member of a group.</summary>
-        public const int FirstGroup = 2;
-        public const int Agent = 1;
+        [MethodImpl(Inlined)]
+        public static Line* LinesOf(RoutineHeader* routine) => Items<Line>(&routine->Lines);
 
-        public int GroupCount;
-        /// <summary>Each column's domain. The first columns are the groups' member counts.</summary>
-        public int[] Columns;
-        public Instruction[] Instructions;
-        public Branch[] Branches;
-        public int[] Results;
-        public SearchProblem[] Searches;
+        [MethodImpl(Inlined)]
+        public static uint* ListsOf(RoutineHeader* routine) => Items<uint>(&routine->Lists);
+
+        [MethodImpl(Inlined)]
+        public static double* NumbersOf(RoutineHeader* routine, Line* line) =>
+            Items<double>(&routine->Numbers) + line->FirstNumber;
+
+        public static int InputCount(RoutineHeader* routine) => routine->InputDomains.Count;
+
+        public static int InputDomain(RoutineHeader* routine, int input) => Items<int>(&routine->InputDomains)[input];
+
+        public static int FirstProduct(RoutineHeader* routine) => FirstGroup + routine->GroupCount;
+
+        [MethodImpl(Inlined)]
+        public static int DomainCount(RoutineHeader* routine) => FirstProduct(routine) + routine->Products.Count;
+
+        public static AxisList AxesOf(RoutineHeader* routine, int domain)
+        {
+            var axes = new AxisList { Count = OneIf(domain >= FirstGroup) };
+            axes.Items[0] = domain - FirstGroup;
+            if (domain < FirstProduct(routine)) return axes;
+            Product* product = Items<Product>(&routine->Products) + (domain - FirstProduct(routine));
+            for (axes.Count = 0; axes.Count < product->Axes.Count; axes.Count++)
+                axes.Items[axes.Count] = Items<int>(&product->Axes)[axes.Count];
+            return axes;
+        }
+
+        public static bool HasAxis(AxisList* axes, int axis)
+        {
+            for (int at = 0; at < axes->Count; at++)
+            {
+                if (axes->Items[at] == axis) return true;
+            }
+            return false;
+        }
+
+        public static HandlerHeader* HandlerAt(RoutineHeader* routine, int index) =>
+            Items<HandlerHeader>(&routine->Tick.Handlers) + index;
+
+        public static SearchHeader* SearchAt(RoutineHeader* routine, int index) =>
+            Items<SearchHeader>(&routine->Searches) + index;
+
+        public static RoutineHeader* StepOf(SearchHeader* search) => Items<RoutineHeader>(&search->Step);
+
+        public static Move* MovesOf(SearchHeader* search) => Items<Move>(&search->Moves);
+
+        public static int* ChangesOf(SearchHeader* search) => Items<int>(&search->Changes);
+
+        public static int* UsedGroupsOf(SearchHeader* search) => Items<int>(&search->UsedGroups);
     }
 }

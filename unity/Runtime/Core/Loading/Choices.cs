@@ -20,14 +20,15 @@ namespace Impel.Loading
             for (int position = 0; position < names.Length; position++) _guesses[Digest(names[position])] = position;
         }
 
-        [MethodImpl(Scalars.Inlined)]
+        [MethodImpl(Platform.Inlined)]
         public int PositionOf(string value)
         {
-            if (string.IsNullOrEmpty(value)) return -1;
+            if (value == null || _guesses == null) return -1;
             int guess = _guesses[Digest(value)];
             return ReferenceEquals(Names[guess], value) ? guess : Array.IndexOf(Names, value);
         }
 
-        static int Digest(string name) => (name[0] + 5 * name[name.Length - 1] + 29 * name.Length) & (Guesses - 1);
+        static int Digest(string name) =>
+            name.Length == 0 ? 0 : (name[0] + 5 * name[name.Length - 1] + 29 * name.Length) & (Guesses - 1);
     }
 }

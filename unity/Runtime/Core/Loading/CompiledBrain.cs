@@ -1,97 +1,86 @@
 using System;
 using System.Linq;
 using Impel.Engine;
+using static Impel.Loading.AssetFile;
 
 namespace Impel.Loading
 {
-    /// <summary>
-    /// One version of a brain, read in the order in which tools/exporting/asset.py writes it. It never changes.
-    /// </summary>
-    internal sealed class CompiledBrain
+    /// <summary>One version of a brain: its routine, and the names of its columns and results. It never changes.</summary>
+    internal sealed unsafe class CompiledBrain
     {
         public readonly string Name, Revision;
         public readonly string[] EnumNames, StateKinds;
-        public readonly Code Code;
+        /// <summary>It lasts as long as this does.</summary>
+        public readonly RoutineHeader* Routine;
+        /// <summary>What each column holds until it is given something else.</summary>
+        public readonly double[] Resting;
         public readonly Form Inputs;
         public readonly GroupLayout[] Groups;
+        public readonly EventLayout[] Events;
         public readonly ActionLayout[] Actions;
         public readonly LayerLayout[] Layers;
         public readonly OutputLayout[] Outputs;
         public readonly (int Position, string Warning)[] GiveUps;
-        /// <summary>How many of the first results are the layers'.</summary>
-        public readonly int ReplySize;
-        public readonly bool IsTimed;
-        public readonly int SeedColumn, KeyColumn, TimeColumn, ElapsedColumn, EventColumn;
-        public readonly int[] ReportColumns;
-        public readonly (int LastAction, int Column)[] Reported;
+        public readonly int SeedColumn, KeyColumn, TimeColumn, LastTimeColumn, ResultCount, EventWidth;
         public readonly SlotLayout[] Slots;
         public readonly TargetMemoryLayout[] TargetMemories;
-        /// <summary>With no more than the safe entries in its target memories, a state is within the limit.</summary>
-        public readonly int MostStateBytes, SafeEntries;
+        /// <summary>With no more than the safe records in its target memories, a state is within the limit.</summary>
+        public readonly int MostStateBytes, SafeRecords;
         public readonly string EvictionWarning;
-        public readonly EventLayout[] Events;
+        readonly AssetFile _file;
 
-        public static CompiledBrain Read(byte[] bytes)
+        public CompiledBrain(byte[] bytes)
         {
-            var asset = new AssetReader(bytes);
-            try
+            _file = new AssetFile(bytes);
+            AssetHeader* asset = _file.Header;
+            Routine = &asset->Routine;
+            (Name, Revision) = (Text(&asset->Name), Text(&asset->Revision));
+            (EnumNames, StateKinds) = (Texts(&asset->EnumNames), Texts(&asset->StateKinds));
+            Resting = Copied<double>(&asset->Resting);
+            Inputs = new Form(this, "", &asset->Inputs);
+            Groups = Each(&asset->Groups, (GroupEntry* each) => new GroupLayout
             {
-                return new CompiledBrain(asset);
-            }
-            catch (Exception error) when (error is IndexOutOfRangeException or ArgumentException or OverflowException)
-            {
-                throw AssetReader.Damaged(error);
-            }
-        }
-
-        CompiledBrain(AssetReader asset)
-        {
-            (Name, Revision, EnumNames, StateKinds) = (asset.Text(), asset.Text(), asset.Texts(), asset.Texts());
-            Code = RoutineReader.Read(asset);
-            Inputs = new Form(asset, Name);
-            Groups = asset.List(() => new GroupLayout { Form = new Form(asset, Name), KeyColumn = asset.Int() });
-            Actions = asset.List(
-                () => new ActionLayout { Name = asset.Text(), Group = asset.Int(), ReportColumn = asset.Int() });
-            Layers = asset.List(() => new LayerLayout
-            {
-                Name = asset.Text(), First = asset.Int(), Held = asset.Int(), Plan = asset.Int(), Depth = asset.Int(),
+                Form = new Form(this, Text(&each->Name), &each->Variables), KeyColumn = each->KeyColumn,
             });
-            Outputs = asset.List(
-                () => new OutputLayout {
-                    Name = asset.Text(),
-                    Kind = (Kind)asset.Int(),
-                    Position = asset.Int(),
-                    Actions = asset.Bool() ? asset.Ints() : null,
-                });
-            foreach (OutputLayout output in Outputs) output.Number = Names.NumberOf(output.Name);
-            GiveUps = asset.List(() => (asset.Int(), asset.Text()));
-            (ReplySize, IsTimed) = (asset.Int(), asset.Bool());
-            (SeedColumn, KeyColumn, TimeColumn, ElapsedColumn, EventColumn) =
-                (asset.Int(), asset.Int(), asset.Int(), asset.Int(), asset.Int());
-            ReportColumns = Actions.Select(action => action.ReportColumn).Where(column => column >= 0).ToArray();
-            Reported = asset.List(() => (asset.Int(), asset.Int()));
-            Slots = asset.List(() => new SlotLayout
+            Events = Each(&asset->Events, (EventEntry* each) => new EventLayout
             {
-                Key = asset.Text(), Form = (SlotForm)asset.Int(), Names = asset.Texts(), IsTimestamp = asset.Bool(),
-                Start = asset.Number(), Column = asset.Int(), Position = asset.Int(),
+                Form = new Form(this, Text(&each->Name), &each->Fields), AsksAtMe = each->AsksAtMe != 0,
             });
-            TargetMemories = asset.List(() => new TargetMemoryLayout
+            Actions = Each(
+                &asset->Actions,
+                (ActionEntry* each) => new ActionLayout { Name = Text(&each->Name), Group = each->Group });
+            Layers = Each(&asset->Layers, (LayerEntry* each) => new LayerLayout
             {
-                Key = asset.Text(), Group = asset.Int(), ValueColumn = asset.Int(), TimestampColumn = asset.Int(),
-                Refresh = asset.Int(), Addition = asset.Int(), Start = asset.Number(), Lifetime = asset.Number(),
+                Name = Text(&each->Name), First = each->First, Held = each->Held, Plan = each->Plan, Depth = each->Depth,
             });
-            (MostStateBytes, SafeEntries, EvictionWarning) = (asset.Int(), asset.Int(), asset.Text());
-            Events = asset.List(
-                () => new EventLayout {
-                    Form = new Form(asset, Name),
-                    Code = RoutineReader.Read(asset),
-                    Reads = asset.Ints(),
-                    Flags = asset.Ints(),
-                    Memories = asset.Ints(),
-                    Recalls = asset.List(() => (asset.Bool(), asset.Int(), asset.Int(), asset.Int())),
-                });
+            Outputs = Each(&asset->Outputs, (OutputEntry* each) => new OutputLayout
+            {
+                Name = Text(&each->Name), Number = Names.NumberOf(Text(&each->Name)), Kind = (ValueKind)each->Kind,
+                Position = each->Position, Actions = each->IsAlwaysReturned != 0 ? null : Copied<int>(&each->Actions),
+            });
+            GiveUps = Each(&asset->GiveUps, (GiveUpEntry* each) => (each->Position, Text(&each->Warning)));
+            (SeedColumn, KeyColumn, TimeColumn) = (asset->SeedColumn, asset->AgentKeyColumn, asset->TimeColumn);
+            (LastTimeColumn, EventWidth) = (Routine->Tick.LastTimeColumn, Routine->Tick.EventWidth);
+            ResultCount = Routine->ResultCount;
+            int[] timestamps = Copied<int>(&Routine->Tick.TimestampColumns);
+            Slots = Each(&asset->Slots, (SlotEntry* each) => new SlotLayout
+            {
+                Key = Text(&each->Key), Form = (SlotForm)each->Form, Names = Texts(&each->Names), Column = each->Column,
+                IsTimestamp = timestamps.Contains(each->Column), Start = Resting[each->Column], Position = each->Position,
+            });
+            TargetMemories = Each(
+                &asset->TargetMemories,
+                (MemoryEntry* each) => new TargetMemoryLayout { Key = Text(&each->Key), Group = each->Group });
+            (MostStateBytes, SafeRecords) = (asset->MostStateBytes, asset->SafeRecords);
+            EvictionWarning = Text(&asset->EvictionWarning);
+            // The engine has checked every position, but not what only a host gives a meaning.
+            if (!Array.TrueForAll(Resting, Scalars.IsFinite) || !Array.TrueForAll(Slots, slot => slot.IsSound))
+                throw Damaged();
+            GC.KeepAlive(_file);
         }
 
         public bool IsRandom => SeedColumn >= 0;
+
+        public bool IsTimed => LastTimeColumn >= 0;
     }
 }

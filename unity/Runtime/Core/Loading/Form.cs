@@ -1,13 +1,15 @@
 using System.Linq;
 using System.Runtime.CompilerServices;
+using Impel.Engine;
+using static Impel.Engine.Platform;
 using static Impel.Engine.Scalars;
 
 namespace Impel.Loading
 {
-    internal sealed class Variable
+    internal sealed class Field
     {
         public string Name;
-        public Kind Kind;
+        public ValueKind Kind;
         public int Column, Place;
         /// <summary>A number for each of its columns, or NaN where it has no default.</summary>
         public double[] Default;
@@ -15,30 +17,32 @@ namespace Impel.Loading
     }
 
     /// <summary>
-    /// The variables of an agent, a member or an event. A row of them holds an enum as its position among its choices.
+    /// The variables of an agent, a member or an event. They hold an enum as its position among its choices.
+    /// Each place has a column of values, and the columns are a stride apart.
     /// </summary>
-    internal sealed class Form
+    internal sealed unsafe class Form
     {
         public readonly string Name;
         public readonly int Number, Width;
-        public readonly Variable[] Variables;
+        public readonly Field[] Variables;
         readonly string _brain;
         // By a name's number plus its kind, or -1.
         readonly int[] _places;
         readonly Choices[] _choices;
 
         /// <summary>The agent's own has no name.</summary>
-        public Form(AssetReader asset, string brain)
+        public Form(CompiledBrain compiled, string name, Span* variables)
         {
-            (_brain, Name) = (brain, asset.Text());
-            Number = Names.NumberOf(Name);
-            Variables = asset.List(() => new Variable
+            (_brain, Name, Number) = (compiled.Name, name, Names.NumberOf(name));
+            Variables = AssetFile.Each(variables, (Variable* each) => new Field
             {
-                Name = asset.Text(),
-                Kind = (Kind)asset.Int(),
-                Column = asset.Int(),
-                Default = asset.List(asset.Number),
-                Choices = asset.Texts(),
+                Name = AssetFile.Text(&each->Name),
+                Kind = (ValueKind)each->Kind,
+                Column = each->Column,
+                Default = each->Defaults.Count > 0
+                    ? AssetFile.Copied<double>(&each->Defaults)
+                    : Enumerable.Repeat(double.NaN, Asset.WidthOf(each->Kind)).ToArray(),
+                Choices = AssetFile.Copied<int>(&each->Choices).Select(code => compiled.EnumNames[code]).ToArray(),
             });
             int[] numbers = Variables.Select(each => Names.NumberOf(Label(each)) + (int)each.Kind).ToArray();
             _places = Enumerable.Repeat(-1, numbers.DefaultIfEmpty().Max() + 1).ToArray();
@@ -50,40 +54,41 @@ namespace Impel.Loading
             }
         }
 
-        public string Label(Variable variable) => Name == "" ? variable.Name : $"{Name}.{variable.Name}";
+        public string Label(Field variable) => Name == "" ? variable.Name : $"{Name}.{variable.Name}";
 
         [MethodImpl(Inlined)]
-        public void Write(double[] row, int start, int name, double value) =>
-            row[start + PlaceOf(name, Kind.Number)] = IsFinite(value) ? value : throw NotFinite(name);
+        public void Write(double[] values, int row, int stride, int name, double value) =>
+            values[row + stride * PlaceOf(name, ValueKind.Number)] = IsFinite(value) ? value : throw NotFinite(name);
 
         [MethodImpl(Inlined)]
-        public void Write(double[] row, int start, int name, bool value) => row[start + PlaceOf(name, Kind.Truth)] =
-            -Mask(value);
+        public void Write(double[] values, int row, int stride, int name, bool value) =>
+            values[row + stride * PlaceOf(name, ValueKind.Truth)] = OneIf(value);
 
-        public void Write(double[] row, int start, int name, Vector3d value)
+        public void Write(double[] values, int row, int stride, int name, Vector3d value)
         {
-            int first = start + PlaceOf(name, Kind.Vector);
+            int first = row + stride * PlaceOf(name, ValueKind.Vector);
             if (!IsFinite(value.X) || !IsFinite(value.Y) || !IsFinite(value.Z)) throw NotFinite(name);
-            (row[first], row[first + 1], row[first + 2]) = (value.X, value.Y, value.Z);
+            (values[first], values[first + stride], values[first + 2 * stride]) = (value.X, value.Y, value.Z);
         }
 
         [MethodImpl(Inlined)]
-        public void Write(double[] row, int start, int name, string value)
+        public void Write(double[] values, int row, int stride, int name, string value)
         {
-            int place = PlaceOf(name, Kind.Enum), choice = _choices[place].PositionOf(value);
-            row[start + place] = choice >= 0 ? choice : throw NotAValue(name, place, value);
+            int place = PlaceOf(name, ValueKind.Enum), choice = _choices[place].PositionOf(value);
+            values[row + stride * place] = choice >= 0 ? choice : throw NotAValue(name, place, value);
         }
 
         [MethodImpl(Inlined)]
-        int PlaceOf(int name, Kind kind)
+        int PlaceOf(int name, ValueKind kind)
         {
             int[] places = _places;
             int index = name + (int)kind, place;
-            return (uint)index < (uint)places.Length && (place = places[index]) >= 0 ? place
-                                                                                     : throw Unknown(name, kind);
+            return (uint)index < (uint)places.Length && (place = places[index]) >= 0
+                ? place
+                : throw Unknown(name, kind);
         }
 
-        ImpelException Unknown(int name, Kind kind) =>
+        ImpelException Unknown(int name, ValueKind kind) =>
             Names.Unknown(_brain, Names.Of(kind) + (Name == "" ? " input" : $" of {Name} called"), name);
 
         ImpelException NotAValue(int name, int place, string value) => new ImpelException(

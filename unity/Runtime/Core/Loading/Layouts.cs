@@ -1,6 +1,6 @@
 using Impel.Engine;
 
-// What a routine's columns and results mean, as compiler/compiled.py and state_table.py describe it.
+// What a routine's columns and results mean, as ir/asset_layout.py describes it.
 // A column or a position that a brain does not have is -1.
 namespace Impel.Loading
 {
@@ -13,28 +13,32 @@ namespace Impel.Loading
     internal sealed class ActionLayout
     {
         public string Name;
-        public int Group, ReportColumn;
+        public int Group;
     }
 
     internal sealed class LayerLayout
     {
-        public const int Action = 0, Target = 1, Score = 2, Started = 3;
-
         public string Name;
         /// <summary>A plan is its cost, then as many steps as the depth.</summary>
         public int First, Held, Plan, Depth;
+
+        public int Action => First + (int)LayerResult.Action;
+
+        public int Target => First + (int)LayerResult.Target;
+
+        public int Score => First + (int)LayerResult.Score;
+
+        public int Started => First + (int)LayerResult.Started;
     }
 
     internal sealed class OutputLayout
     {
         public string Name;
-        public Kind Kind;
+        public ValueKind Kind;
         public int Number, Position;
         /// <summary>Those that return it, or null for always.</summary>
         public int[] Actions;
     }
-
-    internal enum SlotForm { Number, Member, Name }
 
     internal sealed class SlotLayout
     {
@@ -48,22 +52,29 @@ namespace Impel.Loading
         public int Column, Position;
 
         /// <summary>The value that a stored state leaves out.</summary>
-        public double Absent => Form == SlotForm.Number ? Scalars.Nothing : None;
+        public double Absent => Form == SlotForm.Number ? Ir.Nothing : None;
+
+        /// <summary>A timestamp is shifted, so it must be a number.</summary>
+        public bool IsSound => CanHold(Start) && (Form == SlotForm.Number || !IsTimestamp);
+
+        /// <summary>Whether a state could be saved with this value.</summary>
+        public bool CanHold(double value) => Form switch
+        {
+            SlotForm.Number => Scalars.IsFinite(value),
+            SlotForm.Name => value <= None || Scalars.IsWholeWithin(value, 0, Names.Length),
+            _ => value < Id.WholeLimit,
+        };
     }
 
     internal sealed class TargetMemoryLayout
     {
         public string Key;
-        public int Group, ValueColumn, TimestampColumn, Refresh, Addition;
-        /// <summary>Where the lifetime is NaN, each entry's value is its own.</summary>
-        public double Start, Lifetime;
+        public int Group;
     }
 
     internal sealed class EventLayout
     {
         public Form Form;
-        public Code Code;
-        public int[] Reads, Flags, Memories;
-        public (bool IsSource, int TargetMemory, int ValueColumn, int TimestampColumn)[] Recalls;
+        public bool AsksAtMe;
     }
 }

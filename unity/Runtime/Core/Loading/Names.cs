@@ -1,9 +1,8 @@
 using System.Collections.Generic;
+using Impel.Engine;
 
 namespace Impel.Loading
 {
-    internal enum Kind { Number, Truth, Enum, Vector }
-
     /// <summary>Numbers each name once, so that setting an input looks up no text.</summary>
     internal static class Names
     {
@@ -28,7 +27,7 @@ namespace Impel.Loading
             lock (Numbers) return Texts[number / Spacing];
         }
 
-        public static string Of(Kind kind) => new[] { "number", "bool", "enum", "vector" }[(int)kind];
+        public static string Of(ValueKind kind) => new[] { "number", "bool", "enum", "vector" }[(int)kind];
 
         public static ImpelException Unknown(string brain, string noun, int name) =>
             new ImpelException($"The brain \"{brain}\" has no {noun} \"{TextOf(name)}\".");

@@ -5,117 +5,75 @@ using Impel.Loading;
 
 namespace Impel.State
 {
-    /// <summary>
-    /// What an agent keeps between decisions, in the order of one compiled brain's slots and target memories.
-    /// </summary>
-    internal sealed class AgentState
+    /// <summary>What an agent keeps between decisions, as one compiled brain's slots and records.</summary>
+    internal sealed unsafe class AgentState
     {
-        /// <summary>Spans of time are compared with slack, since a game's clock is a sum of rounded ticks.</summary>
-        public const double SlackShare = 0.01, LeastSlack = 1e-6, MostSlack = 1e-3;
         /// <summary>Sums and differences of such times cannot overflow.</summary>
         public const double LatestTime = 1e100;
 
         public readonly CompiledBrain Compiled;
         public readonly double[] Slots;
-        public readonly TargetMemory[] TargetMemories;
-        /// <summary>That of the last decision, or NaN.</summary>
-        public double Time = double.NaN;
+        /// <summary>In order of target memory, then of key.</summary>
+        public MemoryRecord[] Records = Array.Empty<MemoryRecord>();
+        public int RecordCount;
+        /// <summary>That of the last decision, or Nothing.</summary>
+        public double Time = Ir.Nothing;
         /// <summary>About how it was restored, for the next decision to give.</summary>
         public string Warning;
+        Eviction _eviction;
 
         public AgentState(CompiledBrain compiled)
         {
             Compiled = compiled;
             Slots = Array.ConvertAll(compiled.Slots, slot => slot.Start);
-            TargetMemories = Array.ConvertAll(compiled.TargetMemories, layout => new TargetMemory(layout));
-        }
-
-        /// <summary>Brings it up to a time, and gives the seconds that have passed.</summary>
-        public double Advance(double time, LatestDecision latest)
-        {
-            if (Warning != null) latest.Warn(Warning);
-            Warning = null;
-            if (!Compiled.IsTimed) return 0;
-            double elapsed = double.IsNaN(Time) ? 0 : time - Time, shift = Math.Min(elapsed, 0);
-            if (shift < -LeastSlack)
-            {
-                latest.Warn(FormattableString.Invariant(
-                    $"Time went backwards, from {Time:G15} to {time:G15}, so none has passed for the agent."));
-            }
-            Shift(time, shift);
-            return elapsed - shift;
         }
 
         /// <summary>Makes it as if its last decision had been at a time.</summary>
         public void ResumeAt(double time)
         {
-            if (double.IsNaN(Time) || !(Math.Abs(time) <= LatestTime)) return;
-            Shift(time, time - Time);
+            if (Time == Ir.Nothing || !(Math.Abs(time) <= LatestTime)) return;
+            for (int slot = 0; slot < Slots.Length; slot++)
+            {
+                if (Compiled.Slots[slot].IsTimestamp) Slots[slot] += time - Time;
+            }
+            for (int index = 0; index < RecordCount; index++) Records[index].Timestamp += time - Time;
             Time = time;
         }
 
-        void Shift(double time, double shift)
+        public void Fill(double* cells)
         {
-            for (int slot = 0; shift != 0 && slot < Slots.Length; slot++)
-            {
-                if (Compiled.Slots[slot].IsTimestamp) Slots[slot] += shift;
-            }
-            foreach (TargetMemory memory in TargetMemories) memory.Age(time, shift);
-        }
-
-        public void FillSlots(double[] cells)
-        {
+            if (Compiled.IsTimed) cells[Compiled.LastTimeColumn] = Time;
             for (int slot = 0; slot < Slots.Length; slot++) cells[Compiled.Slots[slot].Column] = Slots[slot];
         }
 
-        public void FillTargetMemories(VM vm)
+        public void WarnOfItsPast(double time, LatestDecision latest)
         {
-            double[] cells = vm.Cells;
-            foreach (TargetMemory memory in TargetMemories)
-            {
-                int keys = KeysOf(memory, vm);
-                int values = vm.ColumnStart(memory.Layout.ValueColumn),
-                    timestamps = vm.ColumnStart(memory.Layout.TimestampColumn);
-                for (int row = 0; row < vm.Counts[memory.Layout.Group]; row++)
-                {
-                    memory.Recall(cells[keys + row], out cells[values + row], out cells[timestamps + row]);
-                }
-            }
+            if (Warning != null) latest.Warn(Warning);
+            Warning = null;
+            if (Compiled.IsTimed && time - Time < -Ir.LeastSlack) latest.Warn(BackwardsWarning(time));
         }
 
         /// <summary>
-        /// Takes the next state from the results, as it would come back if it were saved and restored.
+        /// Takes the next state, as it would come back if it were saved and restored. Gives whether any member had to be
+        /// forgotten.
         /// </summary>
-        public void Keep(VM vm, double time)
+        public bool Keep(ExecutionContext context, double time, double agent)
         {
             if (Compiled.IsTimed) Time = time;
             for (int index = 0; index < Slots.Length; index++)
             {
                 SlotLayout slot = Compiled.Slots[index];
-                double value = vm.Result(slot.Position);
+                double value = context.Results[slot.Position];
                 Slots[index] = value > slot.Absent ? value : slot.Start;
             }
-            foreach (TargetMemory memory in TargetMemories)
-            {
-                int addition = memory.Layout.Addition;
-                if (addition < 0) Refresh(memory, vm, time);
-                else if (vm.Result(addition) >= 0)
-                    memory.Write(vm.Result(addition), vm.Result(addition + 1), time);
-            }
+            RecordCount = context.NextRecordCount;
+            if (RecordCount == 0) return false;
+            if (Records.Length < RecordCount) Records = new MemoryRecord[2 * RecordCount];
+            Array.Copy(context.NextRecords, Records, RecordCount);
+            return RecordCount > Compiled.SafeRecords && (_eviction ??= new Eviction()).Fit(this, agent);
         }
 
-        void Refresh(TargetMemory memory, VM vm, double time)
-        {
-            for (int row = 0, keys = KeysOf(memory, vm); row < vm.Counts[memory.Layout.Group]; row++)
-            {
-                int position = memory.Find(vm.Cells[keys + row]);
-                if (position < 0) continue;
-                double key = memory.Entries[position].Key, value = vm.Result(memory.Layout.Refresh, row);
-                memory.Entries[position] = new TargetMemory.Entry { Key = key, Value = value, Timestamp = time };
-            }
-        }
-
-        int KeysOf(TargetMemory memory, VM vm) =>
-            vm.ColumnStart(Compiled.Groups[memory.Layout.Group].KeyColumn);
+        string BackwardsWarning(double time) => FormattableString.Invariant(
+            $"Time went backwards, from {Time:G15} to {time:G15}, so none has passed for the agent.");
     }
 }

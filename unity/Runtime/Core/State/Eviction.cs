@@ -1,6 +1,7 @@
 using System;
 using System.Globalization;
 using System.Text;
+using Impel.Engine;
 using Impel.Loading;
 
 namespace Impel.State
@@ -9,67 +10,109 @@ namespace Impel.State
     /// Keeps a state within its limit, by forgetting the members that have been unseen for longest. It measures the
     /// JSON as the service writes it, without making any, so that the service takes whatever is saved here.
     /// </summary>
-    internal static class Eviction
+    internal sealed unsafe class Eviction
     {
         const int LongestNumber = 24;
 
+        /// <summary>A record, with when its member was last seen by any target memory of the group.</summary>
         struct Sighting : IComparable<Sighting>
         {
             public double Timestamp, Key;
-            public int Group;
+            public int Group, Record;
+
+            public bool IsOf(in Sighting other) => Group == other.Group && Key == other.Key;
 
             public int CompareTo(Sighting other) => Timestamp != other.Timestamp ? Timestamp.CompareTo(other.Timestamp)
                 : Group != other.Group ? Group.CompareTo(other.Group)
                 : Key.CompareTo(other.Key);
         }
 
+        struct Measure
+        {
+            public MemoryRecord Record;
+            public int Bytes;
+        }
+
         [ThreadStatic] static Sighting[] _sightings;
+        [ThreadStatic] static Measure[] _newMeasures;
+        // Writing a number out is slow, and most records are as they were at the last decision.
+        Measure[] _measures = Array.Empty<Measure>();
+        int _measureCount;
 
         /// <summary>Whether any member was forgotten.</summary>
-        public static bool Fit(AgentState state, double agent)
+        public bool Fit(AgentState state, double agent)
         {
-            int count = 0;
-            foreach (TargetMemory memory in state.TargetMemories) count += memory.Count;
-            if (count == 0 || count <= state.Compiled.SafeEntries) return false;
-            long excess = BytesOf(state, agent) - state.Compiled.MostStateBytes;
+            long excess = BytesOfSlots(state, agent) + BytesOfRecords(state) - state.Compiled.MostStateBytes;
             if (excess <= 0) return false;
-            Sighting[] sightings = OldestFirst(state.TargetMemories, count);
-            for (int index = 0; index < count && excess > 0; index++)
+            (MemoryRecord[] records, int count) = (state.Records, state.RecordCount);
+            Sighting[] oldest = OldestFirst(state);
+            // A member goes from all its target memories at once.
+            for (int at = 0; at < count && (excess > 0 || oldest[at].IsOf(oldest[at - 1])); at++)
             {
-                foreach (TargetMemory memory in state.TargetMemories)
-                {
-                    int position = memory.Find(sightings[index].Key);
-                    if (position < 0 || memory.Layout.Group != sightings[index].Group) continue;
-                    excess -= memory.Entries[position].Bytes;
-                    memory.RemoveAt(position);
-                }
+                excess -= _measures[oldest[at].Record].Bytes;
+                records[oldest[at].Record].Memory = -1;
+            }
+            state.RecordCount = 0;
+            for (int index = 0; index < count; index++)
+            {
+                if (records[index].Memory >= 0) records[state.RecordCount++] = records[index];
             }
             return true;
         }
 
-        /// <summary>For each entry, when its member was last seen by any target memory of the group.</summary>
-        static Sighting[] OldestFirst(TargetMemory[] targetMemories, int count)
+        static Sighting[] OldestFirst(AgentState state)
         {
+            (MemoryRecord[] records, int count) = (state.Records, state.RecordCount);
             if (_sightings == null || _sightings.Length < count) _sightings = new Sighting[2 * count];
-            int next = 0;
-            foreach (TargetMemory memory in targetMemories)
+            Sighting[] all = _sightings;
+            for (int index = 0; index < count; index++)
             {
-                for (int position = 0; position < memory.Count; position++)
-                {
-                    double key = memory.Entries[position].Key, last = double.MinValue;
-                    foreach (TargetMemory other in targetMemories)
-                    {
-                        other.Recall(key, out _, out double timestamp);
-                        if (other.Layout.Group == memory.Layout.Group) last = Math.Max(last, timestamp);
-                    }
-                    _sightings[next++] = new Sighting { Timestamp = last, Group = memory.Layout.Group, Key = key };
-                }
+                int group = state.Compiled.TargetMemories[records[index].Memory].Group;
+                all[index] = new Sighting { Group = group, Key = records[index].Key, Record = index };
             }
-            Array.Sort(_sightings, 0, count);
-            return _sightings;
+            // With no timestamps yet, this brings each member's records together.
+            Array.Sort(all, 0, count);
+            for (int first = 0, end = 0; first < count;)
+            {
+                double last = Ir.Nothing;
+                do last = Scalars.Greater(records[all[end].Record].Timestamp, last);
+                while (++end < count && all[end].IsOf(all[first]));
+                while (first < end) all[first++].Timestamp = last;
+            }
+            Array.Sort(all, 0, count);
+            return all;
         }
 
-        static long BytesOf(AgentState state, double agent)
+        long BytesOfRecords(AgentState state)
+        {
+            int count = state.RecordCount;
+            if (_newMeasures == null || _newMeasures.Length < count) _newMeasures = new Measure[2 * count];
+            Measure[] measures = _newMeasures;
+            long bytes = 0;
+            fixed (Measure* first = _measures)
+            {
+                Measure* old = first, end = first + _measureCount;
+                for (int index = 0; index < count; index++)
+                {
+                    MemoryRecord record = state.Records[index];
+                    // Its memory's braces, less the comma that the last record lacks.
+                    if (index == 0 || state.Records[index - 1].Memory != record.Memory)
+                        bytes += Field(state.Compiled.TargetMemories[record.Memory].Key, 1);
+                    while (old < end && TargetMemory.Precedes(&old->Record, &record)) old++;
+                    bool isKnown = old < end && old->Record.Key == record.Key && old->Record.Value == record.Value
+                        && old->Record.Timestamp == record.Timestamp;
+                    measures[index].Record = record;
+                    bytes += measures[index].Bytes = isKnown
+                        ? old->Bytes
+                        : Key(record.Key) + Number(record.Value) + Number(record.Timestamp) + ":[,],".Length;
+                }
+            }
+            if (_measures.Length < count) _measures = new Measure[2 * count];
+            Array.Copy(measures, _measures, _measureCount = count);
+            return bytes;
+        }
+
+        static long BytesOfSlots(AgentState state, double agent)
         {
             long bytes = "{\"version\":1}".Length + Field("brain", Text(state.Compiled.Name))
                 + Field("time", Number(state.Time)) + (agent < 0 ? 0 : Field("agent", Key(agent)));
@@ -83,18 +126,6 @@ namespace Impel.State
                     SlotForm.Name => Text(slot.Names[(int)value]),
                     _ => Key(value),
                 });
-            }
-            foreach (TargetMemory memory in state.TargetMemories)
-            {
-                // Its braces, less the comma that the last entry lacks.
-                if (memory.Count > 0) bytes += Field(memory.Layout.Key, 1);
-                for (int position = 0; position < memory.Count; position++)
-                {
-                    ref TargetMemory.Entry entry = ref memory.Entries[position];
-                    if (entry.Bytes == 0)
-                        entry.Bytes = Key(entry.Key) + Number(entry.Value) + Number(entry.Timestamp) + ":[,],".Length;
-                    bytes += entry.Bytes;
-                }
             }
             return bytes;
         }

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
+using Impel.Engine;
 using Impel.Loading;
 
 namespace Impel.State
@@ -17,7 +18,7 @@ namespace Impel.State
         {
             var json = new JsonWriter().Open('{').Key("version").Whole(Version).Key("brain").Text(state.Compiled.Name);
             if (agent >= 0) json.Key("agent").Text(KeyText(agent));
-            if (state.Compiled.IsTimed && !double.IsNaN(state.Time)) json.Key("time").Number(state.Time);
+            if (state.Compiled.IsTimed && state.Time > Ir.Nothing) json.Key("time").Number(state.Time);
             for (int index = 0; index < state.Slots.Length; index++)
             {
                 (SlotLayout slot, double value) = (state.Compiled.Slots[index], state.Slots[index]);
@@ -25,13 +26,11 @@ namespace Impel.State
                 if (slot.Form == SlotForm.Number) json.Key(slot.Key).Number(value);
                 else json.Key(slot.Key).Text(slot.Form == SlotForm.Name ? slot.Names[(int)value] : KeyText(value));
             }
-            foreach (TargetMemory memory in state.TargetMemories.Where(each => each.Count > 0))
+            foreach (var records in state.Records.Take(state.RecordCount).GroupBy(record => record.Memory))
             {
-                json.Key(memory.Layout.Key).Open('{');
-                foreach (TargetMemory.Entry entry in memory.Entries.Take(memory.Count))
-                {
-                    json.Key(KeyText(entry.Key)).Open('[').Number(entry.Value).Number(entry.Timestamp).Close(']');
-                }
+                json.Key(state.Compiled.TargetMemories[records.Key].Key).Open('{');
+                foreach (MemoryRecord record in records)
+                    json.Key(KeyText(record.Key)).Open('[').Number(record.Value).Number(record.Timestamp).Close(']');
                 json.Close('}');
             }
             return json.Close('}').ToString();
@@ -53,6 +52,7 @@ namespace Impel.State
                 throw new ImpelException(FormattableString.Invariant(
                     $"This state is of version {version}, and this runtime reads {Version}. Upgrade the Impel package."));
             }
+            var records = new SortedDictionary<(int, double), MemoryRecord>();
             bool hasAny = false, isOwn = false;
             foreach ((string key, object value) in (Dictionary<string, object>)parsed)
             {
@@ -65,8 +65,9 @@ namespace Impel.State
                     continue;
                 }
                 hasAny = true;
-                isOwn |= Take(state, key, value);
+                isOwn |= Take(state, records, key, value);
             }
+            (state.Records, state.RecordCount) = (records.Values.ToArray(), records.Count);
             if (brain == compiled.Name) return state;
             // A brain's file may be renamed, but a state with nothing of this brain in it was given by mistake.
             if (hasAny && !isOwn)
@@ -77,7 +78,7 @@ namespace Impel.State
         }
 
         /// <summary>Whether the entry shows that the state is this brain's own.</summary>
-        static bool Take(AgentState state, string key, object value)
+        static bool Take(AgentState state, IDictionary<(int, double), MemoryRecord> records, string key, object value)
         {
             string kind = key.Split(':')[0];
             int index = Array.FindIndex(state.Compiled.Slots, slot => slot.Key == key);
@@ -86,8 +87,8 @@ namespace Impel.State
                 state.Slots[index] = ReadSlot(state.Compiled.Slots[index], value);
                 return kind == "action" ? state.Slots[index] != SlotLayout.Gone : kind is not ("target" or "ends");
             }
-            TargetMemory memory = Array.Find(state.TargetMemories, each => each.Layout.Key == key);
-            if (memory == null)
+            int memory = Array.FindIndex(state.Compiled.TargetMemories, each => each.Key == key);
+            if (memory < 0)
             {
                 return state.Compiled.StateKinds.Contains(kind)
                     ? false
@@ -102,7 +103,9 @@ namespace Impel.State
                 {
                     throw Garbled(key, Wanted);
                 }
-                memory.Write(ReadKey(key, member), amount, timestamp);
+                double whose = ReadKey(key, member);
+                records[(memory, whose)] =
+                    new MemoryRecord { Memory = memory, Key = whose, Value = amount, Timestamp = timestamp };
             }
             return true;
         }

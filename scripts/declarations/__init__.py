@@ -1,0 +1,1 @@
+"""Spells Python's constants, enums and layouts in the languages that mirror them."""

@@ -1,0 +1,72 @@
+using static Impel.Engine.Frame;
+using static Impel.Engine.Ir;
+using static Impel.Engine.Routine;
+using static Impel.Engine.Scalars;
+
+namespace Impel.Engine
+{
+    /// <summary>Moves through the caller's columns, a block of whole agents at a time.</summary>
+    internal static unsafe class Blocks
+    {
+        /// <summary>Gives how many of so many agents fit in the frame with their members of one group.</summary>
+        static int CountMembers(Frame* frame, int group, int agents)
+        {
+            Column* column = &frame->Columns[group];
+            long first = frame->Domains[Ir.Agent].First;
+            int* starts = frame->Domains[FirstGroup + group].Starts;
+            if (first + agents > column->Length) return 0;
+            for (int agent = 0; agent < agents; agent++)
+            {
+                double count = column->Values[(first + agent) * column->Step];
+                if (!(count >= 0 && count <= frame->Capacity - starts[agent])) return agent;
+                starts[agent + 1] = starts[agent] + (int)count;
+            }
+            return agents;
+        }
+
+        /// <summary>Takes as many agents from the first on as fit, with all their members. Fails if none does.</summary>
+        static bool NextBlock(Frame* frame, int first, int end)
+        {
+            BlockRows* domains = frame->Domains;
+            RoutineHeader* routine = frame->Routine;
+            int agents = (int)Fewer(frame->Capacity, end - first);
+            domains[Ir.Agent].First = first;
+            for (int group = 0; group < routine->GroupCount; group++) agents = CountMembers(frame, group, agents);
+            for (int domain = FirstProduct(routine); domain < DomainCount(routine); domain++)
+                agents = Products.CountCombinations(frame, domain, agents);
+            domains[Ir.Agent].Count = domains[Shared].Count = agents;
+            for (BlockRows* rows = domains + FirstGroup; rows < domains + DomainCount(routine); rows++)
+            {
+                rows->First += rows->Count;
+                rows->Count = rows->Starts[agents];
+                domains[Shared].Count = (int)More(domains[Shared].Count, rows->Count);
+            }
+            return agents > 0;
+        }
+
+        static bool RunAgents(Frame* frame, int first, int end)
+        {
+            for (; first < end; first += AgentsInBlock(frame))
+            {
+                if (!NextBlock(frame, first, end) || !Tick.TickBlock(frame)) return false;
+            }
+            return true;
+        }
+
+        /// <summary>
+        /// Fails if a column is too short, if one agent has more rows than the frame, if a list is out of order or names
+        /// what the routine lacks, or if records or states find no room. It changes none of what it is given to read.
+        /// </summary>
+        public static bool Run(Job* job)
+        {
+            Frame* frame = job->Frame;
+            frame->Columns = job->Columns;
+            frame->Tick->Job = job;
+            job->NextRecordCount = 0;
+            job->LacksStateRoom = false;
+            for (int domain = FirstGroup; domain < DomainCount(frame->Routine); domain++)
+                frame->Domains[domain].First = frame->Domains[domain].Count = 0;
+            return RunAgents(frame, 0, job->Agents);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+using static Impel.Engine.Ir;
+using static Impel.Engine.Routine;
+using static Impel.Engine.Scalars;
+
+namespace Impel.Engine
+{
+    /// <summary>Checks an image whole, so that the rest of the engine can trust every index in it.</summary>
+    internal static unsafe class Soundness
+    {
+        // Far more than any brain needs, and few enough that no size which is made of them overflows.
+        const int MostOfAKind = 1 << 24;
+
+        /// <summary>Whether a span's items are aligned, and lie before the end of the image.</summary>
+        public static bool SpanFits(Span* span, byte* end, int size) =>
+            span->Offset >= 0 && span->Count >= 0 && ((ulong)span + (ulong)span->Offset) % sizeof(double) == 0
+            && span->Offset + (long)span->Count * size <= end - (byte*)span;
+
+        public static bool Fits<T>(Span* span, byte* end) where T : unmanaged => SpanFits(span, end, sizeof(T));
+
+        public static bool IsInputOf(RoutineHeader* routine, long input, int domain) =>
+            IsWithin(input, 0, InputCount(routine)) && InputDomain(routine, (int)input) == domain;
+
+        public static bool IsAgentInput(RoutineHeader* routine, long input) => IsInputOf(routine, input, Ir.Agent);
+
+        public static bool IsAgentInputOrNone(RoutineHeader* routine, int input) =>
+            input == -1 || IsAgentInput(routine, input);
+
+        /// <summary>Of a span of integers that fits.</summary>
+        public static bool AreWithin(Span* span, long first, long end)
+        {
+            for (int at = 0; at < span->Count; at++)
+            {
+                if (!IsWithin(Items<int>(span)[at], first, end)) return false;
+            }
+            return true;
+        }
+
+        static bool IsCount(int count) => IsWithin(count, 0, MostOfAKind);
+
+        static bool IsSoundProduct(RoutineHeader* routine, Product* product, byte* end)
+        {
+            if (!Fits<int>(&product->Axes, end) || !IsWithin(product->Axes.Count, 1, MostAxes + 1)) return false;
+            int* axes = Items<int>(&product->Axes);
+            for (int at = 1; at < product->Axes.Count; at++)
+            {
+                if (axes[at] <= axes[at - 1]) return false;
+            }
+            return axes[0] >= 0 && routine->GroupCount > 0;
+        }
+
+        static bool HasSoundDomains(RoutineHeader* routine, byte* end)
+        {
+            if (!Fits<int>(&routine->InputDomains, end) || !Fits<Product>(&routine->Products, end)
+                || !IsCount(InputCount(routine)) || !IsCount(routine->Products.Count)
+                || !IsWithin(routine->GroupCount, 0, InputCount(routine) + 1))
+            {
+                return false;
+            }
+            for (int index = 0; index < routine->Products.Count; index++)
+            {
+                if (!IsSoundProduct(routine, Items<Product>(&routine->Products) + index, end)) return false;
+            }
+            return AreWithin(&routine->InputDomains, Ir.Agent, DomainCount(routine));
+        }
+
+        static bool AreAgentInputs(RoutineHeader* routine, Span* span, byte* end, bool mayBeNone)
+        {
+            if (!Fits<int>(span, end)) return false;
+            for (int at = 0; at < span->Count; at++)
+            {
+                int input = Items<int>(span)[at];
+                if (!IsAgentInput(routine, input) && !(mayBeNone && input == -1)) return false;
+            }
+            return true;
+        }
+
+        static bool HasSoundTick(RoutineHeader* routine, byte* end)
+        {
+            TickHeader* tick = &routine->Tick;
+            if (!Fits<Reported>(&tick->Reported, end)) return false;
+            for (int index = 0; index < tick->Reported.Count; index++)
+            {
+                Reported* layer = Items<Reported>(&tick->Reported) + index;
+                if (!IsAgentInput(routine, layer->ActionColumn) || !IsAgentInput(routine, layer->Column)) return false;
+            }
+            bool hasClock = IsAgentInput(routine, tick->TimeColumn) && IsAgentInput(routine, tick->LastTimeColumn);
+            return (hasClock || (tick->TimeColumn == -1 && tick->LastTimeColumn == -1 && tick->Lifetimes.Count == 0))
+                && IsAgentInputOrNone(routine, tick->ElapsedColumn) && IsAgentInputOrNone(routine, tick->EventColumn)
+                && IsWithin(tick->ChangedCount, 0, InputCount(routine) + 1)
+                && IsWithin(tick->EventWidth, 0, InputCount(routine) + 1)
+                && AreAgentInputs(routine, &tick->TimestampColumns, end, false)
+                && AreAgentInputs(routine, &tick->ReportColumns, end, true) && Fits<double>(&tick->Lifetimes, end)
+                && Fits<HandlerHeader>(&tick->Handlers, end);
+        }
+
+        static bool HasSoundHeader(RoutineHeader* routine, byte* end) =>
+            Fits<Line>(&routine->Lines, end) && Fits<uint>(&routine->Lists, end) && Fits<double>(&routine->Numbers, end)
+            && Fits<SearchHeader>(&routine->Searches, end) && IsCount(routine->RegisterCount)
+            && IsCount(routine->ResultCount) && HasSoundDomains(routine, end) && HasSoundTick(routine, end);
+
+        /// <summary>A search's step, or a handler. Neither has any of its own.</summary>
+        static bool IsSoundInner(RoutineHeader* routine, RoutineHeader* inner, byte* end, int memoryCount) =>
+            HasSoundHeader(inner, end) && inner->Searches.Count == 0 && inner->Tick.Handlers.Count == 0
+            && inner->Products.Count == 0 && inner->GroupCount == routine->GroupCount
+            && Lines.HasSoundCode(inner, memoryCount);
+
+        static bool HasSoundMoves(SearchHeader* search)
+        {
+            for (int index = 0; index < search->Moves.Count; index++)
+            {
+                Move* move = &MovesOf(search)[index];
+                long changes = move->ChangeCount;
+                if (changes < 0 || !IsWithin(move->FirstChange, 0, search->Changes.Count - changes + 1)
+                    || !IsWithin(move->FirstResult, 0, StepOf(search)->ResultCount - (FirstChangeResult + changes) + 1))
+                {
+                    return false;
+                }
+            }
+            return AreWithin(&search->Changes, 0, search->VariableCount);
+        }
+
+        /// <summary>A pass is made short enough for the groups that are listed as used, so no other may be given.</summary>
+        static bool HasSoundGroups(SearchHeader* search)
+        {
+            RoutineHeader* step = StepOf(search);
+            int* used = UsedGroupsOf(search), end = used + search->UsedGroups.Count;
+            if (!AreWithin(&search->UsedGroups, FirstGroup, FirstProduct(step))) return false;
+            for (int input = step->GroupCount + search->VariableCount; input < InputCount(step); input++)
+            {
+                int* domain = used;
+                while (domain < end && *domain != InputDomain(step, input)) domain++;
+                if (domain == end && InputDomain(step, input) != Ir.Agent) return false;
+            }
+            return true;
+        }
+
+        static bool IsSoundSearch(RoutineHeader* routine, SearchHeader* search, byte* end)
+        {
+            if (search->Step.Count != 1 || !Fits<RoutineHeader>(&search->Step, end)) return false;
+            RoutineHeader* step = StepOf(search);
+            return IsSoundInner(routine, step, end, 0) && step->ResultCount > GoalResult
+                && IsWithin(search->VariableCount, 0, InputCount(step) - step->GroupCount + 1) && IsCount(search->Depth)
+                && IsWithin(search->MostStates, 1, MostStates + 1) && Fits<Move>(&search->Moves, end)
+                && Fits<int>(&search->Changes, end) && Fits<int>(&search->UsedGroups, end) && HasSoundMoves(search)
+                && HasSoundGroups(search);
+        }
+
+        static bool IsSoundHandler(RoutineHeader* routine, HandlerHeader* handler, byte* end)
+        {
+            RoutineHeader* own = &handler->Routine;
+            return IsSoundInner(routine, own, end, routine->Tick.Lifetimes.Count) && own->ResultCount == 0
+                && InputCount(own) <= InputCount(routine) && AreAgentInputs(routine, &handler->Columns, end, false)
+                && handler->Columns.Count <= routine->Tick.EventWidth;
+        }
+
+        /// <summary>One that passes touches nothing but its frame, its columns and its lists.</summary>
+        public static bool IsSound(void* image, long size)
+        {
+            var routine = (RoutineHeader*)image;
+            byte* end = (byte*)image + size;
+            if ((ulong)image % sizeof(double) != 0 || size < sizeof(RoutineHeader) || !HasSoundHeader(routine, end))
+                return false;
+            for (int index = 0; index < routine->Searches.Count; index++)
+            {
+                SearchHeader* search = SearchAt(routine, index);
+                if (search->Step.Count != 0 && !IsSoundSearch(routine, search, end)) return false;
+            }
+            for (int index = 0; index < routine->Tick.Handlers.Count; index++)
+            {
+                if (!IsSoundHandler(routine, HandlerAt(routine, index), end)) return false;
+            }
+            return Lines.HasSoundCode(routine, routine->Tick.Lifetimes.Count);
+        }
+    }
+}
