@@ -95,6 +95,15 @@ def test_check(game, name):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("has_vectors", "01")
+@pytest.mark.parametrize("name", [name for name in CHECKS if name.endswith("DoesNoHarm")])
+def test_much_damage(game, name, has_vectors):
+    options = game(name, "20000", DOTNET_EnableHWIntrinsic=has_vectors)
+    done = subprocess.run(**options, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+
+
 @contextmanager
 def linked(game, server, token=""):
     """Gives a function that takes a frame, and returns its decision and the Console."""

@@ -217,6 +217,15 @@ def test_the_elementary_functions_agree_at_every_size(csharp):
         same_reply(csharp, brain, {"inputs": {"a": a, "b": b}})
 
 
+def test_any_number_in_a_state_comes_back_the_same(csharp):
+    names = [f"m{index}" for index in range(50)]
+    brain = brain_from({"memory": {name: {} for name in names}, "outputs": names})
+    random, state = Random(0), brain.decide(time=0).state
+    for exponents in [(-3, 3)] * 40 + [(-323, 299)] * 40:
+        state |= {f"memory:{name}": random.uniform(-1, 1) * 10.0 ** random.randint(*exponents) for name in names}
+        assert same_reply(csharp, brain, {"state": state, "time": 0})["state"] == state
+
+
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_networks_agree_even_where_they_saturate(csharp, activation):
     brain = brain_from(random_network(activation, activation))

@@ -191,5 +191,38 @@ static class AgentChecks
         Equal(true, rival.SaveState().Length is > 1_000_000 and <= 1 << 20);
     }
 
+    public static void APlannerTakesLittleMemoryAndGivesItBack()
+    {
+        static long Committed()
+        {
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            using var process = System.Diagnostics.Process.GetCurrentProcess();
+            return process.PrivateMemorySize64;
+        }
+        static Agent Planned()
+        {
+            Agent agent = NewAgent("Villager").Set(Villager.Coins, 3).Set(Villager.Bread, 0);
+            Equal(true, agent.Decide(0).PlanLength > 0);
+            return agent;
+        }
+        long GrowthOver(int rounds)
+        {
+            long before = Committed();
+            for (int round = 0; round < rounds; round++)
+            {
+                Planned();
+                if (round % 50 == 0) Committed();
+            }
+            return Committed() - before;
+        }
+        GrowthOver(300);
+        // Were they kept, these would come to hundreds of megabytes.
+        Equal(true, GrowthOver(1500) < 50 << 20);
+        long empty = Committed();
+        Agent[] kept = Enumerable.Range(0, 200).Select(_ => Planned()).ToArray();
+        Equal(true, (Committed() - empty) / kept.Length < 1 << 20);
+    }
+
     static Agent Fighter() => NewAgent("Guard").Set(Guard.Health, 100).Set(Guard.SeesEnemy, true);
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Impel.Driving;
 using Impel.Engine;
 using Impel.Loading;
@@ -136,14 +137,19 @@ namespace Impel
         /// <returns>The JSON that the server would reply with.</returns>
         public string ToJson() => Transcript.Reply(InLayer(0), _agent.SaveState());
 
-        internal LatestDecision Latest => _agent?.Latest.Number == _number
-            ? _agent.Latest
-            : throw new ImpelException("This is not the agent's latest decision, so only its fields are left.");
+        internal LatestDecision Latest
+        {
+            [MethodImpl(Platform.Inlined)]
+            get => _agent != null && _agent.Latest.Number == _number ? _agent.Latest : throw Outdated();
+        }
 
         internal bool Returns(OutputLayout output) => output.Actions == null
             || Array.IndexOf(output.Actions, (int)Latest.Results[Layout.Action]) >= 0;
 
         LayerLayout Layout => Latest.Compiled.Layers[_layer];
+
+        static ImpelException Outdated() =>
+            new ImpelException("This is not the agent's latest decision, so only its fields are left.");
 
         static T Named<T>(T[] items, double result) =>
             Scalars.IsWholeWithin(result, 0, items.Length) ? items[(int)result] : throw AssetFile.Damaged();
@@ -162,8 +168,10 @@ namespace Impel
             OutputLayout output = Find(name);
             if (output?.Kind != kind) throw Names.Unknown(_agent.Brain.Name, $"{Names.Of(kind)} output", name);
             if (Returns(output)) return Layout.First + output.Position;
-            throw new ImpelException(
-                $"The action chosen ({Action ?? "none"}) does not return \"{output.Name}\". Ask Has first.");
+            throw NotReturned(output);
         }
+
+        ImpelException NotReturned(OutputLayout output) => new ImpelException(
+            $"The action chosen ({Action ?? "none"}) does not return \"{output.Name}\". Ask Has first.");
     }
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Globalization;
+using System.Runtime.CompilerServices;
 
 namespace Impel
 {
@@ -35,6 +36,7 @@ namespace Impel
 
         internal bool IsNumber => ReferenceEquals(_text, NumberMark);
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal bool IsIdentical(in Id other) => ReferenceEquals(_text, other._text) && _number == other._number;
 
         /// <summary>The number that stands for it in draws and states, or -1 for none.</summary>

@@ -9,7 +9,7 @@ namespace Impel
     /// <summary>The members of one group that an agent knows of. Among equal scores the earlier one wins.</summary>
     public sealed class MemberList
     {
-        const int MostToScan = 32, LeastStride = Arena.CacheLine / sizeof(double);
+        const int MostToScan = 32;
 
         internal readonly Form Form;
         internal Id[] Ids = Array.Empty<Id>();
@@ -94,7 +94,7 @@ namespace Impel
                 IsBeingListed = false;
                 throw new ImpelException($"Two of {Form.Name} have the id \"{id}\". Ids are unique in a group.");
             }
-            if (Count == Stride) Grow(Math.Max(LeastStride, 2 * Count));
+            if (Count == Stride) Grow(Lanes.Padded(Math.Max(4, Count + Count / 2)));
             (Ids[Count], Keys[Count]) = (id, key);
             return (_distinct = ++Count) - 1;
         }
@@ -185,7 +185,11 @@ namespace Impel
             return this;
         }
 
-        Form Form => _list.Arrangement == _arrangement ? _list.Form : throw Moved();
+        Form Form
+        {
+            [MethodImpl(Platform.Inlined)]
+            get => _list.Arrangement == _arrangement ? _list.Form : throw Moved();
+        }
 
         static ImpelException Moved() =>
             new ImpelException("This member's list has been cleared or has lost a member since. Add it again.");

@@ -34,7 +34,7 @@ namespace Impel.Driving
 
             latest.Begin(compiled, seed);
             state.WarnOfItsPast(time, latest);
-            agent.EventsAndReports.Conclude(agent, binding);
+            if (!agent.EventsAndReports.IsEmpty) agent.EventsAndReports.Conclude(agent, binding);
             if (state.Keep(context, time, agent.Key)) latest.Warn(compiled.EvictionWarning);
             Conclude(agent, binding, context.Results);
             // It owns the memory that the pointers were into.

@@ -24,6 +24,8 @@ namespace Impel.Driving
 
         public EventsAndReports(CompiledBrain first) => _first = first;
 
+        public bool IsEmpty => EventCount == 0 && Reports.Count == 0;
+
         public PendingEvent Raise(EventName name, Id source, Id target)
         {
             int type = 0;

@@ -29,6 +29,8 @@ namespace Impel.Engine
         public long Width;
         public double* Registers;
         public BlockRows* Domains;
+        /// <summary>For each domain, where its rows end in the first register.</summary>
+        public byte** Ends;
         /// <summary>For whichever draw, defuzzifier or instruction between products is running.</summary>
         public void* Scratch;
         public Searcher* Searchers;
@@ -73,6 +75,7 @@ namespace Impel.Engine
             var made = new Frame { Routine = routine, Capacity = rows, Width = RegisterWidth(rows) };
             made.Registers = memory->Take<double>((routine->RegisterCount + SpareRegisters) * made.Width);
             made.Domains = LayOutDomains(memory, DomainCount(routine), rows);
+            made.Ends = (byte**)memory->TakePointers(DomainCount(routine));
             made.Scratch = memory->ArenaTake((ulong)ScratchSize(routine, rows));
             made.Searchers = Searcher.LayOutSearchers(memory, routine, rows, states);
             if (frame != null) *frame = made;

@@ -25,6 +25,8 @@ namespace Impel.Engine
         public static bool RunBlock(Frame* frame)
         {
             RoutineHeader* routine = frame->Routine;
+            for (int domain = 0; domain < DomainCount(routine); domain++)
+                frame->Ends[domain] = (byte*)(frame->Registers + frame->Domains[domain].Count);
             for (Line* line = LinesOf(routine), end = line + routine->Lines.Count;; line++)
             {
                 line = Lanes.AreFaster ? Lanes.Run(frame, line, end) : Rows.Run(frame, line, end);

@@ -1,5 +1,6 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using static Impel.Engine.Frame;
 using static Impel.Engine.Platform;
 using static Impel.Engine.Routine;
 using Lane = System.Numerics.Vector<double>;
@@ -21,134 +22,180 @@ namespace Impel.Engine
             get => Vector.IsHardwareAccelerated && sizeof(Lane) <= Arena.CacheLine;
         }
 
+        static int Size
+        {
+            [MethodImpl(Inlined)]
+            get => sizeof(Lane);
+        }
+
+        /// <summary>So many rows, made up to whole vectors.</summary>
+        public static int Padded(int rows) => AreFaster ? (rows + Lane.Count - 1) / Lane.Count * Lane.Count : rows;
+
         /// <summary>Runs lines until one that it does not have, and gives that. It calls nothing.</summary>
         public static Line* Run(Frame* frame, Line* line, Line* end)
         {
-            double* registers = frame->Registers, numbers = Items<double>(&frame->Routine->Numbers);
-            BlockRows* domains = frame->Domains;
-            long width = frame->Width;
-            Lane zero = Lane.Zero, one = Lane.One, half = new Lane(0.5);
-            Lane low = new Lane(-Ir.Saturation), high = new Lane(Ir.Saturation);
+            var registers = (byte*)frame->Registers;
+            double* numbers = Items<double>(&frame->Routine->Numbers);
+            byte** ends = frame->Ends;
+            long width = frame->Width * sizeof(double);
             for (; line < end; line++)
             {
-                Lane* d = (Lane*)(registers + line->Target * width), a = (Lane*)(registers + line->A * width), b, c;
-                var last = (Lane*)((double*)d + (uint)domains[line->Domain].Count);
+                // The row moves along the first register, and the line's own lie so many bytes on from that.
+                byte* row = registers, last = ends[line->Domain];
+                long d = line->Target * width, a = line->A * width, b = line->B * width, c;
+                Column* column;
                 double* k;
                 Lane x;
                 switch ((Op)line->Op)
                 {
                     case Op.Constant:
                         x = new Lane(numbers[line->FirstNumber]);
-                        do *d = x; while (++d < last);
+                        do *(Lane*)(row + d) = x; while ((row += Size) < last);
                         break;
                     case Op.Load:
-                        k = Columns.InputRows(frame, (int)numbers[line->FirstNumber], line->Domain, out long step);
-                        if (k == null || d == last) return line;
-                        if (step == 0)
+                        c = (long)numbers[line->FirstNumber];
+                        column = frame->Columns + c;
+                        if (frame->Tick->Changed[c] != null || !Opens(frame, column, last - row)) return line;
+                        if (column->Step == 0)
                         {
-                            x = new Lane(*k);
-                            do *d = x; while (++d < last);
+                            x = new Lane(*column->Values);
+                            do *(Lane*)(row + d) = x; while ((row += Size) < last);
                             break;
                         }
-                        a = (Lane*)k;
-                        do *d = *a++; while (++d < last);
+                        a = (byte*)column->Values - row;
+                        do *(Lane*)(row + d) = At(row + a); while ((row += Size) < last);
+                        break;
+                    case Op.Store:
+                        column = frame->Columns + (long)numbers[line->FirstNumber];
+                        if (last - row != sizeof(double) || !Opens(frame, column, sizeof(double))) return line;
+                        *column->Values = WithoutNegativeZero(new Lane(*(double*)(row + a)))[0];
                         break;
                     case Op.Add:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Within(*a++ + *b++, low, high); while (++d < last);
+                        do *(Lane*)(row + d) = Saturated(At(row + a) + At(row + b)); while ((row += Size) < last);
                         break;
                     case Op.Subtract:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Within(*a++ - *b++, low, high); while (++d < last);
+                        do *(Lane*)(row + d) = Saturated(At(row + a) - At(row + b)); while ((row += Size) < last);
                         break;
                     case Op.Multiply:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Within(*a++ * *b++, low, high); while (++d < last);
+                        do *(Lane*)(row + d) = Saturated(At(row + a) * At(row + b)); while ((row += Size) < last);
                         break;
                     case Op.Divide:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Within(Quotient(*a++, *b++), low, high); while (++d < last);
+                        do *(Lane*)(row + d) = Defined(At(row + a) / WithoutNegativeZero(At(row + b)));
+                        while ((row += Size) < last);
                         break;
                     case Op.Minimum:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Vector.Min(*a++, *b++); while (++d < last);
+                        do *(Lane*)(row + d) = Vector.Min(At(row + a), At(row + b)); while ((row += Size) < last);
                         break;
                     case Op.Maximum:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Vector.Max(*a++, *b++); while (++d < last);
+                        do *(Lane*)(row + d) = Vector.Max(At(row + a), At(row + b)); while ((row += Size) < last);
                         break;
                     case Op.Less:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Vector.LessThan<double>(*a++, *b++) & one; while (++d < last);
+                        do *(Lane*)(row + d) = Less(At(row + a), At(row + b)) & Lane.One; while ((row += Size) < last);
                         break;
                     case Op.LessOrEqual:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Vector.LessThanOrEqual<double>(*a++, *b++) & one; while (++d < last);
+                        do *(Lane*)(row + d) = AtMost(At(row + a), At(row + b)) & Lane.One;
+                        while ((row += Size) < last);
                         break;
                     case Op.Equal:
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Vector.Equals<double>(*a++, *b++) & one; while (++d < last);
+                        do *(Lane*)(row + d) = Equal(At(row + a), At(row + b)) & Lane.One; while ((row += Size) < last);
                         break;
-                    case Op.Abs: do *d = Vector.Abs(*a++); while (++d < last); break;
-                    case Op.Sqrt: do *d = Vector.SquareRoot(Vector.Max(*a++, zero)); while (++d < last); break;
+                    case Op.Abs: do *(Lane*)(row + d) = Vector.Abs(At(row + a)); while ((row += Size) < last); break;
+                    case Op.Sqrt:
+                        do *(Lane*)(row + d) = Vector.SquareRoot(Vector.Max(At(row + a), Lane.Zero));
+                        while ((row += Size) < last);
+                        break;
                     case Op.Where:
-                        b = (Lane*)(registers + line->B * width);
-                        c = (Lane*)(registers + line->C * width);
-                        do *d = Vector.ConditionalSelect(Vector.GreaterThanOrEqual<double>(*a++, half), *b++, *c++);
-                        while (++d < last);
+                        c = line->C * width;
+                        do *(Lane*)(row + d) = Either(AtMost(new Lane(0.5), At(row + a)), At(row + b), At(row + c));
+                        while ((row += Size) < last);
                         break;
                     case Op.Rescale:
                         k = numbers + line->FirstNumber;
-                        do *d = Clamp((*a++ - new Lane(k[0])) / new Lane(k[1] - k[0]), zero, one); while (++d < last);
+                        do *(Lane*)(row + d) = Rescale(At(row + a), new Lane(k[0]), new Lane(k[1] - k[0]));
+                        while ((row += Size) < last);
                         break;
                     case Op.Line:
                         k = numbers + line->FirstNumber;
-                        do
-                        {
-                            x = new Lane(k[1]) * (*a++ - new Lane(k[0])) + new Lane(k[2]);
-                            *d = Clamp(x, new Lane(k[3]), new Lane(k[4]));
-                        }
-                        while (++d < last);
+                        do *(Lane*)(row + d) = Straight(At(row + a), k); while ((row += Size) < last);
                         break;
                     case Op.Response:
                         k = numbers + line->FirstNumber;
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = Vector.Abs(new Lane(k[2]) - Clamp(Sloped(*a++, k), zero, one)) * *b++; while (++d < last);
+                        do *(Lane*)(row + d) = Response(At(row + a), k) * At(row + b); while ((row += Size) < last);
                         break;
                     case Op.UnitResponse:
                         k = numbers + line->FirstNumber;
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = UnitResponse(*a++, k) * *b++; while (++d < last);
+                        do *(Lane*)(row + d) = UnitResponse(At(row + a), k) * At(row + b); while ((row += Size) < last);
                         break;
                     case Op.RootResponse:
                         k = numbers + line->FirstNumber;
-                        b = (Lane*)(registers + line->B * width);
-                        do *d = UnitResponse(Vector.SquareRoot(*a++), k) * *b++; while (++d < last);
+                        do *(Lane*)(row + d) = UnitResponse(Vector.SquareRoot(At(row + a)), k) * At(row + b);
+                        while ((row += Size) < last);
                         break;
                     case Op.ProductResponse:
                         k = numbers + line->FirstNumber;
-                        b = (Lane*)(registers + line->B * width);
-                        c = (Lane*)(registers + line->C * width);
-                        do *d = UnitResponse(*a++ * *c++, k) * *b++; while (++d < last);
+                        c = line->C * width;
+                        do *(Lane*)(row + d) = UnitResponse(At(row + a) * At(row + c), k) * At(row + b);
+                        while ((row += Size) < last);
+                        break;
+                    case Op.StepResponse:
+                        k = numbers + line->FirstNumber;
+                        do *(Lane*)(row + d) = StepResponse(At(row + a), k) * At(row + b); while ((row += Size) < last);
                         break;
                     case Op.MarkIfLess:
                         x = new Lane(numbers[line->FirstNumber]);
-                        b = (Lane*)(registers + line->B * width);
-                        c = (Lane*)(registers + line->C * width);
-                        do *d = Vector.ConditionalSelect(Vector.LessThan<double>(*a++, *b++), x, *c++); while (++d < last);
+                        c = line->C * width;
+                        do *(Lane*)(row + d) = Either(Less(At(row + a), At(row + b)), x, At(row + c));
+                        while ((row += Size) < last);
+                        break;
+                    case Op.AddScaled:
+                        x = new Lane(numbers[line->FirstNumber]);
+                        do *(Lane*)(row + d) = Saturated(Saturated(At(row + a) * x) + At(row + b));
+                        while ((row += Size) < last);
+                        break;
+                    case Op.AddBothScaled:
+                        k = numbers + line->FirstNumber;
+                        do *(Lane*)(row + d) = At(row + a) * new Lane(k[0]) + At(row + b) * new Lane(k[1]);
+                        while ((row += Size) < last);
+                        break;
+                    case Op.AddThree:
+                        c = line->C * width;
+                        do *(Lane*)(row + d) = At(row + a) + At(row + b) + At(row + c); while ((row += Size) < last);
+                        break;
+                    case Op.Plateau:
+                        k = numbers + line->FirstNumber;
+                        do *(Lane*)(row + d) = Plateau(At(row + a), k); while ((row += Size) < last);
+                        break;
+                    case Op.Average:
+                        k = numbers + line->FirstNumber;
+                        c = line->C * width;
+                        do *(Lane*)(row + d) = Average(At(row + a), At(row + b), At(row + c), k);
+                        while ((row += Size) < last);
                         break;
                     case Op.Broadcast:
-                        if (domains[Ir.Agent].Count != 1 || numbers[line->FirstNumber] != Ir.Agent) return line;
-                        x = new Lane(*(double*)a);
-                        do *d = x; while (++d < last);
+                        if (AgentsInBlock(frame) != 1 || numbers[line->FirstNumber] != Ir.Agent) return line;
+                        x = new Lane(*(double*)(row + a));
+                        do *(Lane*)(row + d) = x; while ((row += Size) < last);
+                        break;
+                    case Op.Sum:
+                        if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
+                        c = frame->Domains[(long)numbers[line->FirstNumber]].Count;
+                        *(Lane*)(row + d) = Sum((double*)(row + a), c);
                         break;
                     case Op.Greatest:
-                        if (domains[Ir.Agent].Count != 1 || line->Domain != Ir.Agent) return line;
-                        *d = Greatest((double*)a, domains[(int)numbers[line->FirstNumber]].Count);
+                        if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
+                        c = frame->Domains[(long)numbers[line->FirstNumber]].Count;
+                        *(Lane*)(row + d) = Greatest((double*)(row + a), c, (double*)(row + d));
                         break;
                     case Op.PositionOfGreatest:
-                        if (domains[Ir.Agent].Count != 1 || line->Domain != Ir.Agent) return line;
-                        *d = PositionOfGreatest((double*)a, domains[(int)numbers[line->FirstNumber]].Count);
+                        if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
+                        c = frame->Domains[(long)numbers[line->FirstNumber]].Count;
+                        *(Lane*)(row + d) = PositionOfGreatest((double*)(row + a), c, (double*)(row + d));
+                        break;
+                    case Op.MemberAt:
+                        if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
+                        c = frame->Domains[(long)numbers[line->FirstNumber]].Count;
+                        k = (double*)(row + b);
+                        *(Lane*)(row + d) = new Lane(*k >= 0 && *k < c ? ((double*)(row + a))[(int)*k] : 0);
                         break;
                     default: return line;
                 }
@@ -164,61 +211,108 @@ namespace Impel.Engine
             for (long row = 0; row < rows; row += Lane.Count, left -= new Lane(Lane.Count))
             {
                 Lane x = *(Lane*)(values + row);
-                *(Lane*)(target + row) = x = Vector.ConditionalSelect(Vector.Equals<double>(x, x), x, new Lane(otherwise));
-                lacking |= Vector.AndNot(Vector.LessThan<double>(Places, left), Vector.Equals<double>(x, x));
+                *(Lane*)(target + row) = x = Either(Equal(x, x), x, new Lane(otherwise));
+                lacking |= Vector.AndNot(Less(Places, left), Equal(x, x));
             }
             return Vector.AsVectorInt64(lacking) == Vector<long>.Zero;
         }
 
-        /// <summary>In every lane.</summary>
+        /// <summary>In the order of the rows, on which its rounding depends.</summary>
         [MethodImpl(Inlined)]
-        static Lane Greatest(double* values, long rows)
+        static Lane Sum(double* values, long rows)
+        {
+            double total = 0;
+            for (long row = 0; row < rows; row++) total += values[row];
+            return Saturated(new Lane(total));
+        }
+
+        /// <summary>In every lane. Lanes are compared through memory, which takes fewer steps than a shuffle.</summary>
+        [MethodImpl(Inlined)]
+        static Lane Greatest(double* values, long rows, double* spare)
         {
             Lane best = new Lane(Ir.Nothing);
-            long row = 0;
-            for (; row + Lane.Count <= rows; row += Lane.Count) best = Vector.Max(best, *(Lane*)(values + row));
-            Lane each = best;
-            for (int lane = 0; lane < Lane.Count; lane++) best = Vector.Max(best, new Lane(each[lane]));
-            for (; row < rows; row++) best = Vector.Max(best, new Lane(values[row]));
+            for (; rows >= Lane.Count; rows -= Lane.Count, values += Lane.Count) best = Vector.Max(best, *(Lane*)values);
+            *(Lane*)spare = best;
+            for (int lane = 0; lane < Lane.Count; lane++) best = Vector.Max(best, new Lane(spare[lane]));
+            while (rows > 0) best = Vector.Max(best, new Lane(values[--rows]));
             return best;
         }
 
-        /// <summary>In every lane. What lies past the last row comes after the greatest, so it cannot be first.</summary>
+        /// <summary>In every lane. What lies past the last row comes after the greatest, so it is not first.</summary>
         [MethodImpl(Inlined)]
-        static Lane PositionOfGreatest(double* values, long rows)
+        static Lane PositionOfGreatest(double* values, long rows, double* spare)
         {
-            Lane best = Greatest(values, rows), places = Places, first = new Lane(Ir.Saturation);
+            Lane best = Greatest(values, rows, spare), places = Places, first = new Lane(Ir.Saturation);
             for (long row = 0; row < rows; row += Lane.Count, places += new Lane(Lane.Count))
-            {
-                Lane isBest = Vector.Equals<double>(*(Lane*)(values + row), best);
-                first = Vector.Min(first, Vector.ConditionalSelect(isBest, places, first));
-            }
-            Lane each = first;
-            for (int lane = 0; lane < Lane.Count; lane++) first = Vector.Min(first, new Lane(each[lane]));
-            return Vector.ConditionalSelect(Vector.GreaterThan<double>(best, new Lane(Ir.Nothing)), first, new Lane(-1.0));
+                first = Vector.Min(first, Either(Equal(*(Lane*)(values + row), best), places, first));
+            *(Lane*)spare = first;
+            for (int lane = 0; lane < Lane.Count; lane++) first = Vector.Min(first, new Lane(spare[lane]));
+            return Either(Less(new Lane(Ir.Nothing), best), first, new Lane(-1.0));
         }
 
-        /// <summary>Of a number that cannot be NaN.</summary>
+        /// <summary>Whether the block is the first, and its so many bytes of rows are in the column.</summary>
         [MethodImpl(Inlined)]
-        static Lane Within(Lane x, Lane lowest, Lane highest) => Vector.Min(Vector.Max(x, lowest), highest);
+        public static bool Opens(Frame* frame, Column* column, long bytes) =>
+            frame->Domains[Ir.Agent].First == 0 && (ulong)(bytes - 1) < (ulong)column->Length * sizeof(double);
+
+        [MethodImpl(Inlined)]
+        static Lane At(byte* row) => *(Lane*)row;
+
+        [MethodImpl(Inlined)]
+        static Lane Less(Lane a, Lane b) => Vector.LessThan<double>(a, b);
+
+        [MethodImpl(Inlined)]
+        static Lane AtMost(Lane a, Lane b) => Vector.LessThanOrEqual<double>(a, b);
+
+        [MethodImpl(Inlined)]
+        static Lane Equal(Lane a, Lane b) => Vector.Equals<double>(a, b);
+
+        [MethodImpl(Inlined)]
+        static Lane Either(Lane mask, Lane then, Lane otherwise) => Vector.ConditionalSelect(mask, then, otherwise);
+
+        [MethodImpl(Inlined)]
+        static Lane WithoutNegativeZero(Lane x) => Vector.AndNot(x, Equal(x, Lane.Zero));
+
+        /// <summary>Of a result that cannot be NaN.</summary>
+        [MethodImpl(Inlined)]
+        static Lane Saturated(Lane x) => Vector.Min(Vector.Max(x, new Lane(-Ir.Saturation)), new Lane(Ir.Saturation));
+
+        [MethodImpl(Inlined)]
+        static Lane Defined(Lane x) => Saturated(x & Equal(x, x));
 
         /// <summary>What Vector.Max makes of NaN differs between runtimes.</summary>
         [MethodImpl(Inlined)]
-        static Lane Clamp(Lane x, Lane lowest, Lane highest) =>
-            Vector.Min(Vector.ConditionalSelect(Vector.GreaterThan<double>(x, lowest), x, lowest), highest);
+        static Lane Clamp(Lane x, Lane lowest, Lane highest) => Vector.Min(Either(Less(lowest, x), x, lowest), highest);
 
-        /// <summary>The first mask makes 0 of -0, and the second of NaN.</summary>
         [MethodImpl(Inlined)]
-        static Lane Quotient(Lane a, Lane b)
+        static Lane Rescale(Lane x, Lane zeroAt, Lane width) => Clamp((x - zeroAt) / width, Lane.Zero, Lane.One);
+
+        [MethodImpl(Inlined)]
+        static Lane Straight(Lane x, double* k) =>
+            Clamp(new Lane(k[1]) * (x - new Lane(k[0])) + new Lane(k[2]), new Lane(k[3]), new Lane(k[4]));
+
+        [MethodImpl(Inlined)]
+        static Lane Response(Lane x, double* k) =>
+            Vector.Abs(new Lane(k[2]) - Clamp(new Lane(k[0]) * x + new Lane(k[1]), Lane.Zero, Lane.One));
+
+        [MethodImpl(Inlined)]
+        static Lane UnitResponse(Lane x, double* k) =>
+            Vector.Abs(new Lane(k[2]) - (new Lane(k[0]) * x + new Lane(k[1])));
+
+        [MethodImpl(Inlined)]
+        static Lane StepResponse(Lane x, double* k) =>
+            Either(AtMost(new Lane(k[3]), x), UnitResponse(Lane.One, k), new Lane(Absolute(k[2] - k[1])));
+
+        [MethodImpl(Inlined)]
+        static Lane Plateau(Lane x, double* corners)
         {
-            Lane quotient = a / Vector.AndNot(b, Vector.Equals<double>(b, Lane.Zero));
-            return quotient & Vector.Equals<double>(quotient, quotient);
+            Lane isRising = Less(x, new Lane(corners[1]));
+            Lane width = Either(isRising, new Lane(corners[1] - corners[0]), new Lane(corners[2] - corners[3]));
+            return Rescale(x, Either(isRising, new Lane(corners[0]), new Lane(corners[3])), width);
         }
 
         [MethodImpl(Inlined)]
-        static Lane Sloped(Lane x, double* k) => new Lane(k[0]) * x + new Lane(k[1]);
-
-        [MethodImpl(Inlined)]
-        static Lane UnitResponse(Lane x, double* k) => Vector.Abs(new Lane(k[2]) - Sloped(x, k));
+        static Lane Average(Lane total, Lane weight, Lane otherwise, double* k) =>
+            Either(Less(Lane.Zero, weight), Clamp(Saturated(total / weight), new Lane(k[0]), new Lane(k[1])), otherwise);
     }
 }

@@ -1,0 +1,53 @@
+"""unity/Runtime/Core/Engine follows engine/ file by file, and function by function."""
+
+import re
+from collections import defaultdict
+
+import pytest
+
+from scripts.bootstrap.dotnet import PACKAGE, sources_in
+from scripts.declarations.in_csharp import pascal_case
+from tests.brains import ROOT
+
+CORE, MIRROR = ROOT / "engine", PACKAGE / "Runtime" / "Core" / "Engine"
+# A game has no worlds, hashes its own ids, and needs nothing that tells one build of C from another.
+UNMIRRORED = ("world", "keys", "processor", "standalone", "interface")
+# They do what a C compiler does by itself.
+WITHOUT_ORIGINAL = {"Kernels/Lanes", "Kernels/Rows"}
+# What serves only batches, threads or the debugger, or what C# or its runtime already has.
+LEFT_OUT = {
+    "Arena": "arena_take_cleared",
+    "Blocks": "run_claims",
+    "Columns": "headroom load_rows prefetcher_for fetch_ahead",
+    "Elementwise": "either",
+    "Frame": "frame_size frame_init read_registers",
+    "Interpreter": "run_lines run_on_baseline run_on_avx2 run_on_avx512",
+    "Math/DoubleDouble": "wide_of wide_scaled wide_sum wide_product wide_quotient",
+    "Math/Scalars": "is_nan",
+    "Platform": "prefetch fetch_and_add",
+}
+DEFINITION = re.compile(r"^\w[^\n;={}]*?\b(?:impel_)?(\w+)\([^()]*\) \{", re.MULTILINE)
+
+
+def originals():
+    found = defaultdict(list)
+    for file in sorted(CORE.rglob("*.[ch]")):
+        if (parts := file.relative_to(CORE).with_suffix("").parts)[0] not in UNMIRRORED:
+            found["/".join(map(pascal_case, parts))].append(file)
+    return found
+
+
+def test_each_file_has_its_mirror_and_each_mirror_its_file():
+    mirrors = {file.relative_to(MIRROR).with_suffix("").as_posix() for file in sources_in(MIRROR)}
+    assert mirrors == set(originals()) | WITHOUT_ORIGINAL
+
+
+@pytest.mark.parametrize("name", originals())
+def test_a_mirror_has_the_same_functions_in_the_same_order(name):
+    text, left_out = (MIRROR / f"{name}.cs").read_text("utf-8"), set(LEFT_OUT.get(name, "").split())
+    methods = re.findall(r"^ {4,8}(?!//)\w[^\n=;]*?(\w+)(?:<T>)?\(", text, re.MULTILINE)
+    in_files = [DEFINITION.findall(file.read_text("utf-8")) for file in originals()[name]]
+    assert left_out <= {function for functions in in_files for function in functions}
+    for functions in in_files:
+        wanted = [pascal_case(function) for function in functions if function not in left_out]
+        assert [method for method in dict.fromkeys(methods) if method in wanted] == wanted
