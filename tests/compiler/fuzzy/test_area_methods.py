@@ -62,17 +62,19 @@ def test_a_wholly_negative_range_keeps_its_results(load, method):
         ([{"singleton": 1}, {"singleton": 6}], 3.5),
         ([{"cosine": [1.1, 2]}, {"cosine": [6.3, 2]}], 3.7),
         ([{"semi_ellipse": [0.1, 2.1]}, {"semi_ellipse": [5.3, 7.3]}], 3.7),
+        ([{"pi_shape": [1.13, 1.7, 2.1, 2.67]}, {"pi_shape": [6.43, 7.0, 7.4, 7.97]}], 4.55),
         ([{"gaussian": [2.3, 0.2]}, {"gaussian": [6.1, 0.2]}], 4.2),
         ([{"cosine": [1, 2]}, {"cosine": [5.5, 1]}, {"cosine": [8, 1]}], 3.5),
     ],
 )
 @pytest.mark.parametrize(
-    ("implication", "aggregation"), [("min", "max"), ("product", "sum"), ("einstein", "probabilistic")]
+    ("implication", "aggregation"),
+    [("min", "max"), ("product", "sum"), ("einstein", "probabilistic"), ("hamacher", "hamacher")],
 )
 def test_the_bisector_of_equal_halves_is_the_middle_of_the_gap(load, sets, middle, implication, aggregation):
-    rows = [[degree] * len(sets) for degree in (1, 0.7, 0.123)]
+    rows = [[degree] * len(sets) for degree in (1, 0.7, 0.5, 0.123)]
     results = Output(sets, (0, 10), implication, aggregation).results(load, "bisector", rows)
-    assert results == pytest.approx([middle] * 3, abs=1e-3)
+    assert results == pytest.approx([middle] * len(rows), abs=1e-3)
 
 
 def test_the_bisector_leaves_the_gap_for_a_slightly_larger_half(load):

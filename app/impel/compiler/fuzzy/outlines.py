@@ -1,7 +1,8 @@
 """A set as a polyline over an output's range. Curved sets are sampled by the engine itself."""
 
+import math
 from enum import Flag, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from impel.compiler.membership.smooth import ENDLESS_SHAPES, SMOOTH_SHAPES
 from impel.engine.vm import Column, run
 from impel.ir.assembler import assemble
 from impel.ir.graph import Graph
-from impel.ir.program import AGENT
+from impel.ir.program import AGENT, Op
 from impel.ir.routine import Routine
 
 # The weakest activation for which every method is accurate. Clipping there exposes a set's far tail.
@@ -21,6 +22,8 @@ _SIDEWAYS = 2e-5
 _SUMMIT_GRID = 16384
 # How far sideways one may stray in a far tail, for a centroid.
 _TAIL = 1e-4
+# Seeds within this share of a set's narrowest feature are one.
+_TWINS = 1e-6
 _MOST_HALVINGS = 60
 _BLIND_SEEDS, _MOST_CORNERS = 1024, 200_000
 # Far enough from 0 and 1 to stay apart from them when scaled or interpolated.
@@ -76,7 +79,9 @@ def unrounded_outline(shape: Straight | Curved, rounded: Outline) -> Outline:
     beside_top = np.nextafter(_top(shape), [-np.inf, np.inf])
     added = np.setdiff1d(np.clip(beside_top, rounded.xs[0], rounded.xs[-1]), rounded.xs)
     at = np.searchsorted(rounded.xs, added)
-    xs, ys = np.insert(rounded.xs, at, added), np.insert(rounded.ys, at, np.interp(added, *rounded))
+    # NumPy's interp may fuse its multiplication and addition, on some processors and not on others.
+    x0, x1, y0, y1 = rounded.xs[at - 1], rounded.xs[at], rounded.ys[at - 1], rounded.ys[at]
+    xs, ys = np.insert(rounded.xs, at, added), np.insert(rounded.ys, at, y0 + (added - x0) / (x1 - x0) * (y1 - y0))
     return Outline(xs, unrounded(shape, xs, ys))
 
 
@@ -89,6 +94,20 @@ def _top(shape: Curved) -> tuple[float, float]:
 def _membership_routine(shape: Shape) -> Routine:
     graph = Graph()
     result = graph.result(membership(graph, shape, graph.load(graph.add_column(AGENT))), AGENT)
+    return assemble(graph.program({}), [result])
+
+
+def _logarithms(xs: Column) -> Column:
+    """The engine's own, since NumPy's last digit depends on the platform."""
+    ys = np.empty(len(xs))
+    run(_logarithm_routine(), len(xs), [xs], [ys])
+    return ys
+
+
+@cache
+def _logarithm_routine() -> Routine:
+    graph = Graph()
+    result = graph.result(graph.apply(Op.LOG, graph.load(graph.add_column(AGENT))), AGENT)
     return assemble(graph.program({}), [result])
 
 
@@ -115,6 +134,8 @@ def _sampled(shape: Curved, low: float, high: float, fidelity: Fidelity) -> Outl
     width = high - low
     features = SMOOTH_SHAPES[shape.kind].features(*shape.parameters)
     xs = _seeds(features, low, high) if features else np.linspace(low, high, _BLIND_SEEDS + 1)
+    if Fidelity.RUNNING_AREA in fidelity:
+        xs = _without_twins(xs, features)
     if Fidelity.SUMMED_HEIGHTS in fidelity:
         # The grid moves with the set, so that the twin summits of two like sets err alike, and still tie.
         step, anchor = width / _SUMMIT_GRID, float(np.mean([x for x, _ in features] or [low]))
@@ -132,7 +153,7 @@ def _sampled(shape: Curved, low: float, high: float, fidelity: Fidelity) -> Outl
         bulges = heights - (ys[:-1] + ys[1:]) / 2
         level = np.maximum(heights, floor)
         # A tail weighs little beside the plateau that clipping leaves above it, so it may be coarser.
-        is_coarse = np.abs(bulges) > tolerance * level * (1 + np.log(np.maximum(peak / level, 1)))
+        is_coarse = np.abs(bulges) > tolerance * level * (1 + _logarithms(np.maximum(peak / level, 1)))
         if Fidelity.CUTS in fidelity:
             is_coarse |= np.abs(bulges) > 10 * tolerance * np.maximum(peak - heights, _WEAKEST * peak)
         if not is_for_area or Fidelity.CUTS in fidelity:
@@ -167,10 +188,25 @@ def _seeds(features: list[tuple[float, float]], low: float, high: float) -> Colu
         if size == 0:
             seeds.append(np.array([np.nextafter(x, -np.inf), x, np.nextafter(x, np.inf)]))
         elif np.isfinite(size):
-            doublings = np.log2(max(abs(x - low), abs(x - high))) - np.log2(size)
-            distances = np.ldexp(size, np.arange(-4, max(int(doublings), 0) + 1))
+            distances = np.ldexp(size, np.arange(-4, _doublings(size, max(abs(x - low), abs(x - high))) + 1))
             seeds += [np.array([x]), x - distances, x + distances]
     return np.unique(np.clip(np.concatenate(seeds), low, high))
+
+
+def _without_twins(xs: Column, features: list[tuple[float, float]]) -> Column:
+    """Rounding makes two seeds of one in some copies of a set, and the copies must still have equal areas."""
+    hair = _TWINS * min([xs[-1] - xs[0], *(size for _, size in features)])
+    is_landmark = np.isin(xs, [xs[0], xs[-1], *(x for x, _ in features)])
+    is_close = np.diff(xs) < hair
+    is_twin = np.append(False, is_close) | np.append(is_close & is_landmark[1:], False)
+    kept: Column = xs[is_landmark | ~is_twin]
+    return kept
+
+
+def _doublings(size: float, limit: float) -> int:
+    """How many times a size can double and stay within the limit."""
+    (size_digits, size_exponent), (limit_digits, limit_exponent) = math.frexp(size), math.frexp(limit)
+    return max(limit_exponent - size_exponent - (limit_digits < size_digits), 0)
 
 
 def _restore_area(steps: Column, ys: Column, bulges: Column, height: float) -> Column:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from decimal import Context, Decimal
 from typing import NamedTuple
 
 from impel.compiler.membership.operators import extremely, seldom
@@ -48,12 +49,14 @@ def _gaussian_product(graph: Graph, x: Node, left: float, left_sd: float, right:
 
 
 def _gaussian_product_top(left: float, left_sd: float, right: float, right_sd: float) -> tuple[float, float]:
-    peak = left + (right - left) * (left_sd / math.hypot(left_sd, right_sd)) ** 2
+    ratio = right_sd / left_sd
+    peak = left + (right - left) / (1 + ratio * ratio)
     return (left, right) if left <= right else (peak, peak)
 
 
 def _bell(graph: Graph, x: Node, centre: float, width: float, slope: float) -> Node:
-    reach = 10 ** min(150.0, 150 / slope)
+    # In decimal, since the last digit of a float's power depends on the platform.
+    reach = float(Context(prec=20, traps=[]).power(10, Decimal.from_float(min(150.0, 150 / slope))))
     z = graph.apply(Op.ABS, _offset(graph, x, centre, width, (-reach, reach)))
     return graph.divide(graph.constant(1.0), graph.line(graph.power(z, graph.constant(2 * slope)), y_shift=1.0))
 
