@@ -272,7 +272,7 @@ typedef struct impel_knot {
 } impel_knot;
 enum { IMPEL_KNOT_WIDTH = 4 };
 
-/* A DEFUZZIFY's numbers are this; each set's first term, and the term count; the cells; and their entries. */
+/* A DEFUZZIFY's numbers are this, then its sets, cells, spans, summaries and entries. */
 typedef struct impel_outline_header {
     double method;
     double implication;
@@ -283,8 +283,11 @@ typedef struct impel_outline_header {
     double set_count;
     double cell_count;
     double singleton_count;
+    double level_count;
+    double span_count;
+    double summary_count;
 } impel_outline_header;
-enum { IMPEL_OUTLINE_HEADER_WIDTH = 9 };
+enum { IMPEL_OUTLINE_HEADER_WIDTH = 12 };
 
 /* Those of the areas come first, then the singletons' own, then one that only closes the last one's entries. */
 typedef struct impel_cell {
@@ -301,5 +304,28 @@ typedef struct impel_entry {
     double right_height;
 } impel_entry;
 enum { IMPEL_ENTRY_WIDTH = 3 };
+
+/* A set of the output. One more follows them, which only closes the last one's terms. */
+typedef struct impel_outline_set {
+    double first_term;
+    double negligible_area;
+} impel_outline_set;
+enum { IMPEL_OUTLINE_SET_WIDTH = 2 };
+
+enum { IMPEL_SPAN_PARTS = 4 };
+
+#define IMPEL_STEEPEST (0.1)
+
+/* A set that is present in a span, where it may have any shape. */
+typedef struct impel_summary {
+    double set;
+    double least;
+    double greatest;
+    double first;
+    double middle;
+    double last;
+    double roughness;
+} impel_summary;
+enum { IMPEL_SUMMARY_WIDTH = 7 };
 
 #endif

@@ -20,6 +20,7 @@ def generated_files() -> dict[Path, str]:
     from_program = "SHARED AGENT FIRST_GROUP NOTHING SATURATION ANY Op Norm Defuzzifier Outcome"
     from_tables = (
         "TIE MOST_STATES RoutineHeader Line SearchHeader Move Key CentroidHeader Piece Knot OutlineHeader Cell Entry"
+        " OutlineSet SPAN_PARTS STEEPEST Summary"
     )
     from_routes = "CLEARANCE FARTHEST MOST_BENDS Walk RouteHeader"
     headers = {

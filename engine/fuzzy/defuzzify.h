@@ -1,4 +1,8 @@
-/* Any defuzzifier under any operators: one pass weighs the outline, and a second finds the point in it. */
+/* Any defuzzifier under any operators: one pass weighs the outline, and a second finds the point in it.
+ *
+ * The compiler cuts the range into cells in which every set is straight, thousands of them for a curve, and joins the
+ * cells into ever wider spans. A pass takes the widest spans that it can, and traces only the cells at a kink or at
+ * the answer. */
 #ifndef IMPEL_DEFUZZIFY_H
 #define IMPEL_DEFUZZIFY_H
 

@@ -11,10 +11,11 @@ meter impel_new_meter(purpose aim, bool is_discrete, double goal) {
     return made;
 }
 
-static void weigh(meter *totals, double x0, double width, double y0, double y1, double area) {
+/* The moment is about x0. */
+static void weigh(meter *totals, double x0, double area, double moment, double height) {
     if (totals->area == 0.0) totals->origin = x0;
-    totals->moment += (x0 - totals->origin) * area + width * width * (y0 + 2.0 * y1) * (1.0 / 6.0);
-    totals->height = greater(totals->height, greater(y0, y1));
+    totals->moment += (x0 - totals->origin) * area + moment;
+    totals->height = greater(totals->height, height);
 }
 
 /* Whether a segment of this area holds the wanted part of it. If so, sets the share of its width that does. */
@@ -71,13 +72,16 @@ static void extend_run(meter *totals, double start, double end, double core) {
     totals->run_core += core;
 }
 
+/* Of a segment that ties with the maximum. The flanks of a peak do too, but only briefly, and they slope. */
+static bool is_level(const meter *totals, double x0, double x1, double y0, double y1) {
+    return y0 == y1 || x1 - x0 > 1000.0 * totals->shortest_stretch;
+}
+
 static void follow_maximum(meter *totals, double x0, double x1, double y0, double y1) {
     double threshold = totals->goal * (1.0 - IMPEL_TIE);
     bool ties_at_start = y0 >= threshold, ties_at_end = y1 >= threshold;
     if (ties_at_start && ties_at_end) {
-        /* The flanks of a peak tie with it too, but only briefly, and they slope. */
-        bool is_level = y0 == y1 || x1 - x0 > 1000.0 * totals->shortest_stretch;
-        extend_run(totals, x0, x1, is_level ? x1 - x0 : 0.0);
+        extend_run(totals, x0, x1, is_level(totals, x0, x1, y0, y1) ? x1 - x0 : 0.0);
     } else if (ties_at_start || ties_at_end) {
         double edge = ties_at_start ? x0 : x1;
         /* A set that creeps up to its height, as a sigmoid does, starts to tie part of the way along. */
@@ -90,12 +94,39 @@ static void follow_maximum(meter *totals, double x0, double x1, double y0, doubl
 void impel_measure_segment(meter *totals, double x0, double x1, double y0, double y1) {
     double width = x1 - x0, area = totals->is_discrete ? y0 : 0.5 * width * (y0 + y1);
     switch (totals->aim) {
-    case WEIGH: weigh(totals, x0, width, y0, y1, area); break;
+    case WEIGH: weigh(totals, x0, area, width * width * (y0 + 2.0 * y1) * (1.0 / 6.0), greater(y0, y1)); break;
     case SPLIT: split(totals, x0, width, y0, y1, area); break;
     case SPLIT_SAMPLES: split_samples(totals, x0, area); break;
+    case FIND_HEIGHT: totals->height = greater(totals->height, greater(y0, y1)); break;
     case FIND_MAXIMA: follow_maximum(totals, x0, x1, y0, y1); break;
     }
     totals->area += area;
+}
+
+bool impel_measure_area(meter *totals, double x0, double area, double moment, double height) {
+    double wanted = totals->goal * (totals->has_first ? 1.0 + EQUAL_HALVES : 1.0 - EQUAL_HALVES) - totals->area;
+    if (totals->aim == SPLIT && !totals->has_last && area > 0.0 && area >= wanted) return false;
+    weigh(totals, x0, area, moment, height);
+    totals->area += area;
+    return true;
+}
+
+/* Only whether there is any area matters here, so the least that the span can have is enough. */
+static bool cannot_be_higher(meter *totals, double width, height_bounds heights) {
+    totals->goal = greater(totals->goal, greater(totals->height, heights.reached));
+    totals->area += width * heights.least;
+    if (heights.greatest > (totals->area > 0.0 ? totals->goal : 0.0)) return false;
+    totals->height = greater(totals->height, heights.greatest);
+    return true;
+}
+
+bool impel_measure_bounds(meter *totals, double x0, double x1, height_bounds heights) {
+    if (totals->aim == FIND_HEIGHT) return cannot_be_higher(totals, x1 - x0, heights);
+    double threshold = totals->goal * (1.0 - IMPEL_TIE);
+    if (heights.greatest < threshold) return true;
+    if (heights.least < threshold || !is_level(totals, x0, x1, heights.least, heights.greatest)) return false;
+    extend_run(totals, x0, x1, x1 - x0);
+    return true;
 }
 
 double impel_mean_of_maxima(meter *totals) {

@@ -33,4 +33,18 @@ IMPEL_INLINE double disjoin(int norm, double a, double b) {
     }
 }
 
+/* As an implication, it levels a set off at the rule's degree. */
+IMPEL_INLINE bool clips(int norm) { return norm == IMPEL_NORM_MINIMUM || norm == IMPEL_NORM_NILPOTENT; }
+
+/* As an implication, it leaves nothing of a set below 1 less the rule's degree. */
+IMPEL_INLINE bool cuts(int norm) { return norm == IMPEL_NORM_BOUNDED || norm == IMPEL_NORM_NILPOTENT; }
+
+/* As an implication, it makes a curve of a straight set. */
+IMPEL_INLINE bool bends(int norm) { return norm == IMPEL_NORM_EINSTEIN || norm == IMPEL_NORM_HAMACHER; }
+
+/* As an aggregation, it rises steadily with both operands. The others take the greater one, or jump to 1. */
+IMPEL_INLINE bool adds(int norm) {
+    return norm != IMPEL_NORM_MINIMUM && norm != IMPEL_NORM_DRASTIC && norm != IMPEL_NORM_NILPOTENT;
+}
+
 #endif

@@ -1,7 +1,5 @@
 #include "outline.h"
 
-#include "norms.h"
-
 enum { FINEST = 1 << 30 };
 #define TOLERANCE 1e-5
 /* A rounded summit is found only as finely as the outline is cut. */
@@ -10,33 +8,35 @@ enum { FINEST = 1 << 30 };
 /* The part of a cell between two kinks, in which each term is smooth. */
 typedef struct stretch {
     term *terms;
+    span_term *spare;
     int count, implication, aggregation;
     double start, middle, end; /* as shares of the cell */
     double x0, x1;
 } stretch;
 
 static double next_kink(const stretch *part) {
-    bool clips = part->implication == IMPEL_NORM_MINIMUM || part->implication == IMPEL_NORM_NILPOTENT;
-    bool cuts = part->implication == IMPEL_NORM_BOUNDED || part->implication == IMPEL_NORM_NILPOTENT;
+    bool is_clipped = clips(part->implication), is_cut = cuts(part->implication);
     double kink = 1.0;
-    for (const term *each = part->terms; (clips || cuts) && each < part->terms + part->count; each++) {
+    for (const term *each = part->terms; (is_clipped || is_cut) && each < part->terms + part->count; each++) {
         double rise = each->right - each->left;
-        double clipped = clips ? (each->degree - each->left) / rise : 1.0;
-        double cut = cuts ? (1.0 - each->degree - each->left) / rise : 1.0;
+        double clipped = is_clipped ? (each->degree - each->left) / rise : 1.0;
+        double cut = is_cut ? (1.0 - each->degree - each->left) / rise : 1.0;
         if (part->start < clipped && clipped < kink) kink = clipped;
         if (part->start < cut && cut < kink) kink = cut;
     }
     return kink;
 }
 
+IMPEL_INLINE double membership_at(const term *one, double at) {
+    return clamp(between(one->left, one->right, at), 0.0, 1.0);
+}
+
 /* One term's height, as the limit from inside the stretch, since rounding blurs which side of a kink a point is on. */
 IMPEL_INLINE double implied(const stretch *part, const term *one, double at) {
     int norm = part->implication;
-    double membership = clamp(between(one->left, one->right, at), 0.0, 1.0);
+    double membership = membership_at(one, at);
     if (one->degree == 1.0) return membership;
-    if (norm == IMPEL_NORM_PRODUCT || norm == IMPEL_NORM_EINSTEIN || norm == IMPEL_NORM_HAMACHER) {
-        return conjoin(norm, one->degree, membership);
-    }
+    if (norm == IMPEL_NORM_PRODUCT || bends(norm)) return conjoin(norm, one->degree, membership);
     double inside = between(one->left, one->right, part->middle);
     if (conjoin(norm, one->degree, inside) <= 0.0) return 0.0;
     if (norm == IMPEL_NORM_BOUNDED) return conjoin(norm, one->degree, membership);
@@ -88,48 +88,82 @@ static void trace_envelope(const stretch *part, meter *totals) {
     }
 }
 
-/* Two chords that meet at the apex enclose the curve's own area, by Simpson's rule. */
-static void measure_arc(meter *totals, double x0, double x1, double y0, double y_middle, double y1) {
-    double apex = greater(y_middle + (y_middle - between(y0, y1, 0.5)) * (1.0 / 3.0), 0.0);
-    impel_measure_segment(totals, x0, between(x0, x1, 0.5), y0, apex);
-    impel_measure_segment(totals, between(x0, x1, 0.5), x1, apex, y1);
+/* Tries to measure a piece of the stretch as one span. `from` and `to` are shares of the stretch. */
+static bool measure_piece(const stretch *part, double from, double to, meter *totals) {
+    double start = between(part->start, part->end, from), end = between(part->start, part->end, to);
+    for (int i = 0; i < part->count; i++) {
+        term *one = &part->terms[i];
+        one->line = summary_of_line(one->set, membership_at(one, start), membership_at(one, end), totals);
+        part->spare[i].degree = one->degree;
+        part->spare[i].set = &one->line;
+    }
+    double x0 = between(part->x0, part->x1, from), x1 = between(part->x0, part->x1, to);
+    span piece = {part->spare, part->count, part->implication, part->aggregation, x0, x1, 1.0};
+    return measure_span(&piece, totals);
 }
 
-/* Halves the interval wherever a chord strays from the curve. */
+/* A piece of a curve, from and to shares of its stretch. */
+typedef struct arc {
+    double from, to, y0, y_middle, y1;
+} arc;
+
+/* Two chords that meet at the apex enclose the curve's own area, by Simpson's rule. */
+static void measure_arc(const stretch *part, arc piece, meter *totals) {
+    double x0 = between(part->x0, part->x1, piece.from), x1 = between(part->x0, part->x1, piece.to);
+    if (seeks_maximum(totals)) {
+        impel_measure_segment(totals, x0, x1, piece.y0, piece.y1);
+        return;
+    }
+    double apex = greater(piece.y_middle + (piece.y_middle - between(piece.y0, piece.y1, 0.5)) * (1.0 / 3.0), 0.0);
+    impel_measure_segment(totals, x0, between(x0, x1, 0.5), piece.y0, apex);
+    impel_measure_segment(totals, between(x0, x1, 0.5), x1, apex, piece.y1);
+}
+
+/* How far a chord may stray is a share of `scale`, and `longest` is how long in x a sloping one may be. */
+typedef struct chord_limits {
+    double scale, longest;
+} chord_limits;
+
+/* The quarter point catches an S-bend, which passes through the chord's middle. */
+static bool is_nearly_straight(const stretch *part, arc piece, double y_quarter, chord_limits limits) {
+    double stray = greater(absolute(piece.y_middle - between(piece.y0, piece.y1, 0.5)),
+                           absolute(y_quarter - between(piece.y0, piece.y1, 0.25)));
+    bool is_long = (piece.to - piece.from) * (part->x1 - part->x0) > limits.longest;
+    bool is_coarse = is_long && (piece.y0 != piece.y_middle || piece.y_middle != piece.y1);
+    return !(stray > TOLERANCE * absolute(greater(limits.scale, piece.y1))) && !is_coarse;
+}
+
+/* Halves a piece until its first part can be measured, whole or by its chord, and gives that part. */
+static arc measure_first_part(const stretch *part, arc piece, chord_limits limits, meter *totals) {
+    while (piece.to - piece.from > 1.0 / FINEST) {
+        double y_quarter = height_along(part, between(piece.from, piece.to, 0.25));
+        if (is_nearly_straight(part, piece, y_quarter, limits)) break;
+        if (measure_piece(part, piece.from, piece.to, totals)) return piece;
+        arc half = {piece.from, between(piece.from, piece.to, 0.5), piece.y0, y_quarter, piece.y_middle};
+        piece = half;
+    }
+    measure_arc(part, piece, totals);
+    return piece;
+}
+
 static void trace_curve(const impel_outline_header *output, const stretch *part, meter *totals) {
-    bool seeks_maximum = output->method >= IMPEL_DEFUZZIFIER_MEAN_OF_MAX;
+    double y0 = height_at(part, part->start);
     double longest = SUMMIT_STEP * greater(output->high - output->low, absolute(part->x1 - part->x0));
-    double y0 = height_at(part, part->start), scale = greater(y0, height_at(part, part->middle));
+    chord_limits limits = {greater(y0, height_at(part, part->middle)), seeks_maximum(totals) ? longest : UNBOUNDED};
     for (int32_t position = 0; position < FINEST;) {
         int32_t size = position ? position & -position : (int32_t)FINEST;
-        double left = (double)position / FINEST, y1 = height_along(part, left + (double)size / FINEST);
-        double y_middle = height_along(part, left + 0.5 * size / FINEST);
-        for (; size > 1; size >>= 1) {
-            /* The quarter point catches an S-bend, which passes through the chord's middle. */
-            double step = (double)size / FINEST, y_quarter = height_along(part, left + 0.25 * step);
-            double stray =
-                greater(absolute(y_middle - between(y0, y1, 0.5)), absolute(y_quarter - between(y0, y1, 0.25)));
-            bool is_coarse =
-                seeks_maximum && step * (part->x1 - part->x0) > longest && (y0 != y_middle || y_middle != y1);
-            if (!(stray > TOLERANCE * absolute(greater(scale, y1))) && !is_coarse) break;
-            y1 = y_middle;
-            y_middle = y_quarter;
-        }
-        position += size;
-        double x0 = between(part->x0, part->x1, left), x1 = between(part->x0, part->x1, (double)position / FINEST);
-        if (seeks_maximum) {
-            impel_measure_segment(totals, x0, x1, y0, y1);
-        } else {
-            measure_arc(totals, x0, x1, y0, y_middle, y1);
-        }
-        y0 = y1;
+        double from = (double)position / FINEST, to = from + (double)size / FINEST;
+        arc whole = {from, to, y0, height_along(part, between(from, to, 0.5)), height_along(part, to)};
+        arc done = measure_first_part(part, whole, limits, totals);
+        position = (int32_t)(done.to * FINEST);
+        y0 = done.y1;
     }
 }
 
 void impel_trace_cell(const impel_outline_header *output, const impel_cell *cell, term *terms, int count,
-                      meter *totals) {
-    stretch part = {terms, count, (int)output->implication, (int)output->aggregation, 0.0, 0.0, 0.0, 0.0, 0.0};
-    bool is_straight = part.implication != IMPEL_NORM_EINSTEIN && part.implication != IMPEL_NORM_HAMACHER;
+                      span_term *spare, meter *totals) {
+    stretch part = {terms, spare, count, (int)output->implication, (int)output->aggregation, 0.0, 0.0, 0.0, 0.0, 0.0};
+    bool is_straight = !bends(part.implication);
     while (part.start < 1.0) {
         part.end = next_kink(&part);
         part.middle = 0.5 * (part.start + part.end);

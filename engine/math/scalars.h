@@ -73,6 +73,13 @@ IMPEL_INLINE double round_half_away(double x) {
 /* Towards 0. C leaves the conversion of a number that does not fit undefined. */
 IMPEL_INLINE int32_t to_integer(double x) { return (int32_t)clamp(x, -2e9, 2e9); }
 
+IMPEL_INLINE bool is_within(int64_t number, int64_t first, int64_t end) { return number >= first && number < end; }
+
+/* Of an index that is kept among a line's numbers. */
+IMPEL_INLINE bool is_whole_within(double number, int64_t first, int64_t end) {
+    return number == to_integer(number) && is_within(to_integer(number), first, end);
+}
+
 IMPEL_INLINE uint64_t split_mix(uint64_t state) {
     uint64_t z = state + UINT64_C(0x9E3779B97F4A7C15);
     z = (z ^ (z >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);

@@ -6,6 +6,10 @@ Unsigned = NewType("Unsigned", int)
 
 # Heights within this share of the maximum tie with it.
 TIE = 1e-12
+# An outline's span joins this many cells, or this many spans of the level below.
+SPAN_PARTS = 4
+# Three heights give a bent operator's area if the set changes by no more than this share of the distance to a pole.
+STEEPEST = 0.1
 # The engine counts the ways to them in 32 bits. No machine has the memory for so many.
 MOST_STATES = 2**28
 
@@ -108,7 +112,7 @@ class Knot(NamedTuple):
 
 
 class OutlineHeader(NamedTuple):
-    """A DEFUZZIFY's numbers are this; each set's first term, and the term count; the cells; and their entries."""
+    """A DEFUZZIFY's numbers are this, then its sets, cells, spans, summaries and entries."""
 
     method: float
     implication: float
@@ -119,6 +123,18 @@ class OutlineHeader(NamedTuple):
     set_count: float
     cell_count: float
     singleton_count: float
+    # Spans cover the cells of the areas once on each level. They are laid out as cells, with summaries for entries.
+    level_count: float
+    span_count: float
+    summary_count: float
+
+
+class OutlineSet(NamedTuple):
+    """A set of the output. One more follows them, which only closes the last one's terms."""
+
+    first_term: float
+    # Times a degree that fires on the set, an error that a span's area may have.
+    negligible_area: float
 
 
 class Cell(NamedTuple):
@@ -135,3 +151,18 @@ class Entry(NamedTuple):
     set: float
     left_height: float
     right_height: float
+
+
+class Summary(NamedTuple):
+    """A set that is present in a span, where it may have any shape."""
+
+    set: float
+    least: float
+    greatest: float
+    # For an area, the heights at Gauss's three points of the parabola that fits it best. For maxima, its chord's.
+    first: float
+    middle: float
+    last: float
+    # For an area, the least distance to an operator's pole at which the parabola may stand for the set.
+    # For maxima, how far the set strays from its chord, as a share of its greatest height less its least.
+    roughness: float

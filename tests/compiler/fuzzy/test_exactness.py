@@ -61,6 +61,10 @@ HARD_CASES = {
         Output([{"cosine": [9, 1]}, {"pi_shape": [1, 2, 2, 3]}, {"arc": [2, 2.0001]}], (0, 10), "product", "nilpotent"),
         [0.25, 0.25, 0.1],
     ),
+    "the only strong rule's set is so narrow that a faint one outweighs it": (
+        Output([{"gaussian": [1, 1e-7]}, {"gaussian": [8, 0.6]}, {"bell": [4, 0.2, 2]}], (0, 10), "hamacher", "sum"),
+        [1, 1e-6, 2e-6],
+    ),
     "a faint tail tilts a faint plateau": (
         Output([{"rectangle": [0, 2]}, {"gaussian": [8.5, 0.75]}], (0, 10), "min", "sum"),
         [1e-6, 1e-6 / 2],

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from impel.compiler.fuzzy.outlines import Fidelity, Outline, degrees, outline, unrounded, unrounded_outline
+from impel.compiler.fuzzy.spans import negligible_areas, no_spans, span_table
 from impel.compiler.membership.shapes import Curved, Shape, Singleton, Straight
 from impel.engine.vm import Column
 from impel.ir.program import Defuzzifier, Norm
-from impel.ir.tables import CentroidHeader, Knot, OutlineHeader, Piece
+from impel.ir.tables import CentroidHeader, Knot, OutlineHeader, OutlineSet, Piece
 
 
 def centroid_table(shapes: Sequence[Straight | Curved], low: float, high: float) -> list[float]:
@@ -118,10 +119,16 @@ def outline_table(
             again, more = _gathered(_sampled_pieces(areas, xs[1:-1]), len(entries))
             cells, entries = np.concatenate([cells, again]), np.concatenate([entries, more])
     spike_cells, spike_entries = _gathered(lone, len(entries))
-    header = OutlineHeader(*operators, is_sampled, low, high, len(shapes), len(cells), len(spike_cells))
-    closing = [high, high, len(entries) + len(spike_entries)]
-    body = np.concatenate((cells, spike_cells, [closing], entries, spike_entries))
-    return [*map(float, header), *map(float, accumulate(term_counts, initial=0)), *body.ravel().tolist()]
+    # Samples count by their heights, which a span does not add up.
+    level_count, spans, summaries = no_spans() if samples else span_table(cells, entries, operators[0])
+    counts = len(shapes), len(cells), len(spike_cells), level_count, len(spans), len(summaries)
+    header = OutlineHeader(*operators, is_sampled, low, high, *counts)
+    closing_cell, closing_span = [high, high, len(entries) + len(spike_entries)], [high, high, len(summaries)]
+    negligible = negligible_areas(cells, entries, len(shapes), *operators[:2])
+    sets = list(map(OutlineSet, accumulate(term_counts, initial=0), [*negligible, 0.0]))
+    parts = header, sets, cells, spike_cells, closing_cell, spans, closing_span, summaries, entries, spike_entries
+    table: list[float] = np.concatenate(parts, axis=None).tolist()
+    return table
 
 
 def _sampled_pieces(shapes: dict[int, Straight | Curved], xs: Column) -> list[Column]:

@@ -4,19 +4,24 @@ using static Impel.Engine.Scalars;
 namespace Impel.Engine
 {
     /// <summary>Drawn curves, at one point.</summary>
-    internal static class Curves
+    internal static unsafe class Curves
     {
         const int Time = 0, Value = 1, InSlope = 2, OutSlope = 3, InWeight = 4, OutWeight = 5, KeyWidth = 6;
 
         /// <summary>Binary search of ascending numbers, a step apart. Gives 0 if all are above x.</summary>
-        public static int LastAtOrBelow(double[] table, int start, int step, int count, double x)
+        public static int LastAtOrBelow(double* first, int step, int count, double x)
         {
             int found = 0;
             for (int half = count >> 1; count > 1; count -= half, half = count >> 1)
             {
-                if (table[start + (found + half) * step] <= x) found += half;
+                if (first[(found + half) * step] <= x) found += half;
             }
             return found;
+        }
+
+        static int LastAtOrBelow(double[] table, int start, int step, int count, double x)
+        {
+            fixed (double* first = &table[start]) return LastAtOrBelow(first, step, count, x);
         }
 
         public static double Polyline(double[] table, double x)

@@ -118,8 +118,8 @@ namespace Impel.Engine
                 case Op.Ceil: return Saturated(Math.Ceiling(a));
                 case Op.Round: return Saturated(RoundHalfAway(a));
                 case Op.Length: return Length(a, b, cells[line->C + row * line->StepC]);
-                case Op.Conjoin: return Saturated(Conjoin((Norm)numbers[0], a, b));
-                case Op.Disjoin: return Saturated(Disjoin((Norm)numbers[0], a, b));
+                case Op.Conjoin: return Saturated(Norms.Conjoin((Norm)numbers[0], a, b));
+                case Op.Disjoin: return Saturated(Norms.Disjoin((Norm)numbers[0], a, b));
                 case Op.Logistic: return Series.Logistic(a, numbers[0], numbers[1]);
                 case Op.Gaussian: return Series.Gaussian(a, numbers[0], numbers[1], numbers[2]);
                 case Op.LogOdds: return Series.LogOdds(a);
@@ -131,8 +131,8 @@ namespace Impel.Engine
                 case Op.Polyline: return Curves.Polyline(extras.Table, a);
                 case Op.Bezier: return Curves.Keys(extras.Table, a);
                 case Op.Draw: return Groups.Draw(vm, extras.Places, extras.Table);
-                case Op.ClippedCentroid: return Centroid.OfClipped(vm, extras.Places, row, extras.Table);
-                case Op.Defuzzify: return vm.Defuzzifier.Run(vm, extras.Places, row, extras.Table);
+                case Op.ClippedCentroid: return Centroid.ClippedCentroid(vm, extras.Places, row, extras.Table);
+                case Op.Defuzzify: return Defuzzify.Run(vm, extras.Places, row, extras.Table);
                 default:
                     int search = (int)extras.Table[0];
                     return vm.Searchers[search].Run(vm, extras.Places, vm.Code.Findings[search]);

@@ -102,6 +102,10 @@ namespace Impel.Engine
             return Math.Abs(x - whole) >= 0.5 ? whole + (x < 0 ? -1 : 1) : whole;
         }
 
+        /// <summary>Of an index that is kept among a line's numbers.</summary>
+        public static bool IsWholeWithin(double number, long first, long end) =>
+            number >= first && number < end && number == Math.Floor(number);
+
         public static ulong SplitMix(ulong state)
         {
             unchecked
@@ -117,36 +121,5 @@ namespace Impel.Engine
         public static ulong BitsOf(double x) => x == 0 ? 0 : unchecked((ulong)BitConverter.DoubleToInt64Bits(x));
 
         public static double Hash(double a, double b) => (long)(SplitMix(SplitMix(BitsOf(a)) ^ BitsOf(b)) >> 11);
-
-        public static double Conjoin(Norm norm, double a, double b)
-        {
-            double high = Greater(a, b), low = Lesser(a, b);
-            return norm switch
-            {
-                Norm.Product => a * b,
-                Norm.Bounded => Greater(low - (1 - high), 0),
-                Norm.Drastic => high >= 1 ? low : 0,
-                Norm.Einstein => a * b / (1 + (1 - a) * (1 - b)),
-                Norm.Hamacher => Clamp(a * b / (high + low * (1 - high)), 0, 1),
-                Norm.Nilpotent when a + b <= 1 => 0,
-                _ => low,
-            };
-        }
-
-        public static double Disjoin(Norm norm, double a, double b)
-        {
-            double high = Greater(a, b), low = Lesser(a, b);
-            return norm switch
-            {
-                Norm.Sum => a + b,
-                Norm.Product => high + low * (1 - high),
-                Norm.Bounded => Lesser(a + b, 1),
-                Norm.Drastic => low <= 0 ? high : 1,
-                Norm.Einstein => Lesser((a + b) / (1 + a * b), 1),
-                Norm.Hamacher when high < 1 => Lesser(high + low * (1 - high) * (1 - high) / (1 - a * b), 1),
-                Norm.Nilpotent when a + b >= 1 => 1,
-                _ => high,
-            };
-        }
     }
 }

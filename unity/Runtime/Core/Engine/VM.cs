@@ -8,7 +8,6 @@ namespace Impel.Engine
         public readonly Code Code;
         public readonly int[] Counts;
         public readonly Searcher[] Searchers;
-        public readonly Defuzzifier Defuzzifier = new Defuzzifier();
         /// <summary>The code's cells, then its registers.</summary>
         public double[] Cells;
         /// <summary>The code's lines, with positions in Cells for places.</summary>

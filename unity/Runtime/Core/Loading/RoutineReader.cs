@@ -28,7 +28,19 @@ namespace Impel.Loading
             bool isInOrder =
                 routine.Instructions.Select((each, position) => each.Operands.All(operand => operand < position))
                     .All(each => each);
-            return isInOrder ? Assembler.Assemble(routine) : throw AssetReader.Damaged();
+            bool isSound = isInOrder && routine.Instructions.All(HasSoundTable);
+            return isSound ? Assembler.Assemble(routine) : throw AssetReader.Damaged();
+        }
+
+        /// <summary>The fuzzy tables are read through pointers, so nothing else would notice a wrong index.</summary>
+        static unsafe bool HasSoundTable(Instruction instruction)
+        {
+            int count = instruction.Numbers.Length, terms = instruction.Operands.Length;
+            fixed (double* numbers = instruction.Numbers)
+            {
+                if (instruction.Op == Op.ClippedCentroid) return Tables.IsSoundCentroid(numbers, count, terms);
+                return instruction.Op != Op.Defuzzify || Tables.IsSoundOutline(numbers, count, terms);
+            }
         }
 
         static Instruction ReadInstruction(AssetReader asset)

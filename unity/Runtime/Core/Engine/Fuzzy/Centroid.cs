@@ -3,66 +3,74 @@ using static Impel.Engine.Scalars;
 
 namespace Impel.Engine
 {
-    /// <summary>The exact centroid of clipped sets, in closed form. ir/tables.py has the table's layout.</summary>
-    internal static class Centroid
+    /// <summary>The exact centroid of clipped sets, in closed form.</summary>
+    internal static unsafe class Centroid
     {
-        const int Header = 2;
-        const int Term = 0, IsHighest = 1, Origin = 2, Direction = 3, KnotCount = 4, PieceHeader = 5;
-        const int Height = 0, Distance = 1, AreaSoFar = 2, MomentSoFar = 3, KnotWidth = 4;
+        /// <summary>The area of a piece that is clipped at some level, and its moment about the low end.</summary>
+        struct Weight { public double Area, Moment; }
 
-        public static double OfClipped(VM vm, int[] degrees, int row, double[] table)
-        {
-            double areas = 0, moments = 0, level = 0;
-            for (int piece = Header, next; piece < table.Length; piece = next)
-            {
-                int knots = piece + PieceHeader, count = (int)table[piece + KnotCount];
-                next = knots + count * KnotWidth;
-                double hidden = table[piece + IsHighest] > 0 ? 0 : level;
-                level = Greater(hidden, vm.At(degrees[(int)table[piece + Term]], row));
-                if (level <= hidden || table[next - KnotWidth + Height] <= hidden) continue;
-                Clipped(level, table, knots, count, out double area, out double moment);
-                if (hidden > 0)
-                {
-                    Clipped(hidden, table, knots, count, out double hiddenArea, out double hiddenMoment);
-                    (area, moment) = (area - hiddenArea, moment - hiddenMoment);
-                }
-                areas += area;
-                moments += table[piece + Origin] * area + table[piece + Direction] * moment;
-            }
-            return areas > 0 ? table[0] + Clamp(moments / areas, 0, table[1]) : Nothing;
-        }
-
-        /// <summary>The area of a piece clipped at a level, and its moment about the low end.</summary>
         [MethodImpl(Inlined)]
-        static void Clipped(double level, double[] table, int knots, int count, out double area, out double moment)
+        static Weight WeightOf(double area, double moment) => new Weight { Area = area, Moment = moment };
+
+        [MethodImpl(Inlined)]
+        static Weight StraightWeight(Knot* knots, double level)
         {
-            if (count != 2)
-            {
-                (area, moment) = Bent(level, table, knots, count);
-                return;
-            }
-            double low = table[knots + Height], high = table[knots + KnotWidth + Height];
-            double length = table[knots + KnotWidth + Distance], top = Lesser(level, high),
-                   rise = Greater(top - low, 0);
+            double low = knots->Height, high = knots[1].Height, length = knots[1].Distance;
+            double top = Lesser(level, high), rise = Greater(top - low, 0);
             double share = rise * (high - low > 1e-300 ? 1 / (high - low) : 0), missing = share * rise;
-            area = length * (top - 0.5 * missing);
-            moment = length * length * (0.5 * top - share * missing * (1.0 / 6.0));
+            return WeightOf(
+                length * (top - 0.5 * missing), length * length * (0.5 * top - share * missing * (1.0 / 6.0)));
         }
 
-        static (double, double) Bent(double level, double[] table, int knots, int count)
+        static Weight BentWeight(Knot* knots, int count, double level)
         {
-            int last = knots + (count - 1) * KnotWidth;
-            double length = table[last + Distance];
-            if (level <= table[knots + Height]) return (level * length, 0.5 * level * length * length);
-            if (level >= table[last + Height]) return (table[last + AreaSoFar], table[last + MomentSoFar]);
-            int knot = knots + KnotWidth * Curves.LastAtOrBelow(table, knots + Height, KnotWidth, count, level);
-            double height = table[knot + Height], start = table[knot + Distance];
-            double share = (level - height) / (table[knot + KnotWidth + Height] - height);
-            double step = share * (table[knot + KnotWidth + Distance] - start);
+            Knot* last = &knots[count - 1];
+            double length = last->Distance;
+            if (level <= knots->Height) return WeightOf(level * length, 0.5 * level * length * length);
+            if (level >= last->Height) return WeightOf(last->AreaSoFar, last->MomentSoFar);
+            Knot* knot = &knots[Curves.LastAtOrBelow(&knots->Height, sizeof(Knot) / sizeof(double), count - 1, level)];
+            double height = knot->Height, start = knot->Distance;
+            double step = (level - height) / (knot[1].Height - height) * (knot[1].Distance - start);
             double slopeArea = 0.5 * step * (height + level), flatArea = level * (length - start - step);
             double moment = start * slopeArea + step * step * (height + 2 * level) / 6;
             moment += 0.5 * flatArea * (length + start + step);
-            return (table[knot + AreaSoFar] + slopeArea + flatArea, table[knot + MomentSoFar] + moment);
+            return WeightOf(knot->AreaSoFar + slopeArea + flatArea, knot->MomentSoFar + moment);
+        }
+
+        [MethodImpl(Inlined)]
+        static void AddWeight(Piece* piece, Weight whole, Weight hidden, ref double area, ref double moment)
+        {
+            area += whole.Area - hidden.Area;
+            moment += piece->Origin * (whole.Area - hidden.Area) + piece->Direction * (whole.Moment - hidden.Moment);
+        }
+
+        /// <summary>The level carries the greatest degree so far from each piece to the one beneath it.</summary>
+        [MethodImpl(Inlined)]
+        static void AddPiece(Piece* piece, double degree, ref double level, ref double area, ref double moment)
+        {
+            var knots = (Knot*)(piece + 1);
+            int count = (int)piece->KnotCount;
+            double hidden = piece->IsHighest > 0 ? 0 : level;
+            level = Greater(hidden, degree);
+            if (level <= hidden || knots[count - 1].Height <= hidden) return;
+            Weight whole = count == 2 ? StraightWeight(knots, level) : BentWeight(knots, count, level), under = default;
+            if (hidden > 0) under = count == 2 ? StraightWeight(knots, hidden) : BentWeight(knots, count, hidden);
+            AddWeight(piece, whole, under, ref area, ref moment);
+        }
+
+        public static double ClippedCentroid(VM vm, int[] degrees, int row, double[] numbers)
+        {
+            fixed (double* table = numbers)
+            {
+                var range = (CentroidHeader*)table;
+                double level = 0, area = 0, moment = 0;
+                for (var piece = (Piece*)(range + 1); piece < table + numbers.Length;)
+                {
+                    AddPiece(piece, vm.At(degrees[(int)piece->Term], row), ref level, ref area, ref moment);
+                    piece = (Piece*)((Knot*)(piece + 1) + (int)piece->KnotCount);
+                }
+                return area > 0 ? range->Low + Clamp(moment / area, 0, range->Width) : Nothing;
+            }
         }
     }
 }

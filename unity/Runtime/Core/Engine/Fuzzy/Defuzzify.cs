@@ -1,102 +1,292 @@
-using System;
+using System.Runtime.CompilerServices;
 using static Impel.Engine.Scalars;
+using static Impel.Engine.Tables;
 
 namespace Impel.Engine
 {
     /// <summary>
     /// Any defuzzifier under any operators: one pass weighs the outline, and a second finds the point in it.
     /// </summary>
-    internal sealed class Defuzzifier
+    internal static unsafe class Defuzzify
     {
-        // The table's layout, as in ir/tables.py.
-        const int MethodAt = 0, Implication = 1, Aggregation = 2, IsSampled = 3, Low = 4, High = 5;
-        const int SetCount = 6, CellCount = 7, SingletonCount = 8, Header = 9;
-        const int Left = 0, Right = 1, FirstEntry = 2, CellWidth = 3;
-        const int Set = 0, LeftHeight = 1, RightHeight = 2, EntryWidth = 3;
-
         // Rounding can split one peak into two corners a hair apart; that is no stretch.
         const double ShortestStretch = 1e-11, Rounding = 4e-15;
         // What is left of a curve this low is the rounding of its tail.
         const double Vanishing = 1e-285;
+        // A valley is lower than this share of the outline's mean height.
+        const double Valley = 0.02;
+        // Enough to leave only the spans that the operators do not bend, or hardly.
+        const double StrictnessInAValley = 1e4;
 
-        readonly OutlineMeter _meter = new OutlineMeter();
-        readonly Outline _outline;
-        double[] _table, _marks = Array.Empty<double>(), _degrees;
-
-        public Defuzzifier() => _outline = new Outline(_meter);
-
-        public double Run(VM vm, int[] places, int row, double[] table)
+        /// <summary>The cells that the first pass measured in one step, from where the step before ended.</summary>
+        struct Step
         {
-            int cellCount = (int)table[CellCount], allCells = cellCount + (int)table[SingletonCount];
-            if (_marks.Length < allCells) _marks = new double[allCells];
-            (_table, _degrees) = (table, vm.Scratch(places.Length));
-            _outline.Prepare(
-                (Norm)table[Implication], (Norm)table[Aggregation], (Method)table[MethodAt], table[High] - table[Low],
-                places.Length);
-            bool hasFired = false;
-            for (int term = 0; term < places.Length; term++)
-                hasFired |= (_degrees[term] = vm.At(places[term], row)) > 0;
-            if (!hasFired) return Nothing;
-            _meter.IsDiscrete = table[IsSampled] > 0;
-            double result = Measure(0, cellCount);
-            if (result != Nothing) return result;
-            _meter.IsDiscrete = true;
-            return Measure(cellCount, allCells);
+            public int End;
+            /// <summary>The area up to the end for a bisector, or else the most that the height there can be.</summary>
+            public double Mark;
         }
 
-        double Measure(int first, int end)
+        /// <summary>An output's table, with the degrees that fire in one row.</summary>
+        struct FuzzyOutput
         {
-            var method = (Method)_table[MethodAt];
-            double height = 0, low = _table[Low], high = _table[High];
-            _meter.Begin(Pass.Weigh, 0);
-            for (int cell = first; cell < end; cell++)
-            {
-                _meter.Height = 0;
-                TraceCell(cell);
-                height = Greater(height, _meter.Height);
-                _marks[cell] = method == Method.Bisector ? _meter.Area : _meter.Height;
-            }
-            double area = _meter.Area;
-            if (!(area > 0 && height > Vanishing)) return Nothing;
-            if (method == Method.Centroid) return Clamp(_meter.Origin + _meter.Moment / area, low, high);
+            public OutlineTable Table;
+            /// <summary>Of each level, from the one above the cells.</summary>
+            public int* FirstSpans;
+            public double* Firing;
+            /// <summary>Of each set, and the end of the last.</summary>
+            public int* FirstFiring;
+            public Term* Terms;
+            public SpanTerm* SpanTerms;
+            public Step* Steps;
+            public double NegligibleArea;
+        }
 
-            // The marks tell which cells can hold the answer, and only those are traced again.
-            bool isSampled = _table[IsSampled] > 0 && first == 0;
-            if (method == Method.Bisector) _meter.Begin(isSampled ? Pass.SplitSamples : Pass.Split, 0.5 * area);
-            else _meter.Begin(Pass.FindMaxima, height, ShortestStretch * (high - low) + Rounding * Greater(-low, high));
-            for (int cell = first; cell < end; cell++)
+        /// <summary>The cells that are measured together: those of the areas, or of the singletons.</summary>
+        struct CellRange
+        {
+            public int First, End, LevelCount;
+            public bool IsDiscrete, IsSampled;
+            public double Strictness;
+        }
+
+        /// <summary>With no memory it only counts the doubles that are used.</summary>
+        static T* Take<T>(double* memory, ref int used, int count) where T : unmanaged
+        {
+            var buffer = (T*)(memory + used);
+            used = checked(used + (int)(((long)count * sizeof(T) + sizeof(double) - 1) / sizeof(double)));
+            return buffer;
+        }
+
+        static FuzzyOutput OutputOf(double* numbers, int terms, double* scratch, ref int used)
+        {
+            FuzzyOutput output;
+            output.Table = OutlineTableOf(numbers);
+            output.FirstSpans = Take<int>(scratch, ref used, (int)output.Table.Header->LevelCount);
+            output.Firing = Take<double>(scratch, ref used, terms);
+            output.FirstFiring = Take<int>(scratch, ref used, output.Table.SetCount + 1);
+            output.Terms = Take<Term>(scratch, ref used, terms);
+            output.SpanTerms = Take<SpanTerm>(scratch, ref used, terms);
+            output.Steps = Take<Step>(scratch, ref used, output.Table.CellCount);
+            output.NegligibleArea = 0;
+            return output;
+        }
+
+        static void FindLevels(FuzzyOutput* output, CellRange areas)
+        {
+            for (int level = 0, first = 0, count = areas.End; level < areas.LevelCount; level++)
             {
-                bool isWanted = _marks[cell] >= height * (1 - OutlineMeter.Tie);
-                if (method == Method.Bisector)
+                output->FirstSpans[level] = first;
+                count = SpansOver(count);
+                first += count;
+            }
+        }
+
+        /// <summary>Gives whether any degree fires.</summary>
+        static bool GatherDegrees(FuzzyOutput* output, VM vm, int[] degrees, int row)
+        {
+            int count = output->FirstFiring[0] = 0;
+            output->NegligibleArea = 0;
+            for (int index = 0; index < output->Table.SetCount; index++)
+            {
+                OutlineSet* set = &output->Table.Sets[index];
+                for (int operand = (int)set->FirstTerm; operand < set[1].FirstTerm; operand++)
                 {
-                    _meter.Area = cell > first ? _marks[cell - 1] : 0;
-                    bool reachesHalf = _marks[cell] >= 0.5 * area * (1 - 2 * OutlineMeter.EqualHalves);
-                    isWanted = isSampled || (reachesHalf && double.IsNaN(_meter.Last));
+                    double degree = vm.At(degrees[operand], row);
+                    if (degree > 0) output->Firing[count++] = degree;
+                    output->NegligibleArea = Greater(output->NegligibleArea, degree * set->NegligibleArea);
                 }
-                if (isWanted) TraceCell(cell);
+                output->FirstFiring[index + 1] = count;
             }
-            return Clamp(_meter.Found(method), low, high);
+            return count > 0;
         }
 
-        void TraceCell(int index)
+        /// <summary>Whether the implication cuts away the whole of a term whose set is no higher than this.</summary>
+        [MethodImpl(Inlined)]
+        static bool IsCutAway(Norm norm, double degree, double height) =>
+            Norms.Cuts(norm) && Span.Imply(norm, degree, height) == 0;
+
+        static void Trace(FuzzyOutput* output, int index, Meter* totals)
         {
-            double[] table = _table;
-            int cells = Header + (int)table[SetCount] + 1, cell = cells + index * CellWidth;
-            int entries = cells + ((int)(table[CellCount] + table[SingletonCount]) + 1) * CellWidth;
-            _outline.Count = 0;
-            for (int position = (int)table[cell + FirstEntry]; position < table[cell + CellWidth + FirstEntry];
-                 position++)
+            Cell* cell = &output->Table.Cells[index];
+            Entry* end = &output->Table.Entries[(int)cell[1].FirstEntry];
+            var implication = (Norm)output->Table.Header->Implication;
+            int count = 0;
+            for (Entry* entry = &output->Table.Entries[(int)cell->FirstEntry]; entry < end; entry++)
             {
-                int entry = entries + position * EntryWidth, terms = Header + (int)table[entry + Set];
-                for (int term = (int)table[terms]; term < table[terms + 1]; term++)
+                int* firing = &output->FirstFiring[(int)entry->Set];
+                for (int at = firing[0]; at < firing[1]; at++)
                 {
-                    if (_degrees[term] > 0)
-                        _outline.Add(_degrees[term], table[entry + LeftHeight], table[entry + RightHeight]);
+                    if (IsCutAway(implication, output->Firing[at], Greater(entry->LeftHeight, entry->RightHeight)))
+                        continue;
+                    Term* next = &output->Terms[count++];
+                    next->Degree = output->Firing[at];
+                    next->Set = entry->Set;
+                    next->Left = entry->LeftHeight;
+                    next->Right = entry->RightHeight;
                 }
             }
             // An empty sample still counts when the sampled bisector lies in a gap.
-            if (_outline.Count > 0 || _meter.Pass == Pass.SplitSamples)
-                _outline.Trace(table[cell + Left], table[cell + Right]);
+            if (count > 0 || totals->Aim == Purpose.SplitSamples)
+                Outline.TraceCell(output->Table.Header, cell, output->Terms, count, output->SpanTerms, totals);
+        }
+
+        static bool MeasureStoredSpan(FuzzyOutput* output, int index, double strictness, Meter* totals)
+        {
+            OutlineHeader* header = output->Table.Header;
+            Cell* stored = &output->Table.Spans[index];
+            Summary* end = &output->Table.Summaries[(int)stored[1].FirstEntry];
+            var whole = new Span
+            {
+                Terms = output->SpanTerms, Implication = (Norm)header->Implication,
+                Aggregation = (Norm)header->Aggregation, X0 = stored->Left, X1 = stored->Right, Strictness = strictness,
+            };
+            for (Summary* each = &output->Table.Summaries[(int)stored->FirstEntry]; each < end; each++)
+            {
+                int* firing = &output->FirstFiring[(int)each->Set];
+                for (int at = firing[0]; at < firing[1]; at++)
+                {
+                    var next = new SpanTerm { Degree = output->Firing[at], Set = each };
+                    if (!IsCutAway(whole.Implication, next.Degree, each->Greatest)) whole.Terms[whole.Count++] = next;
+                }
+            }
+            return whole.Count == 0 || Span.MeasureSpan(&whole, totals);
+        }
+
+        /// <summary>
+        /// Measures the widest span that starts at the cell, stops by the end and can be taken whole, or else that cell
+        /// alone. Gives the cell after it.
+        /// </summary>
+        static int Advance(FuzzyOutput* output, CellRange cells, int cell, int end, Meter* totals)
+        {
+            int level = 0, index = cell, size = 1;
+            for (; level < cells.LevelCount && index % SpanParts == 0; level++)
+            {
+                if (end < cells.End && size * SpanParts > end - cell) break;
+                index /= SpanParts;
+                size *= SpanParts;
+            }
+            for (; level > 0; level--)
+            {
+                if (MeasureStoredSpan(output, output->FirstSpans[level - 1] + index, cells.Strictness, totals)) break;
+                index *= SpanParts;
+                size /= SpanParts;
+            }
+            if (level == 0) Trace(output, cell, totals);
+            return size < end - cell ? cell + size : end;
+        }
+
+        /// <summary>Weighs the outline or finds its height, and leaves a mark at each step.</summary>
+        static Meter FirstPass(FuzzyOutput* output, CellRange cells)
+        {
+            bool marksArea = (Method)output->Table.Header->Method < Method.MeanOfMax;
+            Meter totals = Meter.NewMeter(marksArea ? Purpose.Weigh : Purpose.FindHeight, cells.IsDiscrete, 0);
+            totals.NegligibleArea = output->NegligibleArea;
+            Step* next = output->Steps;
+            for (int cell = cells.First; cell < cells.End; next++)
+            {
+                totals.Height = 0;
+                cell = next->End = Advance(output, cells, cell, cells.End, &totals);
+                next->Mark = marksArea ? totals.Area : totals.Height;
+                totals.Goal = Greater(totals.Goal, totals.Height);
+            }
+            totals.Height = totals.Goal;
+            return totals;
+        }
+
+        static void Retrace(FuzzyOutput* output, CellRange cells, int cell, int end, Meter* totals)
+        {
+            while (cell < end) cell = Advance(output, cells, cell, end, totals);
+        }
+
+        /// <summary>The marks tell which steps can hold the answer, and only those are taken again.</summary>
+        static Meter Halved(FuzzyOutput* output, CellRange cells, double area)
+        {
+            Purpose aim = cells.IsSampled ? Purpose.SplitSamples : Purpose.Split;
+            Meter totals = Meter.NewMeter(aim, cells.IsDiscrete, 0.5 * area);
+            totals.NegligibleArea = output->NegligibleArea;
+            Step* next = output->Steps;
+            for (int cell = cells.First; cell < cells.End && !totals.HasLast; cell = next++->End)
+            {
+                if (cells.IsSampled || next->Mark >= totals.Goal * (1 - 2 * Meter.EqualHalves))
+                    Retrace(output, cells, cell, next->End, &totals);
+                totals.Area = next->Mark;
+            }
+            return totals;
+        }
+
+        /// <summary>In a valley or a gap, the least error in area moves it far, so all is weighed again.</summary>
+        static double Bisector(FuzzyOutput* output, CellRange cells, double area)
+        {
+            Meter halves = Halved(output, cells, area);
+            double width = output->Table.Header->High - output->Table.Header->Low;
+            if (cells.LevelCount > 0 && Valley * (halves.Last - halves.First) > 2 * Meter.EqualHalves * width)
+            {
+                cells.Strictness = StrictnessInAValley;
+                halves = Halved(output, cells, FirstPass(output, cells).Area);
+            }
+            return 0.5 * (halves.First + halves.Last);
+        }
+
+        static double Maximum(FuzzyOutput* output, CellRange cells, double height)
+        {
+            double low = output->Table.Header->Low, high = output->Table.Header->High;
+            Meter totals = Meter.NewMeter(Purpose.FindMaxima, cells.IsDiscrete, height);
+            totals.ShortestStretch = ShortestStretch * (high - low) + Rounding * Greater(-low, high);
+            Step* next = output->Steps;
+            for (int cell = cells.First; cell < cells.End; cell = next++->End)
+            {
+                if (next->Mark >= height * (1 - Tie)) Retrace(output, cells, cell, next->End, &totals);
+            }
+            var method = (Method)output->Table.Header->Method;
+            if (method == Method.MeanOfMax) return totals.MeanOfMaxima();
+            return method == Method.SmallestOfMax ? totals.First : totals.Last;
+        }
+
+        static double Defuzzified(FuzzyOutput* output, CellRange cells)
+        {
+            Meter totals = FirstPass(output, cells);
+            if (!(totals.Area > 0 && totals.Height > Vanishing)) return Nothing;
+            double found = ((Method)output->Table.Header->Method) switch
+            {
+                Method.Centroid => totals.Origin + totals.Moment / totals.Area,
+                Method.Bisector => Bisector(output, cells, totals.Area),
+                _ => Maximum(output, cells, totals.Height),
+            };
+            return Clamp(found, output->Table.Header->Low, output->Table.Header->High);
+        }
+
+        /// <summary>In doubles.</summary>
+        static int ScratchSize(double* numbers, int terms)
+        {
+            int used = 0;
+            OutputOf(numbers, terms, null, ref used);
+            return used;
+        }
+
+        public static double Run(VM vm, int[] degrees, int row, double[] table)
+        {
+            fixed (double* numbers = table)
+            fixed (double* scratch = vm.Scratch(ScratchSize(numbers, degrees.Length)))
+            {
+                int used = 0;
+                FuzzyOutput output = OutputOf(numbers, degrees.Length, scratch, ref used);
+                OutlineHeader* header = output.Table.Header;
+                bool isSampled = header->IsSampled > 0;
+                var areas = new CellRange
+                {
+                    End = (int)header->CellCount, LevelCount = (int)header->LevelCount,
+                    IsDiscrete = isSampled, IsSampled = isSampled, Strictness = 1,
+                };
+                var singletons = new CellRange
+                {
+                    First = areas.End, End = output.Table.CellCount,
+                    IsDiscrete = true, IsSampled = isSampled && areas.End == 0, Strictness = 1,
+                };
+                FindLevels(&output, areas);
+                if (!GatherDegrees(&output, vm, degrees, row)) return Nothing;
+                double found = Defuzzified(&output, areas);
+                return found == Nothing ? Defuzzified(&output, singletons) : found;
+            }
         }
     }
 }

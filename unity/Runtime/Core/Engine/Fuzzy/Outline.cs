@@ -1,162 +1,237 @@
 using System;
+using System.Runtime.CompilerServices;
+using static Impel.Engine.Norms;
 using static Impel.Engine.Scalars;
 
 namespace Impel.Engine
 {
-    /// <summary>
-    /// Traces a fuzzy output's shape across one cell, as straight segments. Positions are shares of the cell.
-    /// </summary>
-    internal sealed class Outline
+    /// <summary>A degree that fires on a set which is present in the cell.</summary>
+    internal struct Term
+    {
+        public double Degree, Set;
+        /// <summary>The set's heights at the cell's ends.</summary>
+        public double Left, Right;
+        /// <summary>The term's heights at the ends of the part that is being traced.</summary>
+        public double Start, End;
+        /// <summary>The set over the piece that is being tried as a span.</summary>
+        public Summary Line;
+    }
+
+    /// <summary>Traces the aggregated shape of a fuzzy output across one cell, as straight segments.</summary>
+    internal static unsafe class Outline
     {
         const int Finest = 1 << 30;
         const double Tolerance = 1e-5;
         // A rounded summit is found only as finely as the outline is cut.
         const double SummitStep = 1.0 / 4096;
 
-        struct Term
+        /// <summary>The part of a cell between two kinks, in which each term is smooth.</summary>
+        struct Stretch
         {
-            public double Degree, Left, Right, Start, End;
+            public Term* Terms;
+            public SpanTerm* Spare;
+            public int Count;
+            public Norm Implication, Aggregation;
+            /// <summary>As shares of the cell.</summary>
+            public double Start, Middle, End;
+            public double X0, X1;
         }
 
-        public int Count;
-        readonly OutlineMeter _meter;
-        Term[] _terms = Array.Empty<Term>();
-        Norm _implication, _aggregation;
-        bool _seeksMaximum;
-        double _longest;
-
-        public Outline(OutlineMeter meter) => _meter = meter;
-
-        public void Prepare(Norm implication, Norm aggregation, Method method, double width, int mostTerms)
+        static double NextKink(Stretch* part)
         {
-            (_implication, _aggregation) = (implication, aggregation);
-            (_seeksMaximum, _longest) = (method >= Method.MeanOfMax, SummitStep * width);
-            if (_terms.Length < mostTerms) _terms = new Term[mostTerms];
-        }
-
-        public void Add(double degree, double left, double right) =>
-            _terms[Count++] = new Term { Degree = degree, Left = left, Right = right };
-
-        public void Trace(double x0, double x1)
-        {
-            bool isStraight = _implication != Norm.Einstein && _implication != Norm.Hamacher;
-            for (double start = 0, end; start < 1; start = end)
-            {
-                end = NextKink(start);
-                double middle = 0.5 * (start + end), left = Between(x0, x1, start), right = Between(x0, x1, end);
-                if (isStraight && Count > 1 && _aggregation == Norm.Minimum && x1 > x0)
-                {
-                    for (int term = 0; term < Count; term++)
-                    {
-                        _terms[term].Start = Implied(in _terms[term], start, middle);
-                        _terms[term].End = Implied(in _terms[term], end, middle);
-                    }
-                    TraceEnvelope(left, right);
-                }
-                else if (x1 == x0 || (isStraight && (Count == 1 || _aggregation == Norm.Sum)))
-                {
-                    _meter.Absorb(left, right, Height(start, middle), Height(end, middle));
-                }
-                else TraceCurve(left, right, start, end);
-            }
-        }
-
-        double NextKink(double after)
-        {
+            bool isClipped = Clips(part->Implication), isCut = Cuts(part->Implication);
             double kink = 1;
-            for (int term = 0; term < Count; term++)
+            for (Term* each = part->Terms; (isClipped || isCut) && each < part->Terms + part->Count; each++)
             {
-                double degree = _terms[term].Degree, left = _terms[term].Left, rise = _terms[term].Right - left;
-                if (_implication == Norm.Minimum || _implication == Norm.Nilpotent)
-                {
-                    double share = (degree - left) / rise;
-                    if (after < share && share < kink) kink = share;
-                }
-                if (_implication == Norm.Bounded || _implication == Norm.Nilpotent)
-                {
-                    double share = (1 - degree - left) / rise;
-                    if (after < share && share < kink) kink = share;
-                }
+                double rise = each->Right - each->Left;
+                double clipped = isClipped ? (each->Degree - each->Left) / rise : 1;
+                double cut = isCut ? (1 - each->Degree - each->Left) / rise : 1;
+                if (part->Start < clipped && clipped < kink) kink = clipped;
+                if (part->Start < cut && cut < kink) kink = cut;
             }
             return kink;
         }
 
-        /// <summary>
-        /// One term's height, as the limit from inside, since rounding blurs which side a kink is on.
-        /// </summary>
-        double Implied(in Term term, double at, double inside)
+        [MethodImpl(Inlined)]
+        static double MembershipAt(Term* one, double at) => Clamp(Between(one->Left, one->Right, at), 0, 1);
+
+        /// <summary>One term's height, as the limit from inside the stretch, since rounding blurs a kink.</summary>
+        static double Implied(Stretch* part, Term* one, double at)
         {
-            double membership = Clamp(Between(term.Left, term.Right, at), 0, 1),
-                   nearby = Between(term.Left, term.Right, inside);
-            if (term.Degree == 1) return membership;
-            if (_implication is Norm.Product or Norm.Einstein or Norm.Hamacher)
-                return Conjoin(_implication, term.Degree, membership);
-            if (Conjoin(_implication, term.Degree, nearby) <= 0) return 0;
-            if (_implication == Norm.Bounded) return Conjoin(_implication, term.Degree, membership);
-            return nearby >= term.Degree ? term.Degree : Lesser(term.Degree, membership);
+            Norm norm = part->Implication;
+            double membership = MembershipAt(one, at);
+            if (one->Degree == 1) return membership;
+            if (norm == Norm.Product || Bends(norm)) return Conjoin(norm, one->Degree, membership);
+            double inside = Between(one->Left, one->Right, part->Middle);
+            if (Conjoin(norm, one->Degree, inside) <= 0) return 0;
+            if (norm == Norm.Bounded) return Conjoin(norm, one->Degree, membership);
+            return inside >= one->Degree ? one->Degree : Lesser(one->Degree, membership);
         }
 
-        double Height(double at, double inside)
+        static double HeightAt(Stretch* part, double at)
         {
             double height = 0;
-            for (int term = 0; term < Count; term++)
-                height = Disjoin(_aggregation, height, Implied(in _terms[term], at, inside));
+            for (int i = 0; i < part->Count; i++)
+                height = Disjoin(part->Aggregation, height, Implied(part, &part->Terms[i], at));
             return height;
         }
 
-        /// <summary>The highest of several lines: follow the top one until another overtakes it.</summary>
-        void TraceEnvelope(double x0, double x1)
+        static double HeightAlong(Stretch* part, double share) =>
+            HeightAt(part, Between(part->Start, part->End, share));
+
+        /// <summary>The first line that overtakes the top one, and where. Null, and the end, if none does.</summary>
+        static Term* NextOnTop(Stretch* part, Term* top, out double where)
         {
-            int top = 0;
-            for (int term = 1; term < Count; term++) top = _terms[term].Start > _terms[top].Start ? term : top;
-            for (double start = 0; top >= 0;)
+            Term* next = null;
+            where = 1;
+            for (Term* each = part->Terms; each < part->Terms + part->Count; each++)
             {
-                double y0 = _terms[top].Start, y1 = _terms[top].End, end = 1;
-                top = -1;
-                for (int term = 0; term < Count; term++)
+                if (!(each->End > top->End)) continue;
+                double lag = Greater(top->Start - each->Start, 0), crossing = lag / (lag + (each->End - top->End));
+                if (crossing <= where)
                 {
-                    if (!(_terms[term].End > y1)) continue;
-                    double lag = Greater(y0 - _terms[term].Start, 0), crossing = lag / (lag + (_terms[term].End - y1));
-                    if (crossing <= end) (top, end) = (term, crossing);
+                    next = each;
+                    where = crossing;
                 }
-                if (end <= start) continue;
-                _meter.Absorb(
-                    Between(x0, x1, start), Between(x0, x1, end), Between(y0, y1, start), Between(y0, y1, end));
-                start = end;
+            }
+            return next;
+        }
+
+        /// <summary>The highest of several lines: follow the top one until another overtakes it.</summary>
+        static void TraceEnvelope(Stretch* part, Meter* totals)
+        {
+            Term* top = part->Terms;
+            for (Term* each = part->Terms; each < part->Terms + part->Count; each++)
+            {
+                each->Start = Implied(part, each, part->Start);
+                each->End = Implied(part, each, part->End);
+                if (each->Start > top->Start) top = each;
+            }
+            for (double from = 0; top != null;)
+            {
+                Term* next = NextOnTop(part, top, out double to);
+                if (to > from)
+                {
+                    totals->MeasureSegment(
+                        Between(part->X0, part->X1, from), Between(part->X0, part->X1, to),
+                        Between(top->Start, top->End, from), Between(top->Start, top->End, to));
+                    from = to;
+                }
+                top = next;
             }
         }
 
-        /// <summary>Halves the interval wherever a chord strays from the curve.</summary>
-        void TraceCurve(double x0, double x1, double start, double end)
+        /// <summary>Tries to measure a piece as one span. Its ends are shares of the stretch.</summary>
+        static bool MeasurePiece(Stretch* part, double from, double to, Meter* totals)
         {
-            double middle = 0.5 * (start + end), y0 = Height(start, middle),
-                   scale = Greater(y0, Height(middle, middle));
+            double start = Between(part->Start, part->End, from), end = Between(part->Start, part->End, to);
+            for (int i = 0; i < part->Count; i++)
+            {
+                Term* one = &part->Terms[i];
+                one->Line = Span.SummaryOfLine(one->Set, MembershipAt(one, start), MembershipAt(one, end), totals);
+                part->Spare[i] = new SpanTerm { Degree = one->Degree, Set = &one->Line };
+            }
+            var piece = new Span
+            {
+                Terms = part->Spare, Count = part->Count, Implication = part->Implication,
+                Aggregation = part->Aggregation, X0 = Between(part->X0, part->X1, from),
+                X1 = Between(part->X0, part->X1, to), Strictness = 1,
+            };
+            return Span.MeasureSpan(&piece, totals);
+        }
+
+        /// <summary>A piece of a curve, from and to shares of its stretch.</summary>
+        struct Arc { public double From, To, Y0, YMiddle, Y1; }
+
+        /// <summary>Two chords that meet at the apex enclose the curve's own area, by Simpson's rule.</summary>
+        static void MeasureArc(Stretch* part, Arc piece, Meter* totals)
+        {
+            double x0 = Between(part->X0, part->X1, piece.From), x1 = Between(part->X0, part->X1, piece.To);
+            if (totals->SeeksMaximum)
+            {
+                totals->MeasureSegment(x0, x1, piece.Y0, piece.Y1);
+                return;
+            }
+            double apex = Greater(piece.YMiddle + (piece.YMiddle - Between(piece.Y0, piece.Y1, 0.5)) * (1.0 / 3.0), 0);
+            totals->MeasureSegment(x0, Between(x0, x1, 0.5), piece.Y0, apex);
+            totals->MeasureSegment(Between(x0, x1, 0.5), x1, apex, piece.Y1);
+        }
+
+        /// <summary>A chord may stray by a share of the scale, and a sloping one may be only so long in x.</summary>
+        struct ChordLimits { public double Scale, Longest; }
+
+        /// <summary>The quarter point catches an S-bend, which passes through the chord's middle.</summary>
+        static bool IsNearlyStraight(Stretch* part, Arc piece, double yQuarter, ChordLimits limits)
+        {
+            double stray = Greater(
+                Math.Abs(piece.YMiddle - Between(piece.Y0, piece.Y1, 0.5)),
+                Math.Abs(yQuarter - Between(piece.Y0, piece.Y1, 0.25)));
+            bool isLong = (piece.To - piece.From) * (part->X1 - part->X0) > limits.Longest;
+            bool isCoarse = isLong && (piece.Y0 != piece.YMiddle || piece.YMiddle != piece.Y1);
+            return !(stray > Tolerance * Math.Abs(Greater(limits.Scale, piece.Y1))) && !isCoarse;
+        }
+
+        /// <summary>Halves a piece until its first part can be measured, whole or by its chord, and gives it.</summary>
+        static Arc MeasureFirstPart(Stretch* part, Arc piece, ChordLimits limits, Meter* totals)
+        {
+            while (piece.To - piece.From > 1.0 / Finest)
+            {
+                double yQuarter = HeightAlong(part, Between(piece.From, piece.To, 0.25));
+                if (IsNearlyStraight(part, piece, yQuarter, limits)) break;
+                if (MeasurePiece(part, piece.From, piece.To, totals)) return piece;
+                (piece.To, piece.YMiddle, piece.Y1) = (Between(piece.From, piece.To, 0.5), yQuarter, piece.YMiddle);
+            }
+            MeasureArc(part, piece, totals);
+            return piece;
+        }
+
+        static void TraceCurve(OutlineHeader* output, Stretch* part, Meter* totals)
+        {
+            double y0 = HeightAt(part, part->Start);
+            double longest = SummitStep * Greater(output->High - output->Low, Math.Abs(part->X1 - part->X0));
+            var limits = new ChordLimits
+            {
+                Scale = Greater(y0, HeightAt(part, part->Middle)),
+                Longest = totals->SeeksMaximum ? longest : double.PositiveInfinity,
+            };
             for (int position = 0; position < Finest;)
             {
-                int size = position > 0 ? position & -position : Finest;
-                double left = (double)position / Finest;
-                double y1 = Height(Between(start, end, left + (double)size / Finest), middle);
-                double ym = Height(Between(start, end, left + 0.5 * size / Finest), middle);
-                while (size > 1)
+                int size = position != 0 ? position & -position : Finest;
+                double from = (double)position / Finest, to = from + (double)size / Finest;
+                var whole = new Arc
                 {
-                    // The quarter point catches an S-bend, which passes through the chord's middle.
-                    double step = (double)size / Finest, yq = Height(Between(start, end, left + 0.25 * step), middle);
-                    double stray = Greater(Math.Abs(ym - Between(y0, y1, 0.5)), Math.Abs(yq - Between(y0, y1, 0.25)));
-                    bool isCoarse = _seeksMaximum && step * (x1 - x0) > _longest && (y0 != ym || ym != y1);
-                    if (stray <= Tolerance * Greater(scale, y1) && !isCoarse) break;
-                    (size, y1, ym) = (size >> 1, ym, yq);
-                }
-                position += size;
-                double first = Between(x0, x1, left), last = Between(x0, x1, (double)position / Finest);
-                if (_seeksMaximum) _meter.Absorb(first, last, y0, y1);
+                    From = from, To = to,
+                    Y0 = y0, YMiddle = HeightAlong(part, Between(from, to, 0.5)), Y1 = HeightAlong(part, to),
+                };
+                Arc done = MeasureFirstPart(part, whole, limits, totals);
+                position = (int)(done.To * Finest);
+                y0 = done.Y1;
+            }
+        }
+
+        /// <summary>The spare has room for as many terms.</summary>
+        public static void TraceCell(
+            OutlineHeader* output, Cell* cell, Term* terms, int count, SpanTerm* spare, Meter* totals)
+        {
+            var part = new Stretch
+            {
+                Terms = terms, Spare = spare, Count = count,
+                Implication = (Norm)output->Implication, Aggregation = (Norm)output->Aggregation,
+            };
+            bool isStraight = !Bends(part.Implication);
+            while (part.Start < 1)
+            {
+                part.End = NextKink(&part);
+                part.Middle = 0.5 * (part.Start + part.End);
+                part.X0 = Between(cell->Left, cell->Right, part.Start);
+                part.X1 = Between(cell->Left, cell->Right, part.End);
+                if (isStraight && count > 1 && part.Aggregation == Norm.Minimum && cell->Right > cell->Left)
+                    TraceEnvelope(&part, totals);
+                else if (cell->Right == cell->Left || (isStraight && (count == 1 || part.Aggregation == Norm.Sum)))
+                    totals->MeasureSegment(part.X0, part.X1, HeightAt(&part, part.Start), HeightAt(&part, part.End));
                 else
-                {
-                    // Two chords that meet at this height enclose the curve's own area, by Simpson's rule.
-                    double apex = Greater(ym + (ym - Between(y0, y1, 0.5)) * (1.0 / 3.0), 0);
-                    _meter.Absorb(first, Between(first, last, 0.5), y0, apex);
-                    _meter.Absorb(Between(first, last, 0.5), last, apex, y1);
-                }
-                y0 = y1;
+                    TraceCurve(output, &part, totals);
+                part.Start = part.End;
             }
         }
     }
