@@ -117,7 +117,7 @@ def test_a_format_can_be_named_where_the_files_name_does_not_tell(name, format):
         ("nerve.fcl", "IF health", "IF helth", 'Did you mean "health"?'),
         ("tipper.fis", "'trimf'", "'tripmf'", "Choose from trimf"),
         ("tipper.fis", "'centroid'", "'cenrtoid'", 'Did you mean "centroid"?'),
-        ("tipper.fis", "'centroid'", "'wtsum'", "Choose from centroid"),
+        ("tipper.fis", "'centroid'", "'median'", "Choose from centroid"),
         ("throttle.fll", "Minimum", "Maximum", "Choose from Minimum"),
         ("throttle.fll", "Linear 0.500 20.000", "Function sinc(gap)", "Choose from abs"),
         ("throttle.fll", "conjunction", "injunction", "Choose from description"),

@@ -1,14 +1,10 @@
 """Files that Octave's fuzzy-logic-toolkit reads, against its results."""
 
-import subprocess
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from impel.runtime.brain import blueprint_of
-from scripts.bootstrap.programs import OCTAVE
-from tests.programs import path_of, require
+from tests.tools.importers.octave_systems import octave
 from tests.tools.importers.samples import FILES, Sample
 
 ROWS = [(fear, load) for fear in (0.25, 0.5, 0.05, 0.85) for load in (2, 5, 9)]
@@ -58,17 +54,6 @@ CHANGES = [
     (*SUGENO, "'constant',[1]", "'constant',[9]", "'wtaver'", "'wtsum'"),
     ("=", " = ", "[Input1]", "[Input 1]\n\n% afraid", "':'", "' : '"),
 ]
-
-
-def octave(script, cwd=None):
-    command = [path_of(OCTAVE), "--quiet", "--no-history", "--eval", f"pkg load fuzzy-logic-toolkit; {script}"]
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-
-
-@pytest.fixture(scope="module")
-def toolkit():
-    """Its folder, which holds its examples."""
-    return Path(require(octave("puts(which('readfis'))").stdout, "Octave has no fuzzy-logic-toolkit.")).parent
 
 
 def evaluated(file, rows):

@@ -1,11 +1,16 @@
 """A brain in the making: its document, where each part came from, and its names."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from impel.errors import Problem
+from impel.limits import Limits
 from impel.schema.brain import FORMAT_VERSION
 from impel.syntax.expressions.names import legal
-from impel.syntax.yaml.nodes import Path
+from impel.syntax.yaml.nodes import Document, Path
+from impel.syntax.yaml.reader import read_yaml
+from impel.syntax.yaml.source import Source
 from impel.tools.importers.reading import Remark
 from impel.wording import normalised, quoted
 
@@ -46,3 +51,14 @@ def claimed(wanted: str, taken: set[str]) -> str:
         name = f"{stem}_{(number := number + 1)}"
     taken.add(name)
     return name
+
+
+def traced(draft: Draft, body: str, problems: Sequence[Problem], limits: Limits) -> list[Remark]:
+    """Problems in the draft's text, `body`, at the lines that it was made from."""
+    document = Document(read_yaml(Source("", body), limits, []))  # type: ignore[arg-type]
+    starts = sorted((document.key_span(path).start, line) for path, line in draft.origins.items())
+    places = [document.root.span.source.index(each.line, each.column) for each in problems]
+    return [
+        Remark(next((line for start, line in reversed(starts) if start <= place), 1), problem.message)
+        for problem, place in zip(problems, places, strict=True)
+    ]

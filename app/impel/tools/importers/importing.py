@@ -10,11 +10,8 @@ from impel.content.loader import load_blueprint
 from impel.decoding import decode, find_undecoded, require_decoded, shown
 from impel.errors import ContentError, ImpelError, Problem, printable
 from impel.limits import Limits
-from impel.syntax.yaml.nodes import Document
-from impel.syntax.yaml.reader import read_yaml
-from impel.syntax.yaml.source import Source
 from impel.tools.importers import fll, unity_curves
-from impel.tools.importers.drafting import Draft
+from impel.tools.importers.drafting import Draft, traced
 from impel.tools.importers.fcl import dialects as fcl_dialects
 from impel.tools.importers.fcl import reader as fcl
 from impel.tools.importers.fis import dialects as fis_dialects
@@ -120,13 +117,5 @@ def _faults(draft: Draft, body: str, limits: Limits) -> list[Remark]:
     try:
         load_blueprint(ContentFolder(Path(), limits), Path("imported.yaml"), body.encode())
     except ContentError as error:
-        problems = error.problems[:_MOST_PROBLEMS]
-    else:
-        return []
-    document = Document(read_yaml(Source("", body), limits, []))  # type: ignore[arg-type]
-    starts = sorted((document.key_span(path).start, line) for path, line in draft.origins.items())
-    places = [document.root.span.source.index(each.line, each.column) for each in problems]
-    return [
-        Remark(next((line for start, line in reversed(starts) if start <= place), 1), problem.message)
-        for problem, place in zip(problems, places, strict=True)
-    ]
+        return traced(draft, body, error.problems[:_MOST_PROBLEMS], limits)
+    return []

@@ -8,6 +8,7 @@ from impel.tools.importers.fis.rules import RULE
 from impel.tools.importers.fis.sections import Section, numbers_in
 from impel.tools.importers.fis.terms import OF_FUZZYLITE, Written, parsed
 from impel.tools.importers.fuzzy.dialects import FUZZYLITE, MATLAB, OCTAVE, named_in
+from impel.tools.importers.reading import NUMBER
 
 TOOLS = (MATLAB, OCTAVE, FUZZYLITE)
 FUZZYLITE_KEYS = ("enabled", "default", "lock", "lockvalid", "lockprevious", "lockrange")
@@ -20,21 +21,25 @@ def tool_of(sections: dict[str, Section], comments: Sequence[str]) -> str | None
     if named := named_in(comments, TOOLS):
         return named
     head = sections["system"]
-    terms = [
-        parsed(token)
-        for each in sections.values()
-        for key, token in each.entries.items()
-        if re.fullmatch(r"mf\d+", key)
-    ]
+    terms = terms_in(sections, "")
     rules = [match for line in sections.get("rules", head).lines if (match := RULE.fullmatch(line.text))]
     if _is_of_fuzzylite(sections, terms, rules):
         return FUZZYLITE
-    if _needs_octave(head, terms, rules):
+    if _needs_octave(sections, rules):
         return OCTAVE
     if _needs_matlab(sections, terms):
         return MATLAB
     # MATLAB's comments start with %, and it saves version 2.0.
-    return OCTAVE if any(each.startswith("#") for each in comments) or head.get("Version", "").text == "1.0" else None
+    if any(each.startswith("#") for each in comments) or head.get("Version", "").text == "1.0":
+        return OCTAVE
+    # Octave cuts such a name short, but reads on.
+    return MATLAB if any(" " in section.get("Name", "").text for section in sections.values()) else None
+
+
+def terms_in(sections: dict[str, Section], kind: str) -> list[Written]:
+    """Those of the sections whose names start with `kind`."""
+    entries = [entry for name, each in sections.items() if name.startswith(kind) for entry in each.entries.items()]
+    return [parsed(token) for key, token in entries if re.fullmatch(r"mf\d+", key)]
 
 
 def _is_of_fuzzylite(sections: dict[str, Section], terms: list[Written], rules: list[re.Match[str]]) -> bool:
@@ -49,24 +54,25 @@ def _is_of_fuzzylite(sections: dict[str, Section], terms: list[Written], rules: 
     )
 
 
-def _needs_octave(head: Section, terms: list[Written], rules: list[re.Match[str]]) -> bool:
+def _needs_octave(sections: dict[str, Section], rules: list[re.Match[str]]) -> bool:
+    head = sections["system"]
     is_sugeno, method = head.get("Type").text.lower() == "sugeno", head.get("DefuzzMethod", "").text.lower()
     return (
         any(head.get(key, "").text.lower() not in ["", *usual.split()] for key, usual in _OF_MATLAB.items())
         or method == "centroid_integral"
         or (bool(method) and is_sugeno != method.startswith("wt"))
         or any(re.search(r"\.0*[1-9]", rule[1] + rule[2]) or (is_sugeno and "-" in rule[2]) for rule in rules)
-        or (not is_sugeno and any(term.kind in ("constant", "linear") for term in terms))
+        or any(re.fullmatch(rf"\s*-?{NUMBER}\s*", rule[3]) and not 0 <= float(rule[3]) <= 1 for rule in rules)
+        or any(term.kind in ("constant", "linear") for term in terms_in(sections, "input" if is_sugeno else ""))
     )
 
 
 def _needs_matlab(sections: dict[str, Section], terms: list[Written]) -> bool:
     """Whether the file holds what Octave's toolkit refuses."""
     variables = [section for name, section in sections.items() if name not in ("system", "rules")]
-    names = [*(section.get("Name", "").text for section in sections.values()), *(term.name for term in terms)]
     return (
         any(sections["system"].get(key, "").text == "probor" for key in ("OrMethod", "AggMethod"))
-        or any(" " in name for name in names)
+        or any(" " in term.name for term in terms)
         or any("pi" in section.get("Range", "").text for section in variables)
         or any(map(_is_refused_by_octave, terms))
     )

@@ -1,18 +1,20 @@
 """Fuzzy inference systems as MATLAB, Octave's fuzzy-logic-toolkit and FuzzyLite save them."""
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import count
 
 from impel.schema.fuzzy import WEIGHTED_METHODS
 from impel.tools.importers.fis import terms
-from impel.tools.importers.fis.dialects import FUZZYLITE_KEYS, FUZZYLITE_TYPES, tool_of
-from impel.tools.importers.fis.rules import RuleReader
+from impel.tools.importers.fis.dialects import FUZZYLITE_KEYS, FUZZYLITE_TYPES, terms_in, tool_of
+from impel.tools.importers.fis.inference import Inference
+from impel.tools.importers.fis.rules import Connective, RuleWriter, WrittenRule, parsed_rule
 from impel.tools.importers.fis.sections import Section, comments_in, numbers_in, sections_of
 from impel.tools.importers.fuzzy import fuzzylite
 from impel.tools.importers.fuzzy.dialects import FUZZYLITE, MATLAB, OCTAVE, fuzzylite_version, undecided
 from impel.tools.importers.fuzzy.systems import Block, Output, System, Variable, repeated
-from impel.tools.importers.reading import FaultError, Remark, chosen, number_of
+from impel.tools.importers.reading import FaultError, Remark, Token, chosen, number_of
 from impel.wording import quoted
 
 _AND = {"min": "min", "prod": "product", "algebraic_product": "product", "bounded_difference": "bounded"}
@@ -41,7 +43,11 @@ class _Reader:
         # FuzzyLite 5 states none.
         self._version = version or (int(stated) if stated in list("3456789") else 5)
         types = ["mamdani", "sugeno", *FUZZYLITE_TYPES * (tool == FUZZYLITE)]
-        self._type = chosen({each: each for each in types}, *head.get("Type"), "type of system")
+        known = {each: each for each in types}
+        if tool == OCTAVE and all(term.kind in ("constant", "linear") for term in terms_in(sections, "output")):
+            # It takes whatever is not Mamdani for Sugeno.
+            known.setdefault(head.get("Type").text.lower(), "sugeno")
+        self._type = chosen(known, *head.get("Type"), "type of system")
         self._is_sugeno = self._type == "sugeno"
         # Until version 6, FuzzyLite's "sum" was the algebraic one.
         self._or = {**_OR, "sum": "probabilistic"} if tool == FUZZYLITE and self._version < 6 else _OR
@@ -59,23 +65,68 @@ class _Reader:
             raise FaultError(stray.heading.line, f"The section [{stray.heading.text}] does not belong here.")
         for section, variable in declared:
             self._describe(section, variable)
-        for key, items in (("NumInputs", system.inputs), ("NumOutputs", system.outputs), ("NumRules", rules.lines)):
+        lines = self._counted(rules.lines)
+        for key, items in (("NumInputs", system.inputs), ("NumOutputs", system.outputs), ("NumRules", lines)):
             head.check_count(key, len(items), allows_more=self._tool == FUZZYLITE)
-        outputs, aggregation = (
-            system.outputs[:],
-            chosen(self._or, *head.get("AggMethod", "sum" if self._is_sugeno else "max"), "AggMethod"),
-        )
+        outputs, connectives = system.outputs[:], self._connectives(rules.heading.line)
+        aggregation = self._operator("AggMethod", "sum" if self._is_sugeno else "max", self._or, _AND)
+        is_summed = self._is_sugeno and self._tool == MATLAB
+        writer = RuleWriter(system, self._tool, self._is_sugeno, "sum" if is_summed else aggregation)
+        written = [parsed_rule(line, system, self._tool) for line in lines]
+        for variable in system.inputs:
+            # The rules that read these hold their formulas.
+            variable.terms = [term for term in variable.terms if not term.is_unbounded]
+        if self._tool == OCTAVE and (obstacle := next(self._obstacles(written, writer, connectives), None)):
+            message = f"A rule set cannot express {obstacle.message}, so the brain computes each output in values."
+            system.remarks.append(Remark(obstacle.line, message))
+            Inference(system, head, self._is_sugeno).write(written, writer, connectives)
+            return system
         for output in outputs:
-            output.aggregation = "sum" if self._is_sugeno and self._tool == MATLAB else aggregation
-        reader, connectives = RuleReader(system, self._tool, self._is_sugeno), self._connectives(rules.heading.line)
-        for line in rules.lines:
-            reader.read(line, connectives)
+            output.aggregation = "sum" if is_summed else aggregation
+        for rule in written:
+            writer.write(rule, connectives)
         if self._tool == FUZZYLITE:
             self._settle_as_fuzzylite(declared, outputs)
         else:
             for output in outputs:
                 (self._settle_sugeno if self._is_sugeno else self._settle_mamdani)(output)
         return system
+
+    def _counted(self, lines: list[Token]) -> list[Token]:
+        """Octave stops reading after as many rules as NumRules says."""
+        stated = self._head.get("NumRules", "").text
+        if self._tool != OCTAVE or not re.fullmatch(r"[0-9]{1,9}", stated) or len(lines) <= int(stated):
+            return lines
+        message = f"NumRules is {stated}, so this line and the rest are left out, as they are in Octave."
+        self._system.remarks.append(Remark(lines[int(stated)].line, message))
+        return lines[: int(stated)]
+
+    def _operator(self, key: str, otherwise: str, usual: dict[str, str], others: dict[str, str]) -> str:
+        """Octave takes the `others` too, for which a rule set has no word."""
+        known = (usual | dict.fromkeys(others, "")) if self._tool == OCTAVE else usual
+        return chosen(known, *self._head.get(key, otherwise), key)
+
+    def _obstacles(
+        self, rules: list[WrittenRule], writer: RuleWriter, connectives: dict[str, Connective]
+    ) -> Iterator[Remark]:
+        """What Octave evaluates and a rule set cannot express."""
+        unusual = {"AggMethod": tuple(_AND), "DefuzzMethod": ("centroid", "centroid_integral", "bisector")}
+        if not self._is_sugeno:
+            unusual |= {"ImpMethod": tuple(_OR), "DefuzzMethod": ("wtsum",)}
+        for key, words in unusual.items():
+            if (token := self._head.get(key, "")).text.lower() in words:
+                yield Remark(token.line, f"{token.text} as the {key} of a {self._type.title()} system")
+        method = self._head.get("DefuzzMethod", "").text.lower()
+        for output in self._system.outputs:
+            if not output.terms:
+                yield Remark(output.line, "an output without sets")
+            for term in output.terms:
+                if term.is_unbounded:
+                    yield Remark(term.line, "a set with degrees below 0 or above 1")
+                elif term.shape == "expression" and method in _MAXIMA:
+                    yield Remark(term.line, f"a linear term under {method}")
+        for rule in (each for each in rules if not writer.fits(each, connectives)):
+            yield Remark(rule.line, "a rule whose degree can be below 0 or above 1")
 
     def _numbered(self, kind: str) -> Iterator[Section]:
         for number in count(1):
@@ -101,11 +152,11 @@ class _Reader:
             raise FaultError(section.entries[key].line, message)
         section.check_count("NumMFs", len(variable.terms), allows_more=self._tool == FUZZYLITE)
 
-    def _connectives(self, line: int) -> dict[str, tuple[str, Block]]:
+    def _connectives(self, line: int) -> dict[str, Connective]:
         """Octave takes any operator for either connective, and a block has one of each kind."""
-        head, blocks, connectives = self._head, self._system.blocks, dict[str, tuple[str, Block]]()
+        head, blocks, connectives = self._head, self._system.blocks, dict[str, Connective]()
         is_shaped = not self._is_sugeno or self._tool == FUZZYLITE
-        implication = chosen(_AND, *head.get("ImpMethod", "min"), "ImpMethod") if is_shaped else None
+        implication = self._operator("ImpMethod", "min", _AND, _OR) if is_shaped else None
         ands = {word: ("and", norm) for word, norm in _AND.items()}
         ors = {word: ("sum" if norm == "sum" else "or", norm) for word, norm in self._or.items()}
         usual = ("prod", "probor") if self._is_sugeno else ("min", "max")
@@ -113,14 +164,14 @@ class _Reader:
             ("1", "AndMethod", ands | ors, usual[0]),
             ("2", "OrMethod", ors | ands, usual[1]),
         ):
-            operator, norm = chosen(known, *head.get(key, otherwise), key)
-            if not blocks or (operator, blocks[0]) in connectives.values():
+            operator, norm = chosen(known, *(word := head.get(key, otherwise)), key)
+            if not blocks or operator == connectives["1"].operator:
                 blocks.append(Block("", line, implication=implication))
             if operator == "and":
                 blocks[-1].and_ = norm
             elif operator == "or":
                 blocks[-1].or_ = norm
-            connectives[number] = operator, blocks[-1]
+            connectives[number] = Connective(operator, word, blocks[-1])
         return connectives
 
     def _settle_mamdani(self, output: Output) -> None:

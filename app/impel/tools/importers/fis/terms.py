@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from impel.tools.importers.fis.sections import numbers_in
 from impel.tools.importers.fuzzy import fuzzylite, memberships, shapes
@@ -69,10 +70,7 @@ def sugeno_term(written: Written, system: System) -> Term:
 def term_of(written: Written, variable: Variable, system: System, tool: str | None) -> Term:
     name, kind, parameters, line = written
     if tool == OCTAVE and kind == "constant" and isinstance(variable, Output) and variable.range:
-        # It holds at the samples that are less than a step away.
-        centre = shapes.shaped(name, line, "constant", numbers_in(parameters, line)).value
-        step = float(np.diff(np.linspace(*variable.range, SAMPLES)[:2])[0])
-        return Term(name, line, "function", memberships.filled("abs({c} - {x}) < {s}", line, c=centre, x=[X], s=step))
+        return _spike(written, *variable.range)
     if tool == OCTAVE and kind == "linear":
         return _line(written, variable)
     kinds: dict[str, str | tuple[str, tuple[int, ...]]] = {
@@ -88,6 +86,10 @@ def term_of(written: Written, variable: Variable, system: System, tool: str | No
     if shape == "ramp" and numbers[0] == numbers[1]:
         return shapes.shaped(name, line, "binary", [numbers[0], numbers[0] + (-1 if order[0] else 1)])
     term = shapes.shaped(name, line, shape, [numbers[place] for place in order])
+    is_degenerate = (shape == "bell" and term.value[2] <= 0) or (shape == "gaussian_product" and 0 in term.value[1::2])
+    if is_degenerate and tool != FUZZYLITE:
+        # The formula holds, though our shape takes no such parameters.
+        return Term(name, line, "function", memberships.membership(term))
     if shape != "sigmoid_difference" or tool in (MATLAB, FUZZYLITE):
         return term
     if tool is None and _dips(term, variable):
@@ -96,13 +98,32 @@ def term_of(written: Written, variable: Variable, system: System, tool: str | No
     return memberships.clipped_difference(term) if tool else term
 
 
-def _line(written: Written, variable: Variable) -> Term:
-    """Octave's, as a membership function: a slope and a constant."""
+def samples_over(low: float, high: float) -> NDArray[np.float64]:
+    """To the last bit as Octave lays them: from both ends towards the middle."""
+    steps = np.arange(SAMPLES // 2) * ((high - low) / (SAMPLES - 1))
+    return np.concatenate([low + steps, [(low + high) / 2], high - steps[::-1]])
+
+
+def _spike(written: Written, low: float, high: float) -> Term:
+    """Octave's constant, as a membership function: it holds at the samples that are less than a step away."""
     name, _, parameters, line = written
-    shapes.require_count(name, line, numbers := numbers_in(parameters, line), 2)
-    if not variable.range or not all(0 <= numbers[0] * x + numbers[1] <= 1 for x in variable.range):
-        raise FaultError(line, f"{name} has degrees below 0 or above 1 inside its range, which cannot be carried over.")
-    return Term(name, line, "function", memberships.filled("{a} * {x} + {b}", line, a=numbers[0], x=[X], b=numbers[1]))
+    centre, xs = shapes.shaped(name, line, "constant", numbers_in(parameters, line)).value, samples_over(low, high)
+    step = xs[1] - xs[0]
+    if not len(near := xs[np.abs(centre - xs) < step]):
+        return shapes.shaped(name, line, "constant", [0.0])
+    ends = (near[0] - step / 2, near[-1] + step / 2)
+    return shapes.shaped(name, line, "rectangle", [float(f"{end:.15g}") for end in ends])
+
+
+def _line(written: Written, variable: Variable) -> Term:
+    """Octave's linear, as a membership function: the first of several numbers is a slope, and the last a constant."""
+    name, _, parameters, line = written
+    if not (numbers := numbers_in(parameters, line)):
+        shapes.require_count(name, line, numbers, 2)
+    slope, constant = numbers[0] if numbers[1:] else 0.0, numbers[-1]
+    is_bounded = variable.range and all(0 <= slope * x + constant <= 1 for x in variable.range)
+    formula = memberships.filled("{a} * {x} + {b}", line, a=slope, x=[X], b=constant)
+    return Term(name, line, "function" if is_bounded else "unbounded", formula)
 
 
 def _unpadded(numbers: list[float], count: int) -> list[float]:

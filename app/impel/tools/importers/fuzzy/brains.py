@@ -19,6 +19,7 @@ from impel.tools.importers.fuzzy.systems import (
     System,
     Term,
     Test,
+    Value,
     Variable,
     uses,
 )
@@ -63,9 +64,9 @@ class _Writer:
             for variable in [*system.outputs, *system.values]:
                 self._name(variable, system.name if len(systems) > 1 else "")
             for value in system.values:
-                self._variable(("values", self._names[value]), value, {"value": self._spelt(value.formula)})
+                self._value(value)
             self._rules(system)
-        for output in (output for system in systems for output in system.outputs if not output.is_derived):
+        for output in (each for system in systems for each in [*system.outputs, *system.values] if not each.is_derived):
             draft.put(("outputs", -1), self._names[output], output.line)
 
     def _name(self, variable: Variable, prefix: str) -> None:
@@ -92,6 +93,13 @@ class _Writer:
         is_open = bool(variable.range and variable.terms and not variable.is_clamped)
         self._variable(("inputs", self._names[variable]), variable, {"clamp": False if is_open else None})
 
+    def _value(self, value: Value) -> None:
+        path, text = ("values", self._names[value]), self._spelt(value.formula)
+        if value.terms or value.description:
+            self._variable(path, value, {"value": text})
+        else:
+            self.draft.put(path, text, value.line)
+
     def _variable(self, path: tuple[str, ...], variable: Variable, more: dict[str, Any]) -> None:
         default = None if variable.default is None else tidy(variable.default)
         keys: dict[str, Any] = {
@@ -107,6 +115,8 @@ class _Writer:
             self.draft.put((*path, "sets", self._names[term]), {term.shape: value, **height}, term.line)
 
     def _spelt(self, formula: Formula) -> str:
+        if len(formula) == 1 and isinstance(formula[0], Test):
+            return self._condition(formula[0])
         return "".join(map(self._part, formula))
 
     def _part(self, part: str | Variable | Term | Test) -> str:

@@ -37,6 +37,14 @@ def degree(system: System, name: str, line: int, formula: Formula, term: str = "
     return Test(value, (), value.terms[0])
 
 
+def named(system: System, name: str, line: int, formula: Formula) -> Formula:
+    """Reads a new value that holds the formula, unless that is only a name or a number."""
+    if len(formula) == 1 and not isinstance(formula[0], Test):
+        return formula
+    system.values.append(value := Value(name, line, formula=formula, is_derived=True))
+    return [value]
+
+
 def strength(system: System, block: Block, rule: Rule) -> Test:
     """A test that holds as strongly as the rule fires, so that a formula can read that."""
     note = "How strongly each of these rules fires."

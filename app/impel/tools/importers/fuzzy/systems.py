@@ -17,6 +17,8 @@ X = "x"
 class Term:
     """`shape` is a key of a set. For "expression" and "function", `value` is a Formula.
 
+    So it is for "unbounded": a function with degrees below 0 or above 1, which only a value can hold.
+
     `is_derived` marks what the file does not name itself.
     """
 
@@ -26,6 +28,10 @@ class Term:
     value: Any
     height: float = 1.0
     is_derived: bool = False
+
+    @property
+    def is_unbounded(self) -> bool:
+        return self.shape == "unbounded"
 
     @property
     def key(self) -> Hashable:
