@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -91,13 +92,51 @@ def test_where_the_toolkit_goes_wrong_the_value_is_what_was_meant(changes, expec
     assert speed(*changes) == expected
 
 
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        (("'centroid'", "'bisector'"), "13: Octave's toolkit returns an index"),
+        (("NumRules=3", "NumRules=1"), "37: Octave's toolkit flattens"),
+        ((AGGREGATION, "AggMethod='drastic_sum'"), "12: Octave's toolkit gets its drastic"),
+        (("AndMethod='min'", "AndMethod='drastic_product'", "2 1, 2", "2 0, 2"), "38: Octave's toolkit gets its"),
+        (("'trimf',[-1 0 1]", "'linear',[-1 1]", "1 2, 1", "-1 2, 1"), "37: Octave's toolkit ignores a hedge"),
+        ((SLOW, "'linear',[-0.1 1]", "1 2, 1", "1 2, 1.2"), "37: Octave's toolkit ignores a hedge"),
+        ((*CONSTANTS, AGGREGATION, "AggMethod='min'", "[1]", "[0]"), "12: Octave's toolkit aggregates a singleton"),
+    ],
+)
+def test_a_file_that_meets_a_bug_of_the_toolkit_gets_one_warning_of_it(changes, expected):
+    (warning,) = (each for each in Sample("pace.fis", *changes).warnings if "bug" in each)
+    assert warning.startswith(expected)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("OrMethod='max'", "OrMethod='drastic_sum'"),
+        (*CONSTANTS, AGGREGATION, "AggMethod='min'"),
+        (*SUGENO, "2 1, 2", "2 1, -2.2"),
+        ("'centroid'", "'bisector'", "## How fast to walk.", "% matlab"),
+    ],
+)
+def test_a_file_that_comes_near_such_a_bug_gets_no_warning_of_it(changes):
+    assert not any("bug" in each for each in Sample("pace.fis", *changes).warnings)
+
+
+@pytest.mark.parametrize("old", ["AndMethod='min'", "OrMethod='max'", IMPLICATION, AGGREGATION, "='centroid'", SLOW])
+def test_a_custom_function_is_refused_as_code(old):
+    message = fault("pace.fis", old, re.sub(r"'\w+'", "'homemade'", old))
+    assert '"homemade" cannot be carried over. Choose from ' in message
+    assert message.endswith("A custom function is code, which a brain cannot run.")
+
+
 def test_rules_beyond_the_stated_number_are_left_out_with_a_warning():
     assert speed(*CONSTANTS, "NumRules=3", "NumRules=1") == 1
     assert Sample("pace.fis", "NumRules=3", "NumRules=2").warnings[0].startswith("39: NumRules is 2, so this line")
 
 
 def test_a_system_of_values_is_sugeno_under_any_name():
-    assert speed(*SUGENO, "'sugeno'", "'tsk'") == speed(*SUGENO).expected
+    for name in ("'tsk'", "'Mamdani'"):
+        assert speed(*SUGENO, "'sugeno'", name) == speed(*SUGENO).expected
     assert 'Did you mean "mamdani"?' in fault("pace.fis", "'mamdani'", "'mamdnai'")
 
 

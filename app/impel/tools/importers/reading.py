@@ -36,12 +36,12 @@ def number_of(text: str, line: int) -> float:
     return float(text)
 
 
-def chosen(table: Mapping[str, _Value], word: str, line: int, noun: str) -> _Value:
-    """By a word in any letter case."""
+def chosen(table: Mapping[str, _Value], word: str, line: int, noun: str, note: str = "") -> _Value:
+    """By a word in any letter case. `note` ends the error for any other word."""
     for key, value in table.items():
         if key.casefold() == word.casefold():
             return value
-    raise FaultError(line, f"The {noun} {quoted(word)} cannot be carried over.{choices(word, table)}")
+    raise FaultError(line, f"The {noun} {quoted(word)} cannot be carried over.{choices(word, table)} {note}".strip())
 
 
 def choices(word: str, known: Iterable[str]) -> str:

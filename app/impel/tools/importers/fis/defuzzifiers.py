@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from impel.ir.tables import TIE
-from impel.tools.importers.fis.arithmetic import MAX, MIN, SUM, ZERO, any_of, run_of
+from impel.tools.importers.fis.arithmetic import MAX, MIN, SUM, ZERO, Operator, any_of, run_of
 from impel.tools.importers.fuzzy.derived import named
 from impel.tools.importers.fuzzy.memberships import filled
 from impel.tools.importers.fuzzy.systems import Formula, Output, System
@@ -64,7 +64,7 @@ class Defuzzifier:
     def _of_polygon(self, points: Sequence[Point]) -> Formula:
         """Octave joins the singletons' tops by lines, so each stands for the area halfway to its neighbours."""
         there = [(each, self._filled("{h} != 0", h=each.height)) for each in points]
-        first, last = self._named("first", self._end(there, FAR)), self._named("last", self._end(there, -FAR))
+        first, last = self._named("first", self._end(MIN, there)), self._named("last", self._end(MAX, there))
         areas = []
         for point in points:
             below = [self._nearby(each, "<", point, first) for each in points if _may_precede(each, point)]
@@ -103,7 +103,7 @@ class Defuzzifier:
                 parts = [self._filled("{h} * ({x} <= {own})", h=each.height, x=each.x, own=point.x) for each in points]
             so_far = [named(self._system, f"{point.name}_so_far", self._line, self._sum(parts))]
             reached.append((point, self._filled("{part} / {total} >= 0.5", part=so_far[0], total=total)))
-        return self._end(reached, FAR)
+        return self._end(MIN, reached)
 
     def _maximum(self, points: Sequence[Point]) -> Formula:
         peak = self._named("peak", run_of(MAX, [each.height for each in points], self._line))
@@ -111,14 +111,16 @@ class Defuzzifier:
         tie = self._named("tie", self._filled("{p} - abs({p}) * {t}", p=peak, t=TIE))
         tops = [(each, self._filled("{h} >= {tie}", h=each.height, tie=tie)) for each in points]
         if self._method != "mom":
-            return self._end(tops, FAR if self._method == "som" else -FAR)
+            return self._end(MIN if self._method == "som" else MAX, tops)
         moment = self._sum([self._filled("{x} * {c}", x=each.x, c=is_top) for each, is_top in tops])
         return self._filled("{moment} / {count}", moment=moment, count=self._sum([is_top for _, is_top in tops]))
 
-    def _end(self, candidates: Sequence[tuple[Point, Formula]], far: float) -> Formula:
-        """Of the points whose condition holds, the x that is furthest from `far`."""
+    def _end(self, extreme: Operator, candidates: Sequence[tuple[Point, Formula]]) -> Formula:
+        """The least or the greatest x whose condition holds. The others stand in as the opposite end."""
+        bounds = [x for each, _ in candidates for x in ([each.x] if isinstance(each.x, float) else [-FAR, FAR])]
+        far = max(bounds) if extreme is MIN else min(bounds)
         xs = [self._filled("{x} if {c} else {far}", x=each.x, c=holds, far=far) for each, holds in candidates]
-        return run_of(MIN if far > 0 else MAX, xs, self._line)
+        return run_of(extreme, xs, self._line)
 
     def _sum(self, operands: Sequence[Formula]) -> Formula:
         return run_of(SUM, operands, self._line)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from impel.tools.importers.fis import terms
 from impel.tools.importers.fis.arithmetic import MAX, OPERATORS, PRODUCT, SUM, ZERO, any_of, joined, run_of
-from impel.tools.importers.fis.defuzzifiers import FAR, METHODS, Defuzzifier, Point
+from impel.tools.importers.fis.defuzzifiers import FAR, Defuzzifier, Point
 from impel.tools.importers.fis.rules import Connective, Part, RuleWriter, WrittenRule
-from impel.tools.importers.fis.sections import Section
+from impel.tools.importers.fis.sections import Section, built_in
 from impel.tools.importers.fuzzy.derived import named
 from impel.tools.importers.fuzzy.memberships import filled
 from impel.tools.importers.fuzzy.sampling import sampled
 from impel.tools.importers.fuzzy.systems import Formula, Output, System, Term, Value
-from impel.tools.importers.reading import FaultError, chosen
+from impel.tools.importers.reading import FaultError
 
 
 class _Fired(NamedTuple):
@@ -30,13 +30,12 @@ class _Fired(NamedTuple):
 
 
 class Inference:
-    def __init__(self, system: System, head: Section, is_sugeno: bool) -> None:
+    def __init__(self, system: System, head: Section, is_sugeno: bool, method: str) -> None:
         self._system = system
         self._is_sugeno = is_sugeno
-        self._implication = PRODUCT if is_sugeno else chosen(OPERATORS, *head.get("ImpMethod", "min"), "ImpMethod")
-        self._aggregation = chosen(OPERATORS, *head.get("AggMethod", "sum" if is_sugeno else "max"), "AggMethod")
-        method = head.get("DefuzzMethod", "wtaver" if is_sugeno else "centroid")
-        self._method = chosen({each: each for each in METHODS}, *method, "DefuzzMethod")
+        self._implication = PRODUCT if is_sugeno else built_in(OPERATORS, *head.get("ImpMethod", "min"), "ImpMethod")
+        self._aggregation = built_in(OPERATORS, *head.get("AggMethod", "sum" if is_sugeno else "max"), "AggMethod")
+        self._method = method
         # Whether every degree lies from 0 to 1, which lets much be left out.
         self._is_unit = True
 

@@ -7,10 +7,12 @@ from itertools import count
 
 from impel.schema.fuzzy import WEIGHTED_METHODS
 from impel.tools.importers.fis import terms
+from impel.tools.importers.fis.defuzzifiers import METHODS
+from impel.tools.importers.fis.departures import departures
 from impel.tools.importers.fis.dialects import FUZZYLITE_KEYS, FUZZYLITE_TYPES, terms_in, tool_of
 from impel.tools.importers.fis.inference import Inference
 from impel.tools.importers.fis.rules import Connective, RuleWriter, WrittenRule, parsed_rule
-from impel.tools.importers.fis.sections import Section, comments_in, numbers_in, sections_of
+from impel.tools.importers.fis.sections import Section, built_in, comments_in, numbers_in, sections_of
 from impel.tools.importers.fuzzy import fuzzylite
 from impel.tools.importers.fuzzy.dialects import FUZZYLITE, MATLAB, OCTAVE, fuzzylite_version, undecided
 from impel.tools.importers.fuzzy.systems import Block, Output, System, Variable, repeated
@@ -43,12 +45,15 @@ class _Reader:
         # FuzzyLite 5 states none.
         self._version = version or (int(stated) if stated in list("3456789") else 5)
         types = ["mamdani", "sugeno", *FUZZYLITE_TYPES * (tool == FUZZYLITE)]
-        known = {each: each for each in types}
-        if tool == OCTAVE and all(term.kind in ("constant", "linear") for term in terms_in(sections, "output")):
-            # It takes whatever is not Mamdani for Sugeno.
-            known.setdefault(head.get("Type").text.lower(), "sugeno")
-        self._type = chosen(known, *head.get("Type"), "type of system")
+        is_valued = all(term.kind in ("constant", "linear") for term in terms_in(sections, "output"))
+        if tool == OCTAVE and is_valued and head.get("Type").text != "mamdani":
+            # To Octave, even "Mamdani" is Sugeno.
+            self._type = "sugeno"
+        else:
+            self._type = chosen({each: each for each in types}, *head.get("Type"), "type of system")
         self._is_sugeno = self._type == "sugeno"
+        sets = terms_in(sections, "input" if self._is_sugeno else "")
+        self._linear_sets = {each.line for each in sets if each.kind == "linear"}
         # Until version 6, FuzzyLite's "sum" was the algebraic one.
         self._or = {**_OR, "sum": "probabilistic"} if tool == FUZZYLITE and self._version < 6 else _OR
         self._system = System(head.get("Name", "").text)
@@ -76,11 +81,15 @@ class _Reader:
         for variable in system.inputs:
             # The rules that read these hold their formulas.
             variable.terms = [term for term in variable.terms if not term.is_unbounded]
-        if self._tool == OCTAVE and (obstacle := next(self._obstacles(written, writer, connectives), None)):
-            message = f"A rule set cannot express {obstacle.message}, so the brain computes each output in values."
-            system.remarks.append(Remark(obstacle.line, message))
-            Inference(system, head, self._is_sugeno).write(written, writer, connectives)
-            return system
+        if self._tool == OCTAVE:
+            stated = head.get("DefuzzMethod", "wtaver" if self._is_sugeno else "centroid")
+            method = built_in({each: each for each in METHODS}, *stated, "DefuzzMethod")
+            system.remarks += departures(head, self._is_sugeno, written, connectives, self._linear_sets)
+            if obstacle := next(self._obstacles(method, written, writer, connectives), None):
+                message = f"A rule set cannot express {obstacle.message}, so the brain computes each output in values."
+                system.remarks.append(Remark(obstacle.line, message))
+                Inference(system, head, self._is_sugeno, method).write(written, writer, connectives)
+                return system
         for output in outputs:
             output.aggregation = "sum" if is_summed else aggregation
         for rule in written:
@@ -104,10 +113,10 @@ class _Reader:
     def _operator(self, key: str, otherwise: str, usual: dict[str, str], others: dict[str, str]) -> str:
         """Octave takes the `others` too, for which a rule set has no word."""
         known = (usual | dict.fromkeys(others, "")) if self._tool == OCTAVE else usual
-        return chosen(known, *self._head.get(key, otherwise), key)
+        return built_in(known, *self._head.get(key, otherwise), key)
 
     def _obstacles(
-        self, rules: list[WrittenRule], writer: RuleWriter, connectives: dict[str, Connective]
+        self, method: str, rules: list[WrittenRule], writer: RuleWriter, connectives: dict[str, Connective]
     ) -> Iterator[Remark]:
         """What Octave evaluates and a rule set cannot express."""
         unusual = {"AggMethod": tuple(_AND), "DefuzzMethod": ("centroid", "centroid_integral", "bisector")}
@@ -116,7 +125,6 @@ class _Reader:
         for key, words in unusual.items():
             if (token := self._head.get(key, "")).text.lower() in words:
                 yield Remark(token.line, f"{token.text} as the {key} of a {self._type.title()} system")
-        method = self._head.get("DefuzzMethod", "").text.lower()
         for output in self._system.outputs:
             if not output.terms:
                 yield Remark(output.line, "an output without sets")
@@ -164,7 +172,7 @@ class _Reader:
             ("1", "AndMethod", ands | ors, usual[0]),
             ("2", "OrMethod", ors | ands, usual[1]),
         ):
-            operator, norm = chosen(known, *(word := head.get(key, otherwise)), key)
+            operator, norm = built_in(known, *(word := head.get(key, otherwise)), key)
             if not blocks or operator == connectives["1"].operator:
                 blocks.append(Block("", line, implication=implication))
             if operator == "and":
@@ -177,7 +185,7 @@ class _Reader:
     def _settle_mamdani(self, output: Output) -> None:
         method, line = self._head.get("DefuzzMethod", "centroid")
         # Octave's wtaver weighs the samples, as MATLAB's centroid does.
-        output.defuzzify = chosen({**_BY_AREA, "wtaver": "centroid"}, method, line, "DefuzzMethod")
+        output.defuzzify = built_in({**_BY_AREA, "wtaver": "centroid"}, method, line, "DefuzzMethod")
         has_trapezoids = method.lower() == "centroid_integral" or (method.lower(), self._tool) == ("centroid", OCTAVE)
         output.resolution, output.sampling = terms.SAMPLES, "trapezoids" if has_trapezoids else "ends"
         low, high = output.range or (0, 0)
@@ -199,7 +207,7 @@ class _Reader:
     def _settle_sugeno(self, output: Output) -> None:
         """MATLAB adds up all rules, whatever AggMethod says. Octave first merges those of equal value by it."""
         method, line = self._head.get("DefuzzMethod", "wtaver")
-        output.defuzzify = chosen({**_BY_WEIGHT, **_MAXIMA}, method, line, "DefuzzMethod of a Sugeno system")
+        output.defuzzify = built_in({**_BY_WEIGHT, **_MAXIMA}, method, line, "DefuzzMethod of a Sugeno system")
         output.default = sum(output.range or ()) / 2
         if output.defuzzify not in WEIGHTED_METHODS:
             for term in (each for each in output.terms if each.shape == "expression"):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impel.tools.importers.fis.arithmetic import OPERATORS, joined
-from impel.tools.importers.fis.sections import numbers_in
+from impel.tools.importers.fis.sections import built_in, numbers_in
 from impel.tools.importers.fuzzy import derived
 from impel.tools.importers.fuzzy.dialects import FUZZYLITE, OCTAVE
 from impel.tools.importers.fuzzy.memberships import at, filled
@@ -25,7 +25,7 @@ from impel.tools.importers.fuzzy.systems import (
     Test,
     Variable,
 )
-from impel.tools.importers.reading import FaultError, Token, chosen
+from impel.tools.importers.reading import FaultError, Token
 from impel.wording import counted
 
 _Kind = TypeVar("_Kind", bound=Variable)
@@ -180,7 +180,7 @@ class RuleWriter:
                 degrees.append(filled("1 - {d}", line, d=degree) if part.is_negated else degree)
             else:
                 degrees.append([self._test(variable, part, line)])
-        operator = chosen(OPERATORS, *connectives[rule.connective].word, "operator")
+        operator = built_in(OPERATORS, *connectives[rule.connective].word, "operator")
         name = f"{self._system.name}_line_{line}"
         total = joined(self._system, name, line, operator, degrees, rule.has_bounded_tests)
         return total if rule.weight == 1 else filled("{w} * {t}", line, w=rule.weight, t=total)

@@ -4,10 +4,12 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
-from impel.tools.importers.reading import FaultError, Token, number_of
+from impel.tools.importers.reading import FaultError, Token, chosen, number_of
+
+_Value = TypeVar("_Value")
 
 # Text in quotes or brackets holds no comment.
 COMMENT = re.compile(r"(?<!\w)'[^\r\n]*?'(?=[ \t]*(?:[:,;%#\r\n]|\Z))|\[[^\[\]\r\n]*\]|(?P<comment>[%#][^\r\n]*)")
@@ -45,6 +47,11 @@ class Section(NamedTuple):
         text, line = self.get(key, str(count))
         if (stated := number_of(text, line)) != count and not (allows_more and stated < count):
             raise FaultError(line, f"{key} is {text}, but the file holds {count}.")
+
+
+def built_in(table: Mapping[str, _Value], word: str, line: int, noun: str) -> _Value:
+    """For a word that names a function, which may be one that the file's author wrote."""
+    return chosen(table, word, line, noun, "A custom function is code, which a brain cannot run.")
 
 
 def comments_in(text: str) -> list[str]:

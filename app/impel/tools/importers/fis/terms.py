@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from impel.tools.importers.fis.sections import numbers_in
+from impel.tools.importers.fis.sections import built_in, numbers_in
 from impel.tools.importers.fuzzy import fuzzylite, memberships, shapes
 from impel.tools.importers.fuzzy.dialects import FUZZYLITE, MATLAB, OCTAVE, undecided
 from impel.tools.importers.fuzzy.systems import Output, System, Term, Variable, X
-from impel.tools.importers.reading import FaultError, Token, chosen
+from impel.tools.importers.reading import FaultError, Token
 
 SAMPLES = 101
 # Our shape, and where each of its parameters stands in the file.
@@ -59,7 +59,7 @@ def parsed(token: Token) -> Written:
 def sugeno_term(written: Written, system: System) -> Term:
     name, kind, parameters, line = written
     numbers = numbers_in(parameters, line)
-    if chosen(_VALUES, kind, line, "Sugeno term") == "constant":
+    if built_in(_VALUES, kind, line, "Sugeno term") == "constant":
         return shapes.shaped(name, line, "constant", _unpadded(numbers, 1))
     shapes.require_count(name, line, numbers, len(system.inputs) + 1)
     if not any(numbers[:-1]):
@@ -77,7 +77,7 @@ def term_of(written: Written, variable: Variable, system: System, tool: str | No
         **_SHAPES,
         **(OF_FUZZYLITE | _VALUES if tool == FUZZYLITE else {}),
     }
-    known = chosen(kinds, kind, line, "membership function")
+    known = built_in(kinds, kind, line, "membership function")
     if isinstance(known, str):
         return fuzzylite.term_of(name, line, known, parameters, system)
     shape, order = known
