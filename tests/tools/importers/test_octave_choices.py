@@ -129,6 +129,12 @@ def test_a_custom_function_is_refused_as_code(old):
     assert message.endswith("A custom function is code, which a brain cannot run.")
 
 
+def test_a_rule_without_a_conclusion_is_aggregated_in_its_turn():
+    changes = (AGGREGATION, "AggMethod='bounded_difference'", IMPLICATION, "ImpMethod='prod'")
+    # The toolkit's version 0.4.6 gave this.
+    assert speed(*changes, "1 2, 1", "1 2, 0", "(1)", "(2)", "(0.3)", "(3)") == 8.055872
+
+
 def test_rules_beyond_the_stated_number_are_left_out_with_a_warning():
     assert speed(*CONSTANTS, "NumRules=3", "NumRules=1") == 1
     assert Sample("pace.fis", "NumRules=3", "NumRules=2").warnings[0].startswith("39: NumRules is 2, so this line")

@@ -65,38 +65,38 @@ class Inference:
                 )
 
     def _samples(self, output: Output, rules: Sequence[_Fired | None]) -> list[Point]:
-        """A rule that concludes nothing here counts as 0, which matters to an AND."""
+        """A rule that concludes nothing here counts as 0, in its turn: outside 0 to 1, the order matters."""
         if output.range is None or not -FAR < output.range[0] < output.range[1] < FAR:
             raise FaultError(output.line, f"{output.name} needs a range of some finite width to be sampled over.")
         xs = terms.samples_over(*output.range)
         degrees = dict(zip(output.terms, sampled(output.terms, xs), strict=True))
-        fired = self._activations(output, [each for each in rules if each])
-        shapes = [each.part.applied(degrees[each.term]) for each in fired]
+        fired = self._activations(output, rules)
+        shapes = {each.part: each.part.applied(degrees[each.term]) for each in fired if each}
         points = []
         for index, x in enumerate(xs):
             name = f"{output.name}_sample_{index}"
-            parts = [self._implied(each, shape[index]) for each, shape in zip(fired, shapes, strict=True)]
-            parts += [ZERO] * (None in rules)
+            parts = [self._implied(each, shapes[each.part][index]) if each else ZERO for each in fired]
             if self._is_unit and ZERO in parts:
                 parts = [] if self._aggregation.is_and else [each for each in parts if each != ZERO]
             height = joined(self._system, name, output.line, self._aggregation, parts, self._is_unit) if parts else ZERO
             points.append(Point(name, _short(x), named(self._system, name, output.line, height)))
         return points
 
-    def _activations(self, output: Output, fired: Sequence[_Fired]) -> list[_Fired]:
+    def _activations(self, output: Output, rules: Sequence[_Fired | None]) -> list[_Fired | None]:
         """Where implication distributes over aggregation, the rules for one set act as one."""
         implication, aggregation = self._implication, self._aggregation
         is_distributive = self._is_unit and implication.is_and and aggregation is MAX
         is_distributive |= (implication, aggregation) == (PRODUCT, SUM)
-        groups = defaultdict[Hashable, list[_Fired]](list)
-        for each in fired:
-            groups[each.part if is_distributive else each.line].append(each)
-        activations = []
-        for group in groups.values():
-            first, total = group[0], run_of(aggregation, [each.degree for each in group], output.line)
-            degree = named(self._system, f"{output.name}_{first.name}", first.line, total)
-            activations.append(first._replace(degree=degree))
-        return activations
+        if not is_distributive:
+            return [each and self._activation(output, [each]) for each in rules]
+        groups = defaultdict[Part, list[_Fired]](list)
+        for each in filter(None, rules):
+            groups[each.part].append(each)
+        return [self._activation(output, group) for group in groups.values()]
+
+    def _activation(self, output: Output, group: Sequence[_Fired]) -> _Fired:
+        first, total = group[0], run_of(self._aggregation, [each.degree for each in group], output.line)
+        return first._replace(degree=named(self._system, f"{output.name}_{first.name}", first.line, total))
 
     def _implied(self, fired: _Fired, height: float) -> Formula:
         is_plain = self._is_unit and self._implication.is_and
