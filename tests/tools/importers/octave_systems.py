@@ -35,6 +35,8 @@ for index = 1 : size(rows, 1)
       % Where two degrees are near 1, rounding can leave nothing of its Hamacher sum.
       is_lost = strcmp(fis.aggMethod, 'hamacher_sum') && !isstruct(shape) && ...
         any(abs(1 - 1 ./ (1 + sum(implied ./ (1 - implied), 2)) - shape) > 1e-11);
+      % A drastic product jumps at 1, which its algebraic and Hamacher sums can miss by rounding.
+      is_lost |= strcmp(fis.aggMethod, 'drastic_product') && any(implied(:) != 1 & abs(implied(:) - 1) < 1e-12);
       if is_lost || !isreal(y), [result, x, y] = deal(NaN, [], []); end
     end
     puts('= '); printf('%.17g ', result, x, y); puts("\\n");

@@ -84,6 +84,14 @@ def test_a_computed_output_keeps_its_name_and_its_rules_and_says_what_it_is():
             ),
             505,
         ),
+        # The first rule fires fully, so the samples are the second's: 0.25 + 0.75 * x / 10. It misses 1 by rounding.
+        (
+            (
+                *(AGGREGATION, "AggMethod='drastic_product'", IMPLICATION, "ImpMethod='algebraic_sum'"),
+                *("NumRules=3", "NumRules=2", "1 2, 1 (0.9) : 2", "0 0, 1 (1) : 1", "'centroid'", "'wtsum'"),
+            ),
+            0.25 * 505 + 0.075 * 3383.5,
+        ),
         # No singleton is left, which is an error there.
         ((*CONSTANTS, "'wtaver'", "'centroid'", "(0.9)", "(0)", "(1)", "(0)", "(0.3)", "(0)"), 5),
     ],

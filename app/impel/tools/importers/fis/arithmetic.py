@@ -22,7 +22,8 @@ class Operator(NamedTuple):
 ZERO: Formula = ["0"]
 MIN, MAX = Operator(True, "min({a}, {b})", "min"), Operator(False, "max({a}, {b})", "max")
 PRODUCT, SUM = Operator(True, "{a} * {b}", "*"), Operator(False, "{a} + {b}", "+")
-_PROBABILISTIC = Operator(False, "{a} + {b} - {a} * {b}")
+# In this form it is exactly 1 if an operand is, which a drastic product tests for.
+_PROBABILISTIC = Operator(False, "{a} + {b} * (1 - {a})")
 _BOUNDED = Operator(True, "max(0, {a} + {b} - 1)"), Operator(False, "min(1, {a} + {b})")
 OPERATORS = {
     "min": MIN,
