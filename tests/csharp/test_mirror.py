@@ -45,7 +45,7 @@ def test_each_file_has_its_mirror_and_each_mirror_its_file():
 @pytest.mark.parametrize("name", originals())
 def test_a_mirror_has_the_same_functions_in_the_same_order(name):
     text, left_out = (MIRROR / f"{name}.cs").read_text("utf-8"), set(LEFT_OUT.get(name, "").split())
-    methods = re.findall(r"^ {4,8}(?!//)\w[^\n=;]*?(\w+)(?:<T>)?\(", text, re.MULTILINE)
+    methods = re.findall(r"^ {4,8}(?!//)\w[^\n=;]*?(\w+)(?:<T>)?(?:\(| =>)", text, re.MULTILINE)
     in_files = [DEFINITION.findall(file.read_text("utf-8")) for file in originals()[name]]
     assert left_out <= {function for functions in in_files for function in functions}
     for functions in in_files:

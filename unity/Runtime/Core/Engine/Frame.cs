@@ -50,7 +50,8 @@ namespace Impel.Engine
             for (Line* line = LinesOf(routine), end = line + routine->Lines.Count; line < end; line++)
             {
                 if ((Op)line->Op == Op.Draw) size = More(size, (long)Draws.DrawScratchSize(routine, line, rows));
-                if ((Op)line->Op == Op.Defuzzify) size = More(size, (long)Defuzzify.ScratchSize(routine, line));
+                if ((Op)line->Op == Op.Defuzzify)
+                    size = More(size, (long)Defuzzifiers.DefuzzifyScratchSize(routine, line));
             }
             return size;
         }

@@ -69,7 +69,7 @@ namespace Impel.Engine
                     case Op.Draw: Draws.Draw(frame, line); break;
 
                     case Op.ClippedCentroid: Centroid.ClippedCentroid(frame, line, rows); break;
-                    case Op.Defuzzify: Defuzzify.Run(frame, line); break;
+                    case Op.Defuzzify: Defuzzifiers.Defuzzify(frame, line); break;
                     case Op.Search:
                         if (!Search.SearchBlock(frame, line)) return false;
                         break;

@@ -36,13 +36,17 @@ namespace Impel.Engine
         public const int MostAxes = 8;
         public const int EventNumberEnd = 2;
         public const double Tie = 1e-12;
+        public const int SpanParts = 4;
+        public const double Steepest = 0.1;
         public const int KeyWidth = 6;
         public const int CentroidHeaderWidth = 2;
         public const int PieceWidth = 5;
         public const int KnotWidth = 4;
-        public const int OutlineHeaderWidth = 9;
+        public const int OutlineHeaderWidth = 12;
+        public const int OutlineSetWidth = 2;
         public const int CellWidth = 3;
         public const int EntryWidth = 3;
+        public const int SummaryWidth = 7;
         public const int AssetVersion = 3;
         public static readonly byte[] AssetMagic =
         {
@@ -334,7 +338,7 @@ namespace Impel.Engine
         public double MomentSoFar;
     }
 
-    // A DEFUZZIFY's numbers are this; each set's first term, and the term count; the cells; and their entries.
+    // A DEFUZZIFY's numbers are this, then its sets, cells, spans, summaries and entries.
     [StructLayout(LayoutKind.Sequential)]
     internal struct OutlineHeader
     {
@@ -347,6 +351,17 @@ namespace Impel.Engine
         public double SetCount;
         public double CellCount;
         public double SingletonCount;
+        public double LevelCount;
+        public double SpanCount;
+        public double SummaryCount;
+    }
+
+    // A set of the output. One more follows them, which only closes the last one's terms.
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct OutlineSet
+    {
+        public double FirstTerm;
+        public double NegligibleArea;
     }
 
     // Those of the areas come first, then the singletons' own, then one that only closes the last one's entries.
@@ -365,6 +380,19 @@ namespace Impel.Engine
         public double Set;
         public double LeftHeight;
         public double RightHeight;
+    }
+
+    // A set that is present in a span, where it may have any shape.
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct Summary
+    {
+        public double Set;
+        public double Least;
+        public double Greatest;
+        public double First;
+        public double Middle;
+        public double Last;
+        public double Roughness;
     }
 
     internal enum AssetCheck

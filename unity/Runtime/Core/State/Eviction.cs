@@ -1,5 +1,4 @@
 using System;
-using System.Globalization;
 using System.Text;
 using Impel.Engine;
 using Impel.Loading;
@@ -12,8 +11,6 @@ namespace Impel.State
     /// </summary>
     internal sealed unsafe class Eviction
     {
-        const int LongestNumber = 24;
-
         /// <summary>A record, with when its member was last seen by any target memory of the group.</summary>
         struct Sighting : IComparable<Sighting>
         {
@@ -141,13 +138,13 @@ namespace Impel.State
             return bytes;
         }
 
-        /// <summary>The service ends a whole number in ".0", and spells exponents in its own way.</summary>
+        /// <summary>The service ends a whole number in ".0", and signs an exponent.</summary>
         static int Number(double value)
         {
-            Span<char> text = stackalloc char[32];
-            value.TryFormat(text, out int length, "R", CultureInfo.InvariantCulture);
-            text = text.Slice(0, length);
-            return text.IndexOf('E') >= 0 ? LongestNumber : text.IndexOf('.') >= 0 ? length : length + 2;
+            Span<char> text = stackalloc char[Decimals.LongestText];
+            text = text.Slice(0, Decimals.Write(value, text));
+            if (text.IndexOf('e') >= 0) return Math.Abs(value) > 1 ? text.Length + 1 : text.Length;
+            return text.IndexOf('.') >= 0 ? text.Length : text.Length + 2;
         }
     }
 }

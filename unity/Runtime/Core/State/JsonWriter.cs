@@ -1,3 +1,4 @@
+using System;
 using System.Globalization;
 using System.Text;
 using Impel.Engine;
@@ -32,10 +33,8 @@ namespace Impel.State
         public JsonWriter Number(double value)
         {
             if (!Scalars.IsFinite(value)) return Raw("null");
-            // Older runtimes' "R" does not always come back as the same number.
-            string text = value.ToString("R", Invariant);
-            bool isExact = double.TryParse(text, NumberStyles.Float, Invariant, out double parsed) && parsed == value;
-            return Raw(isExact ? text : value.ToString("G17", Invariant));
+            Span<char> text = stackalloc char[Decimals.LongestText];
+            return Raw(text.Slice(0, Decimals.Write(value, text)).ToString());
         }
 
         public JsonWriter Text(string value)

@@ -9,11 +9,8 @@ namespace Impel.Engine
     /// <summary>The exact centroid of clipped sets, in closed form.</summary>
     internal static unsafe class Centroid
     {
-        /// <summary>The area of a piece that is clipped at some level, and its moment about the piece's low end.</summary>
-        struct Weight
-        {
-            public double Area, Moment;
-        }
+        /// <summary>The area of a piece that is clipped at some level, and its moment about the low end.</summary>
+        struct Weight { public double Area, Moment; }
 
         [MethodImpl(Inlined)]
         static Weight WeightOf(double area, double moment) => new Weight { Area = area, Moment = moment };
@@ -24,7 +21,8 @@ namespace Impel.Engine
             double low = knots->Height, high = knots[1].Height, length = knots[1].Distance;
             double top = Lesser(level, high), rise = Greater(top - low, 0);
             double share = rise * (high - low > 1e-300 ? 1 / (high - low) : 0), missing = share * rise;
-            return WeightOf(length * (top - 0.5 * missing), length * length * (0.5 * top - share * missing * (1.0 / 6.0)));
+            return WeightOf(
+                length * (top - 0.5 * missing), length * length * (0.5 * top - share * missing * (1.0 / 6.0)));
         }
 
         static Weight BentWeight(Knot* knots, int count, double level)
@@ -43,23 +41,24 @@ namespace Impel.Engine
         }
 
         [MethodImpl(Inlined)]
-        static void AddWeight(Piece* piece, Weight whole, Weight hidden, ref Weight total)
+        static void AddWeight(Piece* piece, Weight whole, Weight hidden, ref double area, ref double moment)
         {
-            total.Area += whole.Area - hidden.Area;
-            total.Moment += piece->Origin * (whole.Area - hidden.Area) + piece->Direction * (whole.Moment - hidden.Moment);
+            area += whole.Area - hidden.Area;
+            moment += piece->Origin * (whole.Area - hidden.Area) + piece->Direction * (whole.Moment - hidden.Moment);
         }
 
         /// <summary>The level carries the greatest degree so far from each piece to the one beneath it.</summary>
         [MethodImpl(Inlined)]
-        static void AddPiece(Piece* piece, double degree, ref double level, ref Weight total)
+        static void AddPiece(Piece* piece, double degree, ref double level, ref double area, ref double moment)
         {
             var knots = (Knot*)(piece + 1);
             int count = (int)piece->KnotCount;
             double hidden = piece->IsHighest > 0 ? 0 : level;
             level = Greater(hidden, degree);
             if (level <= hidden || knots[count - 1].Height <= hidden) return;
-            if (count != 2) AddWeight(piece, BentWeight(knots, count, level), BentWeight(knots, count, hidden), ref total);
-            else AddWeight(piece, StraightWeight(knots, level), hidden > 0 ? StraightWeight(knots, hidden) : default, ref total);
+            Weight whole = count == 2 ? StraightWeight(knots, level) : BentWeight(knots, count, level), under = default;
+            if (hidden > 0) under = count == 2 ? StraightWeight(knots, hidden) : BentWeight(knots, count, hidden);
+            AddWeight(piece, whole, under, ref area, ref moment);
         }
 
         public static void ClippedCentroid(Frame* frame, Line* line, int rows)
@@ -68,11 +67,14 @@ namespace Impel.Engine
             double* target = RegisterAt(frame, line->Target), end = (double*)range + line->NumberCount;
             for (int row = 0; row < rows; row++)
             {
-                Weight total = default;
-                double level = 0;
-                for (var piece = (Piece*)(range + 1); piece < end; piece = (Piece*)((Knot*)(piece + 1) + (int)piece->KnotCount))
-                    AddPiece(piece, ListedOperand(frame, line, (uint)(int)piece->Term)[row], ref level, ref total);
-                target[row] = total.Area > 0 ? range->Low + Clamp(total.Moment / total.Area, 0, range->Width) : Nothing;
+                double level = 0, area = 0, moment = 0;
+                for (var piece = (Piece*)(range + 1); piece < end;)
+                {
+                    double degree = ListedOperand(frame, line, (uint)(int)piece->Term)[row];
+                    AddPiece(piece, degree, ref level, ref area, ref moment);
+                    piece = (Piece*)((Knot*)(piece + 1) + (int)piece->KnotCount);
+                }
+                target[row] = area > 0 ? range->Low + Clamp(moment / area, 0, range->Width) : Nothing;
             }
         }
     }

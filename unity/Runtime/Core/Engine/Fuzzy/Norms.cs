@@ -1,7 +1,10 @@
+using System.Runtime.CompilerServices;
+using static Impel.Engine.Platform;
 using static Impel.Engine.Scalars;
 
 namespace Impel.Engine
 {
+    /// <summary>The fuzzy `and` of each norm, and the `or` that is its dual.</summary>
     internal static class Norms
     {
         public static double Conjoin(Norm norm, double a, double b)
@@ -34,5 +37,21 @@ namespace Impel.Engine
                 _ => high,
             };
         }
+
+        /// <summary>As an implication, it levels a set off at the rule's degree.</summary>
+        [MethodImpl(Inlined)]
+        public static bool Clips(Norm norm) => norm == Norm.Minimum || norm == Norm.Nilpotent;
+
+        /// <summary>As an implication, it leaves nothing of a set below 1 less the rule's degree.</summary>
+        [MethodImpl(Inlined)]
+        public static bool Cuts(Norm norm) => norm == Norm.Bounded || norm == Norm.Nilpotent;
+
+        /// <summary>As an implication, it makes a curve of a straight set.</summary>
+        [MethodImpl(Inlined)]
+        public static bool Bends(Norm norm) => norm == Norm.Einstein || norm == Norm.Hamacher;
+
+        /// <summary>As an aggregation, it rises steadily with both operands.</summary>
+        [MethodImpl(Inlined)]
+        public static bool Adds(Norm norm) => norm != Norm.Minimum && norm != Norm.Drastic && norm != Norm.Nilpotent;
     }
 }
