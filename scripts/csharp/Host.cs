@@ -20,7 +20,7 @@ static class Host
             object message = Messages.Read(input, tag);
             try
             {
-                output.WriteLine(message.Fields().TryGetValue("load", out object asset) ? Load(asset) : Decide(message));
+                output.WriteLine(message.Fields().ContainsKey("load") ? Load(message.At("load")) : Decide(message));
             }
             catch (ImpelException error)
             {

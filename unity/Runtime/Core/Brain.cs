@@ -18,7 +18,7 @@ namespace Impel
         /// <summary>Loads an exported brain.</summary>
         /// <param name="asset">The bytes of a .impel file.</param>
         /// <returns>The brain, from which to make agents.</returns>
-        /// <exception cref="ImpelException">The asset is damaged, or was exported by another version of Impel.</exception>
+        /// <exception cref="ImpelException">The asset is damaged, or is from another version of Impel.</exception>
         public static Brain Load(byte[] asset) => new Brain(new CompiledBrain(asset));
 
         /// <summary>The brain's name, which is that of its YAML file without the extension.</summary>

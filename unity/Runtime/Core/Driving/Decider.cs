@@ -5,7 +5,9 @@ using Impel.State;
 
 namespace Impel.Driving
 {
-    /// <summary>One decision: the agent into the columns, the engine's tick, and the results back into the agent.</summary>
+    /// <summary>
+    /// One decision: the agent into the columns, the engine's tick, and the results back into the agent.
+    /// </summary>
     internal static unsafe class Decider
     {
         public static void Decide(Agent agent, Binding binding, double time, long seed)

@@ -28,7 +28,8 @@ namespace Impel.Driving
         Frame* _frame;
         int _rows, _states;
 
-        public ExecutionContext(CompiledBrain compiled) => (_compiled, Counts) = (compiled, new int[compiled.Groups.Length]);
+        public ExecutionContext(CompiledBrain compiled) =>
+            (_compiled, Counts) = (compiled, new int[compiled.Groups.Length]);
 
         /// <summary>Makes room for the members that are counted. If it has to grow, the columns are lost.</summary>
         public void Reserve()

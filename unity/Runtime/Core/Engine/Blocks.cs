@@ -24,7 +24,9 @@ namespace Impel.Engine
             return agents;
         }
 
-        /// <summary>Takes as many agents from the first on as fit, with all their members. Fails if none does.</summary>
+        /// <summary>
+        /// Takes as many agents from the first on as fit, with all their members. Fails if none does.
+        /// </summary>
         static bool NextBlock(Frame* frame, int first, int end)
         {
             BlockRows* domains = frame->Domains;
@@ -54,8 +56,9 @@ namespace Impel.Engine
         }
 
         /// <summary>
-        /// Fails if a column is too short, if one agent has more rows than the frame, if a list is out of order or names
-        /// what the routine lacks, or if records or states find no room. It changes none of what it is given to read.
+        /// Fails if a column is too short, if one agent has more rows than the frame, if a list is out of order or
+        /// names what the routine lacks, or if records or states find no room. It changes none of what it is given to
+        /// read.
         /// </summary>
         public static bool Run(Job* job)
         {

@@ -31,7 +31,9 @@ namespace Impel.Engine
             for (int i = 0; i < rows; i++) values[i] = ToInteger(x[i]);
         }
 
-        /// <summary>The block's part of an input, as the tick has left it, or null if the column is too short.</summary>
+        /// <summary>
+        /// The block's part of an input, as the tick has left it, or null if the column is too short.
+        /// </summary>
         [MethodImpl(Inlined)]
         public static double* InputRows(Frame* frame, int input, uint domain, out long step)
         {

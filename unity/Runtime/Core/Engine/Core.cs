@@ -1,6 +1,6 @@
 namespace Impel.Engine
 {
-    /// <summary>The caller's numbers, read or written in place. An input's Step of 0 repeats one value.</summary>
+    /// <summary>The caller's numbers, read or written in place. Step is 1, or 0 to repeat a value.</summary>
     internal unsafe struct Column
     {
         /// <summary>An input's memory goes on to the end of a cache line, since it is read in whole vectors.</summary>

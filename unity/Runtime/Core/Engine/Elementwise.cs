@@ -8,7 +8,9 @@ using static Impel.Engine.Trigonometry;
 
 namespace Impel.Engine
 {
-    /// <summary>The instructions that work row by row. ir/program.py says what their operands and numbers are.</summary>
+    /// <summary>
+    /// The instructions that work row by row. ir/program.py says what their operands and numbers are.
+    /// </summary>
     internal static unsafe class Elementwise
     {
         /// <summary>k holds the slope, the shift and the flip.</summary>
@@ -21,7 +23,8 @@ namespace Impel.Engine
             : Rescale(x, corners[3], corners[2] - corners[3]);
 
         /// <summary>Writes at least one row of d. k are the line's numbers, of which there are so many.</summary>
-        public static void RunElementwise(Op op, long rows, double* d, double* a, double* b, double* c, double* k, int count)
+        public static void RunElementwise(
+            Op op, long rows, double* d, double* a, double* b, double* c, double* k, int count)
         {
             long i = 0;
             switch (op)

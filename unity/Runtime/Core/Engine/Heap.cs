@@ -34,7 +34,9 @@ namespace Impel.Engine
         public void PushItem(double cost, uint rank, int item) =>
             RaiseEntry(Size++, new HeapEntry { Cost = cost, Order = (ulong)rank << 32 | (uint)item });
 
-        /// <summary>The gap sinks to the bottom with one comparison a level, and the last entry rises from there.</summary>
+        /// <summary>
+        /// The gap sinks to the bottom with one comparison a level, and the last entry rises from there.
+        /// </summary>
         public int PopItem()
         {
             int first = ItemAt(0);

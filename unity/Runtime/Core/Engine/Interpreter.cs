@@ -33,7 +33,8 @@ namespace Impel.Engine
                 if (line >= end) return true;
                 int rows = frame->Domains[line->Domain].Count;
                 if (rows == 0) continue;
-                double* k = NumbersOf(routine, line), d = RegisterAt(frame, line->Target), a = RegisterAt(frame, line->A);
+                double* k = NumbersOf(routine, line);
+                double* d = RegisterAt(frame, line->Target), a = RegisterAt(frame, line->A);
                 switch ((Op)line->Op)
                 {
                     case Op.Load:

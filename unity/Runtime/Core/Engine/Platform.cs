@@ -22,7 +22,8 @@ namespace Impel.Engine
         public static double SquareRoot(double x) => Math.Sqrt(x);
 
         [MethodImpl(Inlined)]
-        public static double WithSignOf(double x, double sign) => FromBits(BitsOf(x) & ~SignBit | BitsOf(sign) & SignBit);
+        public static double WithSignOf(double x, double sign) =>
+            FromBits(BitsOf(x) & ~SignBit | BitsOf(sign) & SignBit);
 
         /// <summary>C's x + 0.0, which a compiler may take to be x.</summary>
         [MethodImpl(Inlined)]

@@ -11,24 +11,33 @@ namespace Impel.Loading
     {
         const int Guesses = 128;
 
+        struct Guess
+        {
+            public string Name;
+            public int Position;
+        }
+
         public readonly string[] Names;
-        readonly int[] _guesses;
+        readonly Guess[] _guesses = new Guess[Guesses];
 
         public Choices(string[] names)
         {
-            (Names, _guesses) = (names, names.Length > 0 ? new int[Guesses] : null);
-            for (int position = 0; position < names.Length; position++) _guesses[Digest(names[position])] = position;
+            Names = names;
+            for (int position = 0; position < names.Length; position++)
+            {
+                if (names[position] != "")
+                    _guesses[Digest(names[position])] = new Guess { Name = names[position], Position = position };
+            }
         }
 
         [MethodImpl(Platform.Inlined)]
         public int PositionOf(string value)
         {
-            if (value == null || _guesses == null) return -1;
-            int guess = _guesses[Digest(value)];
-            return ReferenceEquals(Names[guess], value) ? guess : Array.IndexOf(Names, value);
+            if (string.IsNullOrEmpty(value)) return -1;
+            Guess guess = _guesses[Digest(value)];
+            return ReferenceEquals(guess.Name, value) ? guess.Position : Array.IndexOf(Names, value);
         }
 
-        static int Digest(string name) =>
-            name.Length == 0 ? 0 : (name[0] + 5 * name[name.Length - 1] + 29 * name.Length) & (Guesses - 1);
+        static int Digest(string name) => (name[0] + 5 * name[name.Length - 1] + 29 * name.Length) & (Guesses - 1);
     }
 }

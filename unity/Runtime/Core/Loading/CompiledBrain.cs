@@ -5,7 +5,9 @@ using static Impel.Loading.AssetFile;
 
 namespace Impel.Loading
 {
-    /// <summary>One version of a brain: its routine, and the names of its columns and results. It never changes.</summary>
+    /// <summary>
+    /// One version of a brain: its routine, and the names of its columns and results. It never changes.
+    /// </summary>
     internal sealed unsafe class CompiledBrain
     {
         public readonly string Name, Revision;
@@ -51,7 +53,8 @@ namespace Impel.Loading
                 (ActionEntry* each) => new ActionLayout { Name = Text(&each->Name), Group = each->Group });
             Layers = Each(&asset->Layers, (LayerEntry* each) => new LayerLayout
             {
-                Name = Text(&each->Name), First = each->First, Held = each->Held, Plan = each->Plan, Depth = each->Depth,
+                Name = Text(&each->Name), First = each->First, Held = each->Held,
+                Plan = each->Plan, Depth = each->Depth,
             });
             Outputs = Each(&asset->Outputs, (OutputEntry* each) => new OutputLayout
             {
@@ -66,7 +69,8 @@ namespace Impel.Loading
             Slots = Each(&asset->Slots, (SlotEntry* each) => new SlotLayout
             {
                 Key = Text(&each->Key), Form = (SlotForm)each->Form, Names = Texts(&each->Names), Column = each->Column,
-                IsTimestamp = timestamps.Contains(each->Column), Start = Resting[each->Column], Position = each->Position,
+                IsTimestamp = timestamps.Contains(each->Column), Start = Resting[each->Column],
+                Position = each->Position,
             });
             TargetMemories = Each(
                 &asset->TargetMemories,

@@ -50,7 +50,7 @@ namespace Impel.Loading
             for (int index = 0; index < Variables.Length; Width += Variables[index++].Default.Length)
             {
                 _places[numbers[index]] = Variables[index].Place = Width;
-                _choices[Width] = new Choices(Variables[index].Choices);
+                if (Variables[index].Kind == ValueKind.Enum) _choices[Width] = new Choices(Variables[index].Choices);
             }
         }
 
@@ -82,10 +82,9 @@ namespace Impel.Loading
         int PlaceOf(int name, ValueKind kind)
         {
             int[] places = _places;
-            int index = name + (int)kind, place;
-            return (uint)index < (uint)places.Length && (place = places[index]) >= 0
-                ? place
-                : throw Unknown(name, kind);
+            int index = name + (int)kind, place = -1;
+            if ((uint)index < (uint)places.Length) place = places[index];
+            return place >= 0 ? place : throw Unknown(name, kind);
         }
 
         ImpelException Unknown(int name, ValueKind kind) =>

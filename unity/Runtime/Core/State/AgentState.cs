@@ -54,8 +54,8 @@ namespace Impel.State
         }
 
         /// <summary>
-        /// Takes the next state, as it would come back if it were saved and restored. Gives whether any member had to be
-        /// forgotten.
+        /// Takes the next state, as it would come back if it were saved and restored. Gives whether any member had to
+        /// be forgotten.
         /// </summary>
         public bool Keep(ExecutionContext context, double time, double agent)
         {

@@ -5,8 +5,8 @@ using static Impel.Engine.Platform;
 namespace Impel.State
 {
     /// <summary>
-    /// Numbers as text and back, to the last bit. Mono's own parser misses that in about one number of a hundred, and its
-    /// texts have other lengths than .NET's, so a state would not go on in the same way.
+    /// Numbers as text and back, to the last bit. Mono's own parser misses that in about one number of a hundred, and
+    /// its texts have other lengths than .NET's, so a state would not go on in the same way.
     /// </summary>
     internal static unsafe class Decimals
     {
@@ -87,7 +87,8 @@ namespace Impel.State
             TrySplit(text.Slice(0, length), out ulong digits, out long power);
             for (ulong unit = 100; unit > 1; unit /= 10)
             {
-                ulong nearer = (digits + unit / 2) / unit * unit, other = nearer > digits ? nearer - unit : nearer + unit;
+                ulong nearer = (digits + unit / 2) / unit * unit;
+                ulong other = nearer > digits ? nearer - unit : nearer + unit;
                 ulong found = ReadsAs(nearer, (int)power, size) ? nearer : ReadsAs(other, (int)power, size) ? other : 0;
                 if (found == 0) continue;
                 digits = found;
@@ -100,7 +101,9 @@ namespace Impel.State
         static bool ReadsAs(ulong digits, int power, double size) =>
             IsPast(digits, power, BitsOf(size) - 1) && !IsPast(digits, power, BitsOf(size));
 
-        /// <summary>Whether digits × 10^power rounds to a greater double than that of the bits. A tie goes to even.</summary>
+        /// <summary>
+        /// Whether digits × 10^power rounds to a greater double than that of the bits. A tie goes to even.
+        /// </summary>
         static bool IsPast(ulong digits, int power, ulong bits)
         {
             int stored = Math.Max((int)(bits >> 52), 1), twos = stored - 1076;
@@ -113,7 +116,9 @@ namespace Impel.State
             return count > 0 ? left[count - 1] > right[count - 1] : (bits & 1) == 1;
         }
 
-        /// <summary>A number times so many fives and twos, or none if they are negative. Gives the count of limbs.</summary>
+        /// <summary>
+        /// A number times so many fives and twos, or none if they are negative. Gives the count of limbs.
+        /// </summary>
         static int Product(uint* limbs, ulong number, int fives, int twos)
         {
             int count = 0;
@@ -123,7 +128,8 @@ namespace Impel.State
                 ulong factor = 1, carry = 0;
                 for (; fives > 0 && factor <= uint.MaxValue / 5; fives--) factor *= 5;
                 for (; twos > 0 && factor <= uint.MaxValue / 2; twos--) factor *= 2;
-                for (int limb = 0; limb < count; limb++, carry >>= 32) limbs[limb] = (uint)(carry += limbs[limb] * factor);
+                for (int limb = 0; limb < count; limb++, carry >>= 32)
+                    limbs[limb] = (uint)(carry += limbs[limb] * factor);
                 if (carry > 0) limbs[count++] = (uint)carry;
             }
             return count;

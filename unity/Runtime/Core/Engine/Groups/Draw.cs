@@ -6,8 +6,8 @@ using static Impel.Engine.Scalars;
 namespace Impel.Engine
 {
     /// <summary>
-    /// A weighted draw as a race: each option waits an exponential time divided by its score. Each brings its own chance,
-    /// so the order in which members arrive does not sway the draw.
+    /// A weighted draw as a race: each option waits an exponential time divided by its score. Each brings its own
+    /// chance, so the order in which members arrive does not sway the draw.
     /// </summary>
     internal static unsafe class Draws
     {
@@ -98,7 +98,8 @@ namespace Impel.Engine
             Arena scratch = ArenaIn(frame->Scratch);
             Heap best = TakeBest(&scratch, frame->Routine, line, frame->Capacity);
             double* target = RegisterAt(frame, line->Target);
-            for (int agent = 0; agent < AgentsInBlock(frame); agent++) target[agent] = WinnerFor(frame, line, agent, best);
+            for (int agent = 0; agent < AgentsInBlock(frame); agent++)
+                target[agent] = WinnerFor(frame, line, agent, best);
         }
     }
 }

@@ -83,7 +83,8 @@ namespace Impel.Engine
             var op = (Op)line->Op;
             Projection* to = Projected(frame, wide, (int)line->Domain);
             double* values = RegisterAt(frame, line->A), positions = RegisterAt(frame, line->B);
-            double* target = RegisterAt(frame, line->Target), best = op == Op.Greatest ? target : SpareRegister(frame, 0);
+            double* target = RegisterAt(frame, line->Target);
+            double* best = op == Op.Greatest ? target : SpareRegister(frame, 0);
             int rows = frame->Domains[line->Domain].Count;
             for (int row = 0; row < rows; row++)
             {

@@ -8,9 +8,9 @@ using Lane = System.Numerics.Vector<double>;
 namespace Impel.Engine
 {
     /// <summary>
-    /// The common instructions in vectors, which a C compiler makes of the core's loops by itself. They give the same bits
-    /// as Elementwise, but for the sign of 0, which no result shows. One row is one vector, so that it takes no jump either.
-    /// The last vector may run past the last row, where nothing is ever read.
+    /// The common instructions in vectors, which a C compiler makes of the core's loops by itself. They give the same
+    /// bits as Elementwise, but for the sign of 0, which no result shows. One row is one vector, so that it takes no
+    /// jump either. The last vector may run past the last row, where nothing is ever read.
     /// </summary>
     internal static unsafe class Lanes
     {
@@ -38,11 +38,13 @@ namespace Impel.Engine
             double* numbers = Items<double>(&frame->Routine->Numbers);
             byte** ends = frame->Ends;
             long width = frame->Width * sizeof(double);
-            for (; line < end; line++)
+            // With the step at the top, each case jumps straight to the next line's.
+            for (line--;;)
             {
+                if (++line >= end) return line;
                 // The row moves along the first register, and the line's own lie so many bytes on from that.
                 byte* row = registers, last = ends[line->Domain];
-                long d = line->Target * width, a = line->A * width, b = line->B * width, c;
+                long d = line->Target * width, a = line->A * width, c;
                 Column* column;
                 double* k;
                 Lane x;
@@ -71,33 +73,40 @@ namespace Impel.Engine
                         *column->Values = WithoutNegativeZero(new Lane(*(double*)(row + a)))[0];
                         break;
                     case Op.Add:
-                        do *(Lane*)(row + d) = Saturated(At(row + a) + At(row + b)); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Saturated(At(row + a) + At(row, line->B, width));
+                        while ((row += Size) < last);
                         break;
                     case Op.Subtract:
-                        do *(Lane*)(row + d) = Saturated(At(row + a) - At(row + b)); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Saturated(At(row + a) - At(row, line->B, width));
+                        while ((row += Size) < last);
                         break;
                     case Op.Multiply:
-                        do *(Lane*)(row + d) = Saturated(At(row + a) * At(row + b)); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Saturated(At(row + a) * At(row, line->B, width));
+                        while ((row += Size) < last);
                         break;
                     case Op.Divide:
-                        do *(Lane*)(row + d) = Defined(At(row + a) / WithoutNegativeZero(At(row + b)));
+                        do *(Lane*)(row + d) = Defined(At(row + a) / WithoutNegativeZero(At(row, line->B, width)));
                         while ((row += Size) < last);
                         break;
                     case Op.Minimum:
-                        do *(Lane*)(row + d) = Vector.Min(At(row + a), At(row + b)); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Vector.Min(At(row + a), At(row, line->B, width));
+                        while ((row += Size) < last);
                         break;
                     case Op.Maximum:
-                        do *(Lane*)(row + d) = Vector.Max(At(row + a), At(row + b)); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Vector.Max(At(row + a), At(row, line->B, width));
+                        while ((row += Size) < last);
                         break;
                     case Op.Less:
-                        do *(Lane*)(row + d) = Less(At(row + a), At(row + b)) & Lane.One; while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Less(At(row + a), At(row, line->B, width)) & Lane.One;
+                        while ((row += Size) < last);
                         break;
                     case Op.LessOrEqual:
-                        do *(Lane*)(row + d) = AtMost(At(row + a), At(row + b)) & Lane.One;
+                        do *(Lane*)(row + d) = AtMost(At(row + a), At(row, line->B, width)) & Lane.One;
                         while ((row += Size) < last);
                         break;
                     case Op.Equal:
-                        do *(Lane*)(row + d) = Equal(At(row + a), At(row + b)) & Lane.One; while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Equal(At(row + a), At(row, line->B, width)) & Lane.One;
+                        while ((row += Size) < last);
                         break;
                     case Op.Abs: do *(Lane*)(row + d) = Vector.Abs(At(row + a)); while ((row += Size) < last); break;
                     case Op.Sqrt:
@@ -105,8 +114,8 @@ namespace Impel.Engine
                         while ((row += Size) < last);
                         break;
                     case Op.Where:
-                        c = line->C * width;
-                        do *(Lane*)(row + d) = Either(AtMost(new Lane(0.5), At(row + a)), At(row + b), At(row + c));
+                        do *(Lane*)(row + d) =
+                            Either(AtMost(new Lane(0.5), At(row + a)), At(row, line->B, width), At(row, line->C, width));
                         while ((row += Size) < last);
                         break;
                     case Op.Rescale:
@@ -118,48 +127,64 @@ namespace Impel.Engine
                         k = numbers + line->FirstNumber;
                         do *(Lane*)(row + d) = Straight(At(row + a), k); while ((row += Size) < last);
                         break;
+                    case Op.Logistic:
+                        if (last - row != sizeof(double)) return line;
+                        k = numbers + line->FirstNumber;
+                        *(Lane*)(row + d) =
+                            new Lane(Series.LogisticAt(*(double*)(row + a), k[0], k[1] / Exponentials.Ln2));
+                        break;
+                    case Op.Polyline:
+                        if (last - row != sizeof(double)) return line;
+                        k = numbers + line->FirstNumber;
+                        c = line->NumberCount / 2;
+                        *(Lane*)(row + d) = new Lane(Curves.Polyline(k, k + c, (int)c, *(double*)(row + a)));
+                        break;
                     case Op.Response:
                         k = numbers + line->FirstNumber;
-                        do *(Lane*)(row + d) = Response(At(row + a), k) * At(row + b); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = Response(At(row + a), k) * At(row, line->B, width);
+                        while ((row += Size) < last);
                         break;
                     case Op.UnitResponse:
                         k = numbers + line->FirstNumber;
-                        do *(Lane*)(row + d) = UnitResponse(At(row + a), k) * At(row + b); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = UnitResponse(At(row + a), k) * At(row, line->B, width);
+                        while ((row += Size) < last);
                         break;
                     case Op.RootResponse:
                         k = numbers + line->FirstNumber;
-                        do *(Lane*)(row + d) = UnitResponse(Vector.SquareRoot(At(row + a)), k) * At(row + b);
+                        do *(Lane*)(row + d) =
+                            UnitResponse(Vector.SquareRoot(At(row + a)), k) * At(row, line->B, width);
                         while ((row += Size) < last);
                         break;
                     case Op.ProductResponse:
                         k = numbers + line->FirstNumber;
-                        c = line->C * width;
-                        do *(Lane*)(row + d) = UnitResponse(At(row + a) * At(row + c), k) * At(row + b);
+                        do *(Lane*)(row + d) =
+                            UnitResponse(At(row + a) * At(row, line->C, width), k) * At(row, line->B, width);
                         while ((row += Size) < last);
                         break;
                     case Op.StepResponse:
                         k = numbers + line->FirstNumber;
-                        do *(Lane*)(row + d) = StepResponse(At(row + a), k) * At(row + b); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = StepResponse(At(row + a), k) * At(row, line->B, width);
+                        while ((row += Size) < last);
                         break;
                     case Op.MarkIfLess:
                         x = new Lane(numbers[line->FirstNumber]);
-                        c = line->C * width;
-                        do *(Lane*)(row + d) = Either(Less(At(row + a), At(row + b)), x, At(row + c));
+                        do *(Lane*)(row + d) =
+                            Either(Less(At(row + a), At(row, line->B, width)), x, At(row, line->C, width));
                         while ((row += Size) < last);
                         break;
                     case Op.AddScaled:
                         x = new Lane(numbers[line->FirstNumber]);
-                        do *(Lane*)(row + d) = Saturated(Saturated(At(row + a) * x) + At(row + b));
+                        do *(Lane*)(row + d) = Saturated(Saturated(At(row + a) * x) + At(row, line->B, width));
                         while ((row += Size) < last);
                         break;
                     case Op.AddBothScaled:
                         k = numbers + line->FirstNumber;
-                        do *(Lane*)(row + d) = At(row + a) * new Lane(k[0]) + At(row + b) * new Lane(k[1]);
+                        do *(Lane*)(row + d) = At(row + a) * new Lane(k[0]) + At(row, line->B, width) * new Lane(k[1]);
                         while ((row += Size) < last);
                         break;
                     case Op.AddThree:
-                        c = line->C * width;
-                        do *(Lane*)(row + d) = At(row + a) + At(row + b) + At(row + c); while ((row += Size) < last);
+                        do *(Lane*)(row + d) = At(row + a) + At(row, line->B, width) + At(row, line->C, width);
+                        while ((row += Size) < last);
                         break;
                     case Op.Plateau:
                         k = numbers + line->FirstNumber;
@@ -167,8 +192,8 @@ namespace Impel.Engine
                         break;
                     case Op.Average:
                         k = numbers + line->FirstNumber;
-                        c = line->C * width;
-                        do *(Lane*)(row + d) = Average(At(row + a), At(row + b), At(row + c), k);
+                        do *(Lane*)(row + d) =
+                            Average(At(row + a), At(row, line->B, width), At(row, line->C, width), k);
                         while ((row += Size) < last);
                         break;
                     case Op.Broadcast:
@@ -184,23 +209,22 @@ namespace Impel.Engine
                     case Op.Greatest:
                         if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
                         c = frame->Domains[(long)numbers[line->FirstNumber]].Count;
-                        *(Lane*)(row + d) = Greatest((double*)(row + a), c, (double*)(row + d));
+                        *(Lane*)(row + d) = Greatest((double*)(row + a), c);
                         break;
                     case Op.PositionOfGreatest:
                         if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
                         c = frame->Domains[(long)numbers[line->FirstNumber]].Count;
-                        *(Lane*)(row + d) = PositionOfGreatest((double*)(row + a), c, (double*)(row + d));
+                        *(Lane*)(row + d) = PositionOfGreatest((double*)(row + a), c);
                         break;
                     case Op.MemberAt:
                         if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
                         c = frame->Domains[(long)numbers[line->FirstNumber]].Count;
-                        k = (double*)(row + b);
+                        k = (double*)(row + line->B * width);
                         *(Lane*)(row + d) = new Lane(*k >= 0 && *k < c ? ((double*)(row + a))[(int)*k] : 0);
                         break;
                     default: return line;
                 }
             }
-            return line;
         }
 
         /// <summary>Copies rows, with a default in place of NaN. Gives whether every row then has a number.</summary>
@@ -226,27 +250,28 @@ namespace Impel.Engine
             return Saturated(new Lane(total));
         }
 
-        /// <summary>In every lane. Lanes are compared through memory, which takes fewer steps than a shuffle.</summary>
+        /// <summary>In every lane.</summary>
         [MethodImpl(Inlined)]
-        static Lane Greatest(double* values, long rows, double* spare)
+        static Lane Greatest(double* values, long rows)
         {
             Lane best = new Lane(Ir.Nothing);
-            for (; rows >= Lane.Count; rows -= Lane.Count, values += Lane.Count) best = Vector.Max(best, *(Lane*)values);
-            *(Lane*)spare = best;
-            for (int lane = 0; lane < Lane.Count; lane++) best = Vector.Max(best, new Lane(spare[lane]));
+            for (; rows >= Lane.Count; rows -= Lane.Count, values += Lane.Count)
+                best = Vector.Max(best, *(Lane*)values);
+            Lane each = best;
+            for (int lane = 0; lane < Lane.Count; lane++) best = Vector.Max(best, new Lane(each[lane]));
             while (rows > 0) best = Vector.Max(best, new Lane(values[--rows]));
             return best;
         }
 
         /// <summary>In every lane. What lies past the last row comes after the greatest, so it is not first.</summary>
         [MethodImpl(Inlined)]
-        static Lane PositionOfGreatest(double* values, long rows, double* spare)
+        static Lane PositionOfGreatest(double* values, long rows)
         {
-            Lane best = Greatest(values, rows, spare), places = Places, first = new Lane(Ir.Saturation);
+            Lane best = Greatest(values, rows), places = Places, first = new Lane(Ir.Saturation);
             for (long row = 0; row < rows; row += Lane.Count, places += new Lane(Lane.Count))
                 first = Vector.Min(first, Either(Equal(*(Lane*)(values + row), best), places, first));
-            *(Lane*)spare = first;
-            for (int lane = 0; lane < Lane.Count; lane++) first = Vector.Min(first, new Lane(spare[lane]));
+            Lane each = first;
+            for (int lane = 0; lane < Lane.Count; lane++) first = Vector.Min(first, new Lane(each[lane]));
             return Either(Less(new Lane(Ir.Nothing), best), first, new Lane(-1.0));
         }
 
@@ -257,6 +282,9 @@ namespace Impel.Engine
 
         [MethodImpl(Inlined)]
         static Lane At(byte* row) => *(Lane*)row;
+
+        [MethodImpl(Inlined)]
+        static Lane At(byte* row, uint register, long width) => *(Lane*)(row + register * width);
 
         [MethodImpl(Inlined)]
         static Lane Less(Lane a, Lane b) => Vector.LessThan<double>(a, b);
@@ -312,7 +340,7 @@ namespace Impel.Engine
         }
 
         [MethodImpl(Inlined)]
-        static Lane Average(Lane total, Lane weight, Lane otherwise, double* k) =>
-            Either(Less(Lane.Zero, weight), Clamp(Saturated(total / weight), new Lane(k[0]), new Lane(k[1])), otherwise);
+        static Lane Average(Lane total, Lane weight, Lane otherwise, double* k) => Either(
+            Less(Lane.Zero, weight), Clamp(Saturated(total / weight), new Lane(k[0]), new Lane(k[1])), otherwise);
     }
 }

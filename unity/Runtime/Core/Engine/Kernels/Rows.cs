@@ -77,7 +77,8 @@ namespace Impel.Engine
                         break;
                     case Op.Rescale:
                         k = numbers + line->FirstNumber;
-                        do PutClamped(row + d, (At(row + a) - k[0]) / (k[1] - k[0]), 0, 1); while ((row += Size) < last);
+                        do PutClamped(row + d, (At(row + a) - k[0]) / (k[1] - k[0]), 0, 1);
+                        while ((row += Size) < last);
                         break;
                     case Op.Line:
                         k = numbers + line->FirstNumber;

@@ -11,7 +11,8 @@ namespace Impel.Engine
         const uint CrcPolynomial = 0xEDB88320;
         // The magic bytes before the line end.
         static readonly int NameSize = AssetMagic.Length - 2;
-        static readonly int ChecksumAt = AssetMagic.Length + sizeof(int), AssetAt = AssetMagic.Length + sizeof(FileHeader);
+        static readonly int ChecksumAt = AssetMagic.Length + sizeof(int);
+        static readonly int AssetAt = AssetMagic.Length + sizeof(FileHeader);
 
         AssetHeader* _asset;
         RoutineHeader* _routine;
@@ -32,7 +33,8 @@ namespace Impel.Engine
         bool IsText(void* item)
         {
             var text = (Span*)item;
-            return Fits<byte>(text, _end) && Items<byte>(text) + text->Count < _end && Items<byte>(text)[text->Count] == 0;
+            return Fits<byte>(text, _end) && Items<byte>(text) + text->Count < _end
+                && Items<byte>(text)[text->Count] == 0;
         }
 
         bool AreIndices(Span* span, int count) => Fits<int>(span, _end) && AreWithin(span, 0, count);

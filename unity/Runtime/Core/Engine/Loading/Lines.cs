@@ -115,7 +115,9 @@ namespace Impel.Engine
             && (NumberCounts[line->Op] == Any || line->NumberCount == NumberCounts[line->Op])
             && HasSoundRegisters(routine, line, OperandCounts[line->Op]) && HasSoundNumbers(routine, line, memoryCount);
 
-        /// <summary>Once all else in the routine is sound. A handler's target memories are those of its brain.</summary>
+        /// <summary>
+        /// Once all else in the routine is sound. A handler's target memories are those of its brain.
+        /// </summary>
         public static bool HasSoundCode(RoutineHeader* routine, int memoryCount)
         {
             uint* lists = ListsOf(routine);

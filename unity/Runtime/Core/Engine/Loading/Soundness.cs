@@ -119,7 +119,9 @@ namespace Impel.Engine
             return AreWithin(&search->Changes, 0, search->VariableCount);
         }
 
-        /// <summary>A pass is made short enough for the groups that are listed as used, so no other may be given.</summary>
+        /// <summary>
+        /// A pass is made short enough for the groups that are listed as used, so no other may be given.
+        /// </summary>
         static bool HasSoundGroups(SearchHeader* search)
         {
             RoutineHeader* step = StepOf(search);

@@ -15,11 +15,14 @@ namespace Impel.Engine
         {
             int found = 0;
             for (int half = count >> 1; count > 1; count -= half, half = count >> 1)
-                found += half & -OneIf(*(double*)((byte*)first + (found + half) * stride) <= x);
+            {
+                if (*(double*)((byte*)first + (found + half) * stride) <= x) found += half;
+            }
             return found;
         }
 
         /// <summary>At a repeated x, the later y counts.</summary>
+        [MethodImpl(Inlined)]
         public static double Polyline(double* xs, double* ys, int count, double x)
         {
             int at = LastAtOrBelow(xs, sizeof(double), count, x);

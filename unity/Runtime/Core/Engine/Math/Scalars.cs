@@ -95,7 +95,7 @@ namespace Impel.Engine
         /// <summary>Of an index that is kept as a number.</summary>
         [MethodImpl(Inlined)]
         public static bool IsWholeWithin(double number, long first, long end) =>
-            number == ToInteger(number) && IsWithin(ToInteger(number), first, end);
+            number >= first && number < end && number == (long)number;
 
         public static ulong SplitMix(ulong state)
         {

@@ -52,15 +52,18 @@ namespace Impel.Engine
             return ((c[9] * z + c[8]) * z4 + middle) * z4 + low;
         }
 
+        [MethodImpl(Inlined)]
+        public static double LogisticAt(double x, double centre, double rate)
+        {
+            double whole = SplitPower(Clamp(rate * (centre - x), -FurthestPower, FurthestPower), out double rest);
+            SmallPowerOfTwo(rest, out double above, out double below);
+            return below / (whole * above + below);
+        }
+
         public static void Logistic(int rows, double* target, double* x, double centre, double slope)
         {
             double rate = slope / Ln2;
-            for (int i = 0; i < rows; i++)
-            {
-                double whole = SplitPower(Clamp(rate * (centre - x[i]), -FurthestPower, FurthestPower), out double rest);
-                SmallPowerOfTwo(rest, out double above, out double below);
-                target[i] = below / (whole * above + below);
-            }
+            for (int i = 0; i < rows; i++) target[i] = LogisticAt(x[i], centre, rate);
         }
 
         public static void Gaussian(int rows, double* target, double* x, double centre, double scale, double sign)

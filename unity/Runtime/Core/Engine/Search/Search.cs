@@ -7,8 +7,8 @@ using static Impel.Engine.StateSet;
 namespace Impel.Engine
 {
     /// <summary>
-    /// Plans and lookaheads: a search over states in order of cost, then of steps. A state keeps every way to it that no
-    /// other beats in both. A lookahead is the same search with no costs, where only ways of one length are rivals.
+    /// Plans and lookaheads: a search over states in order of cost, then of steps. A state keeps every way to it that
+    /// no other beats in both. A lookahead is the same search with no costs, where only ways of one length are rivals.
     /// </summary>
     internal static unsafe class Search
     {
@@ -26,13 +26,16 @@ namespace Impel.Engine
             {
                 int steps = labels[parent].Steps, otherSteps = labels[otherParent].Steps;
                 if (steps >= otherSteps) (move, parent) = (labels[parent].Move, labels[parent].Parent);
-                if (otherSteps >= steps) (otherMove, otherParent) = (labels[otherParent].Move, labels[otherParent].Parent);
+                if (otherSteps >= steps)
+                    (otherMove, otherParent) = (labels[otherParent].Move, labels[otherParent].Parent);
             }
             bool isFavoured = move == with->FavouriteMove;
             return parent == 0 && (isFavoured || otherMove == with->FavouriteMove) ? isFavoured : move < otherMove;
         }
 
-        /// <summary>Weighs a way against those known. One that ties and is listed first takes the other's label.</summary>
+        /// <summary>
+        /// Weighs a way against those known. One that ties and is listed first takes the other's label.
+        /// </summary>
         static bool IsNewWay(Searcher* with, Label* way)
         {
             for (int index = way->Next; index != None; index = with->Labels[index].Next)
@@ -117,7 +120,9 @@ namespace Impel.Engine
         static double GoalResult(Searcher* with, Label* way) =>
             with->StepResult(Routine.GoalResult, with->States.Records[way->State].ResultRow);
 
-        /// <summary>Once no plan is found, the longest ways take a step, to tell whether the depth hid a state.</summary>
+        /// <summary>
+        /// Once no plan is found, the longest ways take a step, to tell whether the depth hid a state.
+        /// </summary>
         static bool DepthHidAState(Searcher* with)
         {
             SearchHeader* search = with->Search;
@@ -128,7 +133,8 @@ namespace Impel.Engine
             while (with->Queue.Size > 0)
             {
                 int index = TakeLabel(with), known = with->States.Count;
-                for (Move* move = MovesOf(search), end = move + search->Moves.Count; index != None && move < end; move++)
+                if (index == None) continue;
+                for (Move* move = MovesOf(search), end = move + search->Moves.Count; move < end; move++)
                 {
                     int state = with->Labels[index].State;
                     if (IsAvailable(with, state, move) && StateAfter(with, state, move) == known) return true;
@@ -224,7 +230,9 @@ namespace Impel.Engine
             }
         }
 
-        /// <summary>For each agent whose mask holds. Fails if the frame has too little room, and tells the job.</summary>
+        /// <summary>
+        /// For each agent whose mask holds. Fails if the frame has too little room, and tells the job.
+        /// </summary>
         public static bool SearchBlock(Frame* frame, Line* line)
         {
             Searcher* with = &frame->Searchers[(int)NumbersOf(frame->Routine, line)[0]];

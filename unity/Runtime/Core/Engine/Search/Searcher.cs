@@ -17,8 +17,8 @@ namespace Impel.Engine
     }
 
     /// <summary>
-    /// What one search works with. The core reserves memory for a search's limit. Here it is only for as many states as the
-    /// frame was made for, and a run that needs more fails, to be run again in a larger frame.
+    /// What one search works with. The core reserves memory for a search's limit. Here it is only for as many states as
+    /// the frame was made for, and a run that needs more fails, to be run again in a larger frame.
     /// </summary>
     internal unsafe struct Searcher
     {
@@ -139,8 +139,8 @@ namespace Impel.Engine
         }
 
         /// <summary>
-        /// Steps the first state of the queue, and others near it that have no results yet. Their results wait until their
-        /// turn, so how many are stepped at once never changes what is found.
+        /// Steps the first state of the queue, and others near it that have no results yet. Their results wait until
+        /// their turn, so how many are stepped at once never changes what is found.
         /// </summary>
         public void StepForemost()
         {

@@ -11,8 +11,8 @@ namespace Impel.Engine
     }
 
     /// <summary>
-    /// The states that a search has met, each once, in a hash table with open addressing. The state after the last is the
-    /// candidate, which is written in place before it is looked up.
+    /// The states that a search has met, each once, in a hash table with open addressing. The state after the last is
+    /// the candidate, which is written in place before it is looked up.
     /// </summary>
     internal unsafe struct StateSet
     {

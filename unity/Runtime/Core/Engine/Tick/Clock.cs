@@ -52,11 +52,14 @@ namespace Impel.Engine
             return true;
         }
 
-        /// <summary>Where time has gone back, none has passed, and all that the agent has noted goes back as far.</summary>
+        /// <summary>
+        /// Where time has gone back, none has passed, and all that the agent has noted goes back as far.
+        /// </summary>
         public static bool AdvanceClock(Frame* frame)
         {
             TickHeader* header = &frame->Routine->Tick;
-            double* times = SpareRegister(frame, 0), shifts = SpareRegister(frame, 1), elapsed = SpareRegister(frame, 2);
+            double* times = SpareRegister(frame, 0), shifts = SpareRegister(frame, 1);
+            double* elapsed = SpareRegister(frame, 2);
             if (!LoadInput(frame, header->TimeColumn, Ir.Agent, times)) return false;
             if (!LoadInput(frame, header->LastTimeColumn, Ir.Agent, elapsed)) return false;
             bool isShifted = false;

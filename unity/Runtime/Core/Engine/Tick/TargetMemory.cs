@@ -7,7 +7,9 @@ using static Impel.Engine.Tick;
 
 namespace Impel.Engine
 {
-    /// <summary>A gap buffer. The free room lies where the last record was added, as the next is mostly near it.</summary>
+    /// <summary>
+    /// A gap buffer. The free room lies where the last record was added, as the next is mostly near it.
+    /// </summary>
     internal unsafe struct RecordTable
     {
         public MemoryRecord* Records;
@@ -103,7 +105,8 @@ namespace Impel.Engine
             RecordRange range = default;
             for (int agent = 0; agent < AgentsInBlock(frame) && range.End < table->Count; agent++)
             {
-                var sought = new MemoryRecord { Agent = AgentNumber(frame, agent), Memory = (int)numbers[RecallMemory] };
+                var sought =
+                    new MemoryRecord { Agent = AgentNumber(frame, agent), Memory = (int)numbers[RecallMemory] };
                 range = RangeOf(table, range.End, sought);
                 for (int row = starts[agent]; range.First < range.End && row < starts[agent + 1]; row++)
                 {

@@ -5,8 +5,8 @@ using static Impel.Engine.Routine;
 namespace Impel.Engine
 {
     /// <summary>
-    /// A block's tick: the clock, the events, the reports, and then the routine. It never writes to the caller's inputs.
-    /// A column that it changes is first copied, for the block's agents alone.
+    /// A block's tick: the clock, the events, the reports, and then the routine. It never writes to the caller's
+    /// inputs. A column that it changes is first copied, for the block's agents alone.
     /// </summary>
     internal unsafe struct Tick
     {
