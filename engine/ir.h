@@ -1,5 +1,4 @@
-/* Generated from impel.ir.program, impel.ir.image_layout, impel.ir.tables, impel.ir.asset_layout by
- * scripts/generate_headers.py. */
+/* Generated from impel.ir.program, impel.ir.image_layout, impel.ir.tables, impel.ir.asset_layout by scripts/generate_headers.py. */
 /* clang-format off */
 #ifndef IMPEL_IR_H
 #define IMPEL_IR_H

@@ -160,11 +160,13 @@ static bool opens_with_magic(const uint8_t *bytes, uint64_t size, size_t count) 
 }
 
 uint32_t impel_asset_checksum(const void *file, uint64_t size) {
-    uint32_t crc = UINT32_MAX;
+    uint32_t crc = UINT32_MAX, table[UINT8_MAX + 1];
+    for (uint32_t byte = 0; byte <= UINT8_MAX; byte++) {
+        table[byte] = byte;
+        for (int bit = 0; bit < 8; bit++) table[byte] = (table[byte] >> 1) ^ (table[byte] & 1) * CRC_POLYNOMIAL;
+    }
     for (uint64_t at = 0; at < size; at++) {
-        if (at >= CHECKSUM_AT && at < CHECKSUM_AT + sizeof crc) continue;
-        crc ^= ((const uint8_t *)file)[at];
-        for (int bit = 0; bit < 8; bit++) crc = (crc >> 1) ^ (crc & 1) * CRC_POLYNOMIAL;
+        if (at - CHECKSUM_AT >= sizeof crc) crc = (crc >> 8) ^ table[(uint8_t)crc ^ ((const uint8_t *)file)[at]];
     }
     return ~crc;
 }

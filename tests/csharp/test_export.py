@@ -5,11 +5,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from impel.tools.exporting.packing import sealed
 
 from impel.cli.exporting import Export
 from impel.errors import ImpelError
 from impel.tools.exporting.identifiers import identifiers
-from impel.tools.exporting.packing import sealed
 from scripts.bootstrap.dotnet import core_library, sources_in
 from scripts.bootstrap.processes import SetupError
 from tests.processes import COMMAND, environment, eventually, impel_command

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 import yaml
+from impel.tools.exporting.packing import sealed
 
 import impel
 from impel.cli.exporting import Export
 from impel.runtime.brain import blueprint_of
 from impel.tools.exporting.asset import asset_of
-from impel.tools.exporting.packing import sealed
 from scripts import unity_metas
 from scripts.bootstrap.dotnet import PACKAGE, core_library, documented, sources_in
 from tests.brains import CONTENT, ROOT

@@ -86,7 +86,7 @@ def test_the_examples_scenarios_pass():
     assert output_of(*IMPEL, "test", ".").splitlines()[-1] == impel_command("test", CONTENT).stdout.splitlines()[-1]
 
 
-def test_decisions_have_the_same_bits():
+def test_decisions_and_assets_have_the_same_bits():
     assert output_of(*wine.PYTHON, "-m", "tests.engine.digest", cwd=ROOT).strip() == digest()
 
 

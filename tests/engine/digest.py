@@ -1,9 +1,13 @@
-"""Prints a hash of every bit of many decisions: `python -m tests.engine.digest`. It needs no test library."""
+"""Prints a hash of every bit of many decisions and assets: `python -m tests.engine.digest`.
+
+It needs no test library.
+"""
 
 import hashlib
 
-import impel
-from tests.compatibility import samples
+from impel.runtime.brain import blueprint_of
+from impel.tools.exporting.asset import asset_of
+from tests.conformance import cases
 from tests.runtime.generated import Author
 
 GENERATED_BRAINS = 40
@@ -15,13 +19,18 @@ def replies():
         brain = author.brain()
         for agent in range(6):
             yield brain.decide(**author.agent(40), id=agent, seed=seed, time=agent / 3, explain=True).to_dict()
-    for name in ("functions", "operators", "villager", "duellist"):
-        brain = impel.load(samples.FOLDER / f"{name}.yaml")
-        yield from (brain.decide(**{"seed": 0, **request}).to_dict() for request, _ in samples.exchanges(name))
+    for name in cases.NAMES:
+        brain = cases.brain_of(name)
+        yield from (brain.decide(**request).to_dict() for request, _ in cases.exchanges(name))
+
+
+def assets():
+    brains = [*map(cases.brain_of, cases.NAMES), *(Author(seed).brain() for seed in range(GENERATED_BRAINS))]
+    return [asset_of(blueprint_of(brain)) for brain in brains]
 
 
 def digest():
-    return hashlib.sha256(repr(list(replies())).encode()).hexdigest()
+    return hashlib.sha256(repr([*replies(), *assets()]).encode()).hexdigest()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
@@ -9,10 +10,12 @@ from impel.ir.program import Op
 from scripts.bootstrap.core import ARITHMETIC, sources
 from scripts.bootstrap.environment import ROOT
 from scripts.bootstrap.programs import QEMU
-from tests.engine.cases import HOSTS, ops_in, recorded, written
-from tests.engine.digest import digest
+from tests.brains import brain_from
+from tests.engine.cases import HOSTS, recorded, written
+from tests.engine.digest import digest, replies
 from tests.engine.test_elementary_functions import PAIRS, SINGLES, computed
 from tests.programs import path_of
+from tests.runtime.state.histories import HUNTER, as_columns, history
 
 
 @pytest.mark.skipif(vm.VECTORS == 0, reason="This processor has only one width of vector that the core uses.")
@@ -24,18 +27,26 @@ def test_every_width_of_vector_gives_the_same_bits(monkeypatch):
     assert len(digests) == 1
 
 
+def batch_in_time():
+    """Of several blocks, with events, reports and records."""
+    brain, state = brain_from(HUNTER), None
+    for requests in history(Random(0), range(900), 3):
+        state = brain.decide_batch(**as_columns(requests), state=state).state
+
+
 @pytest.fixture(scope="module")
 def cases(tmp_path_factory):
     def work():
-        digest()
+        list(replies())
+        batch_in_time()
         load_fuzzy_healer("weighted_average").decide_batch(random_columns(FUZZY_RANGES, 1000))
         for op in (Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.FLOOR, Op.CEIL, Op.ROUND):
             computed(op, SINGLES)
         for op in (Op.POWER, Op.ATAN2, Op.MODULO):
             computed(op, *PAIRS)
 
-    runs = recorded(work, most_of_a_routine=20)
-    assert set().union(*map(ops_in, runs)) == set(Op)
+    runs, ops = recorded(work, most_of_a_routine=50)
+    assert ops == set(Op)
     # The last is there to show that a single bit is noticed.
     spoilt = runs[-1][:-8] + bytes([runs[-1][-8] ^ 1]) + runs[-1][-7:]
     return written([*runs, spoilt], tmp_path_factory.mktemp("cases") / "all")

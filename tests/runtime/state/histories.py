@@ -73,6 +73,13 @@ _FIXED = {
         }
     },
 }
+HUNTER = _FIXED | {
+    "actions": {
+        **{name: {"score": "alarm + n / 4", "cooldown": 1} for name in PLANNED},
+        "bite": {"for": "foe", "score": "foe.hatred + foe.gap", "duration": "until_done", "retry_after": 2},
+        "lick": {"for": "foe", "score": "2 - foe.gap", "retry_after": 1},
+    }
+}
 BRAINS = st.builds(
     lambda actions, deciding: {**_FIXED, "actions": actions, **deciding},
     st.fixed_dictionaries({name: _action(name) for name in ACTIONS}),
