@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
+from importlib.util import cache_from_source
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedToken
@@ -95,6 +96,9 @@ def _parser() -> Lark:
         start=["expression", "rule"],
         transformer=_Builder(),
         maybe_placeholders=False,
+        # Analysing the grammar takes a fifth of a start. Lark's own place for its tables is the shared temp folder,
+        # where another user could leave a pickle.
+        cache=f"{cache_from_source(__file__)}.lark",
     )
 
 

@@ -21,14 +21,15 @@ class LanguageError(Exception):
 
 
 # Any character beyond ASCII may be part of a word here, since `\w` leaves out the vowel signs of many
-# scripts; `str.isidentifier` has the last say.
-_LETTER = r"A-Za-z_\x80-\U0010ffff"
+# scripts; `str.isidentifier` has the last say. The classes list what is left out, since `re` takes 2 ms to compile
+# each range that runs to the end of Unicode.
+_LETTER, _LETTER_OR_DIGIT = r"[^\0-@\[-^`{-\x7f]", r"[^\0-/:-@\[-^`{-\x7f]"
 # With no operand after it, "%" is a percent sign; else "50% - x" would pass for a remainder.
 _PERCENT = r"%(?!\s*(?!(?i:if|else|and|or|then)\b)[\w.(])"
 _TOKEN = re.compile(
     rf"""[ \t\r\n]*(?:
         (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?P<suffix>[A-Za-z_]\w*|{_PERCENT})?
-      | (?P<word>[{_LETTER}][{_LETTER}0-9]*(?:\.[{_LETTER}][{_LETTER}0-9]*)*)
+      | (?P<word>{_LETTER}{_LETTER_OR_DIGIT}*(?:\.{_LETTER}{_LETTER_OR_DIGIT}*)*)
       | (?P<symbol>&&|\|\||\*\*|//|===|!==|<>|=<|=>|[-+*/<>=!]=|[^ \t\r\n])
     )""",
     re.VERBOSE,
