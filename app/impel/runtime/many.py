@@ -51,7 +51,7 @@ class BatchDecider:
             threads = _read_threads(threads)
         except ValueError as error:
             raise refusal("threads", str(error)) from None
-        detail = detail_for(options)
+        detail = detail_for(options.explain, options.ranked)
         routine = self._routines[detail]
         seed = None if not compiled.state.is_random else fresh_seed() if options.seed is None else options.seed
         try:

@@ -7,13 +7,12 @@ from impel.ir.assembler import assemble
 from impel.ir.program import Result
 from impel.ir.routine import Routine
 from impel.runtime.explaining.explanations import explanation_results, ranking_results
-from impel.runtime.requests.options import Options
 
 DECIDE, RANK, EXPLAIN = range(3)
 
 
-def detail_for(options: Options) -> int:
-    return EXPLAIN if options.explain else DECIDE if options.ranked is None else RANK
+def detail_for(explain: bool | None, ranked: int | None) -> int:
+    return EXPLAIN if explain else DECIDE if ranked is None else RANK
 
 
 class Routines(dict[int, Routine]):

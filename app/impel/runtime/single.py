@@ -1,11 +1,13 @@
 """Decides for one agent. A call takes a few microseconds, nearly all of it here, so this is written for speed."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from impel.compiler.compiled import FIRST_OUTPUT, CompiledBrain, Kind
+from pydantic_core import ValidationError
+
+from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, Kind
 from impel.compiler.state_table import NONE
 from impel.engine.lists import NO_LISTS, Lists
 from impel.errors import FieldError, RequestError
@@ -17,7 +19,7 @@ from impel.runtime.explaining import explanations
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.replies import give_up_warnings, layer_reply
 from impel.runtime.requests.fields import has_past
-from impel.runtime.requests.options import Options, fresh_seed, options_reader, unknown_key_errors
+from impel.runtime.requests.options import Options, fresh_seed, options_reader, options_validator, unknown_key_errors
 from impel.runtime.requests.rows import Id, InputsReader, MembersReader, Row, known_groups
 from impel.runtime.routines import DECIDE, Routines, detail_for
 from impel.runtime.state.clock import backwards_warning, check_time
@@ -49,10 +51,8 @@ class SingleDecider:
         self._routines = routines
         limits = form.limits
         self._form, self._events_and_reports = form, events_and_reports
-        first = compiled.state.slots[0].position if compiled.state.slots else 0
-        self._next_slots = slice(first, first + len(compiled.state.slots))
         self._revision = revision
-        self._read_options = options_reader(limits)
+        self._validate_options = options_validator(limits).validate_python
         self._inputs = InputsReader(compiled)
         self._group_readers = [MembersReader(group, compiled, limits) for group in compiled.groups]
         self._group_names = tuple(group.name for group in compiled.groups)
@@ -63,31 +63,34 @@ class SingleDecider:
         layer = compiled.layers[0]
         is_plain = all(output.kind is Kind.NUMBER and output.actions is None for output in compiled.outputs)
         is_plain = is_plain and not layer.name and not layer.plan
-        self._plain_outputs = tuple(output.name for output in compiled.outputs) if is_plain else None
+        self._plain_outputs = tuple((each.name, each.position) for each in compiled.outputs) if is_plain else None
         # A call takes an execution context and puts it back. Both are atomic, so threads never share one.
         self._idle: tuple[deque[ExecutionContext], ...] = (deque(), deque(), deque())
 
     def decide(self, inputs: Any, targets: Any, given: tuple[Any, ...], unknown: Mapping[str, Any]) -> Decision:
         """`given` holds the other keys in the order of `Options`."""
         warnings: list[str] = []
+        form = self._form
         try:
             row = self._inputs.read(_NOTHING if inputs is None else inputs, warnings)
             groups = self._read_groups(targets, given, warnings) if self._group_readers or targets is not None else ()
-            options, form = self._read_options(given), self._form
+            agent, time, events, ended, state, seed, explain, ranked = options = self._validate_options(given)
+            last_time, slots, target_memories = form.read(state, warnings)
             if self._is_timed:
-                check_time(form.layout, options.time, has_past(options.state))
-            time, (last_time, slots, target_memories) = options.time or 0.0, form.read(options.state, warnings)
-            if time - last_time < -LEAST_SLACK and self._is_timed:
-                warnings.append(backwards_warning(last_time, time))
-            has_lists = options.events or options.ended or target_memories
-            lists = self._lists(options, target_memories, warnings) if has_lists else None
-        except RequestError as error:
-            raise RequestError(self.check(inputs, targets, given, unknown, []) or error.errors) from None
+                check_time(form.layout, time, has_past(state))
+                if time is not None and time - last_time < -LEAST_SLACK:
+                    warnings.append(backwards_warning(last_time, time))
+            lists = None
+            if events or ended or target_memories:
+                lists = self._lists(events, ended, agent is not None, target_memories, warnings)
+        except (RequestError, ValidationError):
+            raise RequestError(self.check(inputs, targets, given, unknown, [])) from None
         if unknown:
             raise RequestError(unknown_key_errors(unknown))
 
-        seed = None if not self._is_random else fresh_seed() if options.seed is None else options.seed
-        agent, detail = NONE if options.id is None else key_of(options.id), detail_for(options)
+        time, agent = time or 0.0, NONE if agent is None else key_of(agent)
+        seed = None if not self._is_random else fresh_seed() if seed is None else seed
+        detail = detail_for(explain, ranked)
         idle, members = self._idle[detail], max([len(ids) for _, ids in groups]) if groups else 0
         try:
             context = idle.pop()
@@ -97,40 +100,44 @@ class SingleDecider:
             if members > context.capacity:
                 context = self._new_context(detail, members)
             context.put_members(groups)
-        context.put(time, last_time, seed or 0, agent, *row.values(), *slots)
+        context.put(time, last_time, seed or 0.0, agent, *row.values(), *slots)
         if lists:
             context.put_lists(lists)
         if not context.run():
             raise RuntimeError("The engine refused a request that had been checked.")
-        head = context.head()
+        head, record_count = context.head(), 0
         if target_memories:
             target_memories = unpacked_records(context.frame.next_records(), len(target_memories))
+            record_count = sum(map(len, target_memories))
         elif lists:
             context.put_lists(NO_LISTS)
-        state = form.write(agent, time, head[self._next_slots], target_memories)
-        if (sum(map(len, target_memories)) if target_memories else 0) > form.safe_entries:
+        state = form.write(agent, time, head, target_memories)
+        if record_count > form.safe_entries:
             state = fitted(form, state, target_memories, warnings)
 
-        if (names := self._plain_outputs) is None:
+        if self._plain_outputs is None:
             decision = self._layered(head, [ids for _, ids in groups], state, warnings, seed)
         else:
-            action, member, score, started = head[:FIRST_OUTPUT]
-            outputs = dict(zip(names, head[FIRST_OUTPUT:])) if names else {}  # noqa: B905
-            if action < 0:
+            outputs = {}
+            for name, position in self._plain_outputs:
+                outputs[name] = head[position]
+            if (action := head[ACTION]) < 0:
                 decision = Decision(None, None, None, False, outputs, state, self._revision, warnings, seed)
             else:
-                name = self._action_names[action]
-                target = groups[self._action_groups[action]][1][member] if member >= 0 else None
-                decision = Decision(name, target, score, started >= 0.5, outputs, state, self._revision, warnings, seed)
+                name, score, has_started = self._action_names[action], head[SCORE], head[STARTED] >= 0.5
+                target = groups[self._action_groups[action]][1][head[TARGET]] if head[TARGET] >= 0 else None
+                decision = Decision(name, target, score, has_started, outputs, state, self._revision, warnings, seed)
         if detail != DECIDE:
-            self._describe(decision, options, context.trace([ids for _, ids in groups]))
+            self._describe(decision, Options._make(options), context.trace([ids for _, ids in groups]))
         idle.append(context)
         return decision
 
-    def _lists(self, options: Options, target_memories: list[Entries], warnings: list[str]) -> Lists:
-        reader, events, ended = self._events_and_reports, options.events, options.ended
+    def _lists(
+        self, events: Any, ended: Any, has_id: bool, target_memories: Sequence[Entries], warnings: list[str]
+    ) -> Lists:
+        reader = self._events_and_reports
         return Lists(
-            reader.packed_events(events, 0, options.id is not None, warnings) if events else b"",
+            reader.packed_events(events, 0, has_id, warnings) if events else b"",
             reader.packed_reports(ended, 0, warnings) if ended else b"",
             packed_records(target_memories),
         )
@@ -177,7 +184,7 @@ class SingleDecider:
         groups = attempt(known_groups, _NOTHING if targets is None else targets, self._group_names, warnings) or {}
         for reader in self._group_readers:
             attempt(reader.read, groups.get(reader.name, []), given[_STATE], warnings)
-        if options := attempt(self._read_options, given):
+        if options := attempt(options_reader(self._form.limits), given):
             attempt(self._form.read, options.state, [])
             attempt(self._events_and_reports.packed_events, options.events or (), 0, True, warnings)
             attempt(check_time, self._form.layout, options.time, has_past(options.state))

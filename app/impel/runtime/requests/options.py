@@ -39,11 +39,11 @@ _IDS = SchemaValidator(schema.list_schema(fields.ID))
 @cache
 def options_reader(limits: Limits) -> Callable[[tuple[Any, ...]], Options]:
     """It takes values in the order of `Options`."""
-    validate, make = _validator(limits).validate_python, Options._make
+    validate = options_validator(limits).validate_python
 
     def read(values: tuple[Any, ...]) -> Options:
         try:
-            return make(validate(values))
+            return Options._make(validate(values))
         except ValidationError as failure:
             errors = fields.field_errors(failure)
         # The validator knows the keys by position: "[2][0].type" is "events[0].type".
@@ -100,7 +100,9 @@ def _list_validator(key: str, limits: Limits) -> SchemaValidator:
     return SchemaValidator(_list_schema(key, limits))
 
 
-def _validator(limits: Limits) -> SchemaValidator:
+@cache
+def options_validator(limits: Limits) -> SchemaValidator:
+    """Of a tuple in the order of `Options`."""
     parts = [
         fields.ID,
         fields.NUMBER,

@@ -74,7 +74,9 @@ class BatchState(Sequence[dict[str, Any]]):
             return [self[agent] for agent in range(self._agents)[index]]
         agent = range(self._agents)[index]
         time = self._times.item(agent if self._times.ndim else 0)
-        slots = [column.item(agent) for column in self._slots]
+        slots = {
+            slot.position: each.item(agent) for slot, each in zip(self._form.layout.slots, self._slots, strict=True)
+        }
         key = NO_KEY if self._keys is None else self._keys.item(agent)
         target_memories = entries_of(self._records, agent, len(self._form.layout.target_memories))
         return self._form.write(key, time, slots, target_memories)
@@ -240,9 +242,9 @@ def _of_rows(form: StateFormat, rows: Sequence[Any], keys: Array | None, warning
     notes: list[str] = []
     read = [form.read(state, notes, f"{path}[{agent}]") for agent, state in enumerate(rows)]
     warnings += list(dict.fromkeys(notes))
-    times = np.array([each.time for each in read], np.float64)
-    slots = np.array([each.slots for each in read], np.float64).reshape(len(read), len(form.layout.slots)).T.copy()
-    records = records_of({agent: each.target_memories for agent, each in enumerate(read) if any(each.target_memories)})
+    times = np.array([time for time, _, _ in read], np.float64)
+    slots = np.array([slots for _, slots, _ in read], np.float64).reshape(len(read), len(form.layout.slots)).T.copy()
+    records = records_of({agent: entries for agent, (_, _, entries) in enumerate(read) if any(entries)})
     return BatchState(form, len(read), times, list(slots), records, keys)
 
 

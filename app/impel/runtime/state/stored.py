@@ -1,9 +1,8 @@
 """An agent's state as JSON. This is a stored format: docs/api.md describes it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import orjson
 
@@ -19,7 +18,8 @@ VERSION = 1
 # Sums and differences of such times cannot overflow.
 LATEST_TIME = 1e100
 
-_HEADER = ("version", "brain", "agent", "time")
+_LABELS = frozenset({"version", "brain", "agent"})
+_HEADER = _LABELS | {"time"}
 _SEND_BACK = "Send back the last reply's state unchanged, or null for a new agent."
 # No entry of a target memory is longer than this, nor any slot besides its names.
 MOST_ENTRY_BYTES = 80
@@ -29,13 +29,8 @@ _COMMON_KINDS = ("action", "target", "ends")
 # A value and its timestamp, by member key.
 Entries: TypeAlias = dict[float, tuple[float, float]]
 
-
-class Remembered(NamedTuple):
-    """In the order of the brain's slots and target memories. `time` is the last decision's, or NOTHING."""
-
-    time: float
-    slots: list[float]
-    target_memories: list[Entries]
+# The last decision's time or NOTHING, then the slots and the target memories in the brain's order.
+Remembered: TypeAlias = tuple[float, list[float], Sequence[Entries]]
 
 
 class StateFormat:
@@ -45,7 +40,7 @@ class StateFormat:
         self.limits = limits
         self._starts = [slot.start for slot in layout.slots]
         self._readers = {slot.key: (position, _reader(slot)) for position, slot in enumerate(layout.slots)}
-        self._writers = [(slot.key, slot.absent, _writer(slot)) for slot in layout.slots]
+        self._writers = [(slot.key, slot.position, slot.absent, _writer(slot)) for slot in layout.slots]
         self._target_memories = {memory.key: position for position, memory in enumerate(layout.target_memories)}
         self._is_timed = layout.is_timed
         texts = [brain, *self._readers, *self._target_memories]
@@ -53,59 +48,60 @@ class StateFormat:
         # With no more entries than this, a state is within the limit without being measured.
         self.safe_entries = (limits.state_bytes - 6 * sum(map(len, texts))) // MOST_ENTRY_BYTES - len(texts) - 2
 
-    def new(self) -> Remembered:
-        return Remembered(NOTHING, self._starts.copy(), [{} for _ in self._target_memories])
-
     def read(self, state: Any, warnings: list[str], path: str = "state") -> Remembered:
         """What the brain no longer has is dropped, and what is new takes its start value."""
+        time, slots = NOTHING, self._starts.copy()
+        target_memories: Sequence[Entries] = [{} for _ in self._target_memories] if self._target_memories else ()
         is_usual = type(state) is dict and type(version := state.get("version")) is int and version == VERSION
         if not is_usual and not self._has_header(state, path):
-            return self.new()
-        time, slots = NOTHING, self._starts.copy()
-        target_memories: list[Entries] = [{} for _ in self._target_memories] if self._target_memories else []
+            return time, slots, target_memories
         readers, entry_count, has_dropped = self._readers, 0, False
-        for key, value in state.items():
+        for key in state:
+            if key in _LABELS or (value := state[key]) is None:
+                continue
             try:
-                if value is None:
-                    continue
-                if (reader := readers.get(key)) is not None:
-                    slots[reader[0]] = reader[1](value)
-                elif key in _HEADER:
-                    time = read_time(value) if key == "time" else time
+                if key in readers:
+                    position, read = readers[key]
+                    slots[position] = read(value)
+                elif key == "time":
+                    time = read_time(value)
                 elif key in self._target_memories:
                     entry_count += len(entries := _read_entries(as_object(value)))
-                    target_memories[self._target_memories[key]] = entries
+                    target_memories[self._target_memories[key]].update(entries)
                 elif isinstance(key, str) and kind_of(key) in KINDS:
                     has_dropped = True
                 else:
                     raise ValueError("A state has no such key.")
-            except ValueError as error:
+            except (ValueError, TypeError) as error:
                 self.check_size(state, path)
-                raise refusal(f"{path}.{str(key)[:100]}", f"{error} {_SEND_BACK}") from None
+                cause = error if isinstance(error, ValueError) else _not_a_name(value)
+                raise refusal(f"{path}.{str(key)[:100]}", f"{cause} {_SEND_BACK}") from None
         if has_dropped or entry_count > self.safe_entries:
             self.check_size(state, path)
         if state.get("brain") != self.brain:
             warnings.append(self._adopted(state, slots, path))
-        return Remembered(time, slots, target_memories)
+        return time, slots, target_memories
 
     def write(
-        self, agent: float, time: float, slots: Iterable[float], target_memories: Sequence[Entries] = ()
+        self,
+        agent: float,
+        time: float,
+        results: Sequence[float] | Mapping[int, float],
+        target_memories: Sequence[Entries],
     ) -> dict[str, Any]:
-        """`agent` is the key of the id that the state is made for, or NONE."""
+        """`agent` is the key of the id that it is made for, or NONE. `results` has each slot at its position."""
         state: dict[str, Any] = {"version": VERSION, "brain": self.brain}
-        if agent >= 0:
+        if agent >= 0.0:
             state["agent"] = key_text(agent)
         if self._is_timed:
             state["time"] = time
-        for (key, absent, write), value in zip(self._writers, slots):  # noqa: B905
-            if value > absent:
-                state[key] = write(value)
+        for key, position, absent, write in self._writers:
+            if results[position] > absent:
+                state[key] = write(results[position])
         if target_memories:
-            state |= {
-                key: written(entries)
-                for key, entries in zip(self._target_memories, target_memories, strict=True)
-                if entries
-            }
+            for key, position in self._target_memories.items():
+                if target_memories[position]:
+                    state[key] = written(target_memories[position])
         return state
 
     def check_size(self, state: Mapping[str, Any], path: str = "state", subject: str = "This is") -> None:
@@ -184,7 +180,7 @@ def _plain(value: Any) -> Any:
 
 def _reader(slot: Slot) -> Callable[[Any], float]:
     if slot.form == "name":
-        return partial(_read_name, {name: float(position) for position, name in enumerate(slot.names)})
+        return _Positions({name: float(position) for position, name in enumerate(slot.names)}).__getitem__
     return read_key if slot.form == "member" else _read_number
 
 
@@ -194,10 +190,17 @@ def _writer(slot: Slot) -> Callable[[float], Any]:
     return key_text if slot.form == "member" else float
 
 
-def _read_name(positions: Mapping[str, float], name: Any) -> float:
-    if type(name) is not str:
-        raise ValueError(f"This should be a name, not {described(name)}.")
-    return positions.get(name, GONE)
+class _Positions(dict[str, float]):
+    """Of a slot's names. A list or an object raises TypeError, since it cannot be looked up."""
+
+    def __missing__(self, name: Any) -> float:
+        if type(name) is not str:
+            raise _not_a_name(name)
+        return GONE
+
+
+def _not_a_name(value: Any) -> ValueError:
+    return ValueError(f"This should be a name, not {described(value)}.")
 
 
 def _read_number(value: Any) -> float:
