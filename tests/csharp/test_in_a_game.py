@@ -10,12 +10,11 @@ from pathlib import Path
 
 import pytest
 import yaml
-from impel.tools.exporting.packing import sealed
 
 import impel
 from impel.cli.exporting import Export
 from impel.runtime.brain import blueprint_of
-from impel.tools.exporting.asset import asset_of
+from impel.tools.exporting.asset import asset_of, sealed
 from scripts import unity_metas
 from scripts.bootstrap.dotnet import PACKAGE, core_library, documented, sources_in
 from tests.brains import CONTENT, ROOT
@@ -61,7 +60,7 @@ def game(sdk, tmp_path_factory):
     (folder / "resident.yaml").write_bytes((CONTENT / "resident.yaml").read_bytes().replace(b"snack", b"bite"))
     (folder / "resident_without_snacks.impel").write_bytes(asset_of(blueprint_of(impel.load(folder / "resident.yaml"))))
     asset = (folder / "Medic.impel").read_bytes()
-    (folder / "future.impel").write_bytes(sealed(asset[:8] + b"\3" + asset[9:]))
+    (folder / "future.impel").write_bytes(sealed(asset[:8] + b"\4" + asset[9:]))
     shutil.copy(SAMPLE / "Healer.impel", folder)
 
     manual = (ROOT / "docs" / "unity.md").read_text("utf-8")
@@ -93,6 +92,15 @@ def game(sdk, tmp_path_factory):
 @pytest.mark.parametrize("name", CHECKS)
 def test_check(game, name):
     done = subprocess.run(**game(name), capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_vectors", "01")
+@pytest.mark.parametrize("name", [name for name in CHECKS if name.endswith("DoesNoHarm")])
+def test_much_damage(game, name, has_vectors):
+    options = game(name, "20000", DOTNET_EnableHWIntrinsic=has_vectors)
+    done = subprocess.run(**options, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
 
 

@@ -1,7 +1,7 @@
+using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Text;
-using Impel.Engine;
 
 namespace Impel.State
 {
@@ -61,10 +61,7 @@ namespace Impel.State
         {
             int start = _next;
             while (_next < _text.Length && "+-.0123456789eE".IndexOf(_text[_next]) >= 0) _next++;
-            bool isRead = double.TryParse(
-                _text.Substring(start, _next - start), NumberStyles.Float, CultureInfo.InvariantCulture,
-                out double value);
-            return isRead && Scalars.IsFinite(value) ? value : throw Malformed();
+            return Decimals.TryRead(_text.AsSpan(start, _next - start), out double value) ? value : throw Malformed();
         }
 
         string Text()

@@ -1,0 +1,238 @@
+using System.Runtime.CompilerServices;
+using static Impel.Engine.Norms;
+using static Impel.Engine.Platform;
+using static Impel.Engine.Scalars;
+
+namespace Impel.Engine
+{
+    /// <summary>A degree that fires on a set which is present in the cell.</summary>
+    internal struct Term
+    {
+        public double Degree, Set;
+        /// <summary>The set's heights at the cell's ends.</summary>
+        public double Left, Right;
+        /// <summary>The term's heights at the ends of the part that is being traced.</summary>
+        public double Start, End;
+        /// <summary>The set over the piece that is being tried as a span.</summary>
+        public Summary Line;
+    }
+
+    /// <summary>Traces the aggregated shape of a fuzzy output across one cell, as straight segments.</summary>
+    internal static unsafe class Outline
+    {
+        const int Finest = 1 << 30;
+        const double Tolerance = 1e-5;
+        // A rounded summit is found only as finely as the outline is cut.
+        const double SummitStep = 1.0 / 4096;
+
+        /// <summary>The part of a cell between two kinks, in which each term is smooth.</summary>
+        struct Stretch
+        {
+            public Term* Terms;
+            public SpanTerm* Spare;
+            public int Count;
+            public Norm Implication, Aggregation;
+            /// <summary>As shares of the cell.</summary>
+            public double Start, Middle, End;
+            public double X0, X1;
+        }
+
+        static double NextKink(Stretch* part)
+        {
+            bool isClipped = Clips(part->Implication), isCut = Cuts(part->Implication);
+            double kink = 1;
+            for (Term* each = part->Terms; (isClipped || isCut) && each < part->Terms + part->Count; each++)
+            {
+                double rise = each->Right - each->Left;
+                double clipped = isClipped ? (each->Degree - each->Left) / rise : 1;
+                double cut = isCut ? (1 - each->Degree - each->Left) / rise : 1;
+                if (part->Start < clipped && clipped < kink) kink = clipped;
+                if (part->Start < cut && cut < kink) kink = cut;
+            }
+            return kink;
+        }
+
+        [MethodImpl(Inlined)]
+        static double MembershipAt(Term* one, double at) => Clamp(Between(one->Left, one->Right, at), 0, 1);
+
+        /// <summary>One term's height, as the limit from inside the stretch, since rounding blurs a kink.</summary>
+        static double Implied(Stretch* part, Term* one, double at)
+        {
+            Norm norm = part->Implication;
+            double membership = MembershipAt(one, at);
+            if (one->Degree == 1) return membership;
+            if (norm == Norm.Product || Bends(norm)) return Conjoin(norm, one->Degree, membership);
+            double inside = Between(one->Left, one->Right, part->Middle);
+            if (Conjoin(norm, one->Degree, inside) <= 0) return 0;
+            if (norm == Norm.Bounded) return Conjoin(norm, one->Degree, membership);
+            return inside >= one->Degree ? one->Degree : Lesser(one->Degree, membership);
+        }
+
+        static double HeightAt(Stretch* part, double at)
+        {
+            double height = 0;
+            for (int i = 0; i < part->Count; i++)
+                height = Disjoin(part->Aggregation, height, Implied(part, &part->Terms[i], at));
+            return height;
+        }
+
+        static double HeightAlong(Stretch* part, double share) =>
+            HeightAt(part, Between(part->Start, part->End, share));
+
+        /// <summary>The first line that overtakes the top one, and where. Null, and the end, if none does.</summary>
+        static Term* NextOnTop(Stretch* part, Term* top, out double where)
+        {
+            Term* next = null;
+            where = 1;
+            for (Term* each = part->Terms; each < part->Terms + part->Count; each++)
+            {
+                if (!(each->End > top->End)) continue;
+                double lag = Greater(top->Start - each->Start, 0), crossing = lag / (lag + (each->End - top->End));
+                if (crossing <= where)
+                {
+                    next = each;
+                    where = crossing;
+                }
+            }
+            return next;
+        }
+
+        /// <summary>The highest of several lines: follow the top one until another overtakes it.</summary>
+        static void TraceEnvelope(Stretch* part, Meter* totals)
+        {
+            Term* top = part->Terms;
+            for (Term* each = part->Terms; each < part->Terms + part->Count; each++)
+            {
+                each->Start = Implied(part, each, part->Start);
+                each->End = Implied(part, each, part->End);
+                if (each->Start > top->Start) top = each;
+            }
+            for (double from = 0; top != null;)
+            {
+                Term* next = NextOnTop(part, top, out double to);
+                if (to > from)
+                {
+                    totals->MeasureSegment(
+                        Between(part->X0, part->X1, from), Between(part->X0, part->X1, to),
+                        Between(top->Start, top->End, from), Between(top->Start, top->End, to));
+                    from = to;
+                }
+                top = next;
+            }
+        }
+
+        /// <summary>Tries to measure a piece as one span. Its ends are shares of the stretch.</summary>
+        static bool MeasurePiece(Stretch* part, double from, double to, Meter* totals)
+        {
+            double start = Between(part->Start, part->End, from), end = Between(part->Start, part->End, to);
+            for (int i = 0; i < part->Count; i++)
+            {
+                Term* one = &part->Terms[i];
+                one->Line = CellSpan.SummaryOfLine(one->Set, MembershipAt(one, start), MembershipAt(one, end), totals);
+                part->Spare[i] = new SpanTerm { Degree = one->Degree, Set = &one->Line };
+            }
+            var piece = new CellSpan
+            {
+                Terms = part->Spare, Count = part->Count, Implication = part->Implication,
+                Aggregation = part->Aggregation, X0 = Between(part->X0, part->X1, from),
+                X1 = Between(part->X0, part->X1, to), Strictness = 1,
+            };
+            return CellSpan.MeasureSpan(&piece, totals);
+        }
+
+        /// <summary>A piece of a curve, from and to shares of its stretch.</summary>
+        struct Arc { public double From, To, Y0, YMiddle, Y1; }
+
+        /// <summary>Two chords that meet at the apex enclose the curve's own area, by Simpson's rule.</summary>
+        static void MeasureArc(Stretch* part, Arc piece, Meter* totals)
+        {
+            double x0 = Between(part->X0, part->X1, piece.From), x1 = Between(part->X0, part->X1, piece.To);
+            if (totals->SeeksMaximum)
+            {
+                totals->MeasureSegment(x0, x1, piece.Y0, piece.Y1);
+                return;
+            }
+            double apex = Greater(piece.YMiddle + (piece.YMiddle - Between(piece.Y0, piece.Y1, 0.5)) * (1.0 / 3.0), 0);
+            totals->MeasureSegment(x0, Between(x0, x1, 0.5), piece.Y0, apex);
+            totals->MeasureSegment(Between(x0, x1, 0.5), x1, apex, piece.Y1);
+        }
+
+        /// <summary>A chord may stray by a share of the scale, and a sloping one may be only so long in x.</summary>
+        struct ChordLimits { public double Scale, Longest; }
+
+        /// <summary>The quarter point catches an S-bend, which passes through the chord's middle.</summary>
+        static bool IsNearlyStraight(Stretch* part, Arc piece, double yQuarter, ChordLimits limits)
+        {
+            double stray = Greater(
+                Absolute(piece.YMiddle - Between(piece.Y0, piece.Y1, 0.5)),
+                Absolute(yQuarter - Between(piece.Y0, piece.Y1, 0.25)));
+            bool isLong = (piece.To - piece.From) * (part->X1 - part->X0) > limits.Longest;
+            bool isCoarse = isLong && (piece.Y0 != piece.YMiddle || piece.YMiddle != piece.Y1);
+            return !(stray > Tolerance * Absolute(Greater(limits.Scale, piece.Y1))) && !isCoarse;
+        }
+
+        /// <summary>Halves a piece until its first part can be measured, whole or by its chord, and gives it.</summary>
+        static Arc MeasureFirstPart(Stretch* part, Arc piece, ChordLimits limits, Meter* totals)
+        {
+            while (piece.To - piece.From > 1.0 / Finest)
+            {
+                double yQuarter = HeightAlong(part, Between(piece.From, piece.To, 0.25));
+                if (IsNearlyStraight(part, piece, yQuarter, limits)) break;
+                if (MeasurePiece(part, piece.From, piece.To, totals)) return piece;
+                (piece.To, piece.YMiddle, piece.Y1) = (Between(piece.From, piece.To, 0.5), yQuarter, piece.YMiddle);
+            }
+            MeasureArc(part, piece, totals);
+            return piece;
+        }
+
+        static void TraceCurve(OutlineHeader* output, Stretch* part, Meter* totals)
+        {
+            double y0 = HeightAt(part, part->Start);
+            double longest = SummitStep * Greater(output->High - output->Low, Absolute(part->X1 - part->X0));
+            var limits = new ChordLimits
+            {
+                Scale = Greater(y0, HeightAt(part, part->Middle)),
+                Longest = totals->SeeksMaximum ? longest : double.PositiveInfinity,
+            };
+            for (int position = 0; position < Finest;)
+            {
+                int size = position != 0 ? position & -position : Finest;
+                double from = (double)position / Finest, to = from + (double)size / Finest;
+                var whole = new Arc
+                {
+                    From = from, To = to,
+                    Y0 = y0, YMiddle = HeightAlong(part, Between(from, to, 0.5)), Y1 = HeightAlong(part, to),
+                };
+                Arc done = MeasureFirstPart(part, whole, limits, totals);
+                position = (int)(done.To * Finest);
+                y0 = done.Y1;
+            }
+        }
+
+        /// <summary>The spare has room for as many terms.</summary>
+        public static void TraceCell(
+            OutlineHeader* output, Cell* cell, Term* terms, int count, SpanTerm* spare, Meter* totals)
+        {
+            var part = new Stretch
+            {
+                Terms = terms, Spare = spare, Count = count,
+                Implication = (Norm)output->Implication, Aggregation = (Norm)output->Aggregation,
+            };
+            bool isStraight = !Bends(part.Implication);
+            while (part.Start < 1)
+            {
+                part.End = NextKink(&part);
+                part.Middle = 0.5 * (part.Start + part.End);
+                part.X0 = Between(cell->Left, cell->Right, part.Start);
+                part.X1 = Between(cell->Left, cell->Right, part.End);
+                if (isStraight && count > 1 && part.Aggregation == Norm.Minimum && cell->Right > cell->Left)
+                    TraceEnvelope(&part, totals);
+                else if (cell->Right == cell->Left || (isStraight && (count == 1 || part.Aggregation == Norm.Sum)))
+                    totals->MeasureSegment(part.X0, part.X1, HeightAt(&part, part.Start), HeightAt(&part, part.End));
+                else
+                    TraceCurve(output, &part, totals);
+                part.Start = part.End;
+            }
+        }
+    }
+}
