@@ -1,5 +1,5 @@
-/* Generated from impel.ir.program, impel.ir.image_layout, impel.ir.tables, impel.ir.asset_layout by scripts/generate_headers.py. */
 /* clang-format off */
+/* Generated from impel.ir.program, impel.ir.image_layout, impel.ir.tables, impel.ir.asset_layout by scripts/generate_headers.py. */
 #ifndef IMPEL_IR_H
 #define IMPEL_IR_H
 

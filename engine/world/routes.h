@@ -1,5 +1,5 @@
-/* Generated from impel.tools.simulation.routes by scripts/generate_headers.py. */
 /* clang-format off */
+/* Generated from impel.tools.simulation.routes by scripts/generate_headers.py. */
 #ifndef IMPEL_ROUTES_H
 #define IMPEL_ROUTES_H
 

@@ -19,7 +19,7 @@ typedef struct impel_span {
 
 def header(guard: str, sources: dict[ModuleType, list[str]], *preamble: str) -> str:
     origins = ", ".join(module.__name__ for module in sources)
-    lines = [f"/* Generated from {origins} by scripts/generate_headers.py. */", "/* clang-format off */"]
+    lines = ["/* clang-format off */", f"/* Generated from {origins} by scripts/generate_headers.py. */"]
     lines += [f"#ifndef {guard}", f"#define {guard}", "", "#include <stdint.h>", *(f"\n{each}" for each in preamble)]
     for module, names in sources.items():
         for name in names:
