@@ -97,10 +97,12 @@ class MachineLowering:
             return graph.constant(self._find(to, path))
         states = {name: graph.constant(self._find(name, (*path, name), is_key=True)) for name in to}
         weights = {name: weight for name, weight in to.items() if weight}
-        luck = graph.scale(chance.draw(self._context, path, AGENT), sum(weights.values()))
+        # Not `sum`, which rounds in another way from Python 3.12 on.
+        *borders, total = accumulate(weights.values())
+        luck = graph.scale(chance.draw(self._context, path, AGENT), total)
         first, *others = weights
         target = states[first]
-        for name, border in zip(others, accumulate(weights.values()), strict=False):
+        for name, border in zip(others, borders, strict=True):
             target = graph.where(graph.at_least(luck, border), states[name], target)
         return target
 
