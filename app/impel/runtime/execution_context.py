@@ -22,11 +22,11 @@ _GIVEN: tuple[Given, ...] = ("time", "last_time", "seed", "agent_key")
 class ExecutionContext:
     """One routine bound to buffers with room for `capacity` members of each group. Not for two calls at once.
 
-    `put` takes the agent's time, last time, seed and key, then its inputs, then its slots. After a `run`, `head` gives
-    the results of the routine "decide".
+    `pack` fills `cells` with the agent's time, last time, seed and key, then its inputs, then its slots. After a `run`,
+    `head` gives the results of the routine "decide".
     """
 
-    __slots__ = ("_counts", "_groups", "_results", "_written_rows", "capacity", "frame", "head", "put", "run")
+    __slots__ = ("_counts", "_groups", "_results", "_written_rows", "capacity", "cells", "frame", "head", "pack", "run")
 
     def __init__(self, compiled: CompiledBrain, routine: Routine, capacity: int) -> None:
         program, layout, head_size = routine.program, compiled.state, len(compiled.program.routines["decide"])
@@ -43,7 +43,7 @@ class ExecutionContext:
             return buffer.reshape(-1).data
 
         own = [*map(layout.given.get, _GIVEN), *_columns_of(compiled.inputs), *(slot.column for slot in layout.slots)]
-        self.put = partial(struct.Struct(f"{len(own)}d").pack_into, buffer_for(own, 1), 0)
+        self.pack, self.cells = struct.Struct(f"{len(own)}d").pack_into, buffer_for(own, 1)
         self._counts = buffer_for(range(program.group_count), 1)
         self._groups = []
         for group in compiled.groups:

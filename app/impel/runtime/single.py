@@ -11,14 +11,14 @@ from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrai
 from impel.compiler.state_table import NONE
 from impel.engine.lists import NO_LISTS, Lists
 from impel.errors import FieldError, RequestError
-from impel.ir.keys import key_of
+from impel.ir.keys import KEYS_WITH_TEXT
 from impel.ir.program import FIRST_GROUP, LEAST_SLACK
 from impel.runtime.decisions import Decision
 from impel.runtime.execution_context import ExecutionContext
 from impel.runtime.explaining import explanations
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.replies import give_up_warnings, layer_reply
-from impel.runtime.requests.fields import has_past
+from impel.runtime.requests.fields import field_errors, has_past
 from impel.runtime.requests.options import Options, fresh_seed, options_reader, options_validator, unknown_key_errors
 from impel.runtime.requests.rows import Id, InputsReader, MembersReader, Row, known_groups
 from impel.runtime.routines import DECIDE, Routines, detail_for
@@ -30,6 +30,7 @@ from impel.runtime.state.stored import Entries, StateFormat
 
 _NOTHING: Mapping[str, Any] = {}
 _NO_MEMBERS: tuple[list[Row], list[Id]] = ([], [])
+_NO_KEY = NONE, None
 _LEAST_CAPACITY = 4
 _STATE = Options._fields.index("state")
 
@@ -70,9 +71,10 @@ class SingleDecider:
     def decide(self, inputs: Any, targets: Any, given: tuple[Any, ...], unknown: Mapping[str, Any]) -> Decision:
         """`given` holds the other keys in the order of `Options`."""
         warnings: list[str] = []
-        form = self._form
+        form, reader, inputs = self._form, self._inputs, _NOTHING if inputs is None else inputs
         try:
-            row = self._inputs.read(_NOTHING if inputs is None else inputs, warnings)
+            is_clean = type(inputs) is dict and reader.knows(inputs)
+            row = reader.validate(inputs) if is_clean else reader.read(inputs, warnings)
             groups = self._read_groups(targets, given, warnings) if self._group_readers or targets is not None else ()
             agent, time, events, ended, state, seed, explain, ranked = options = self._validate_options(given)
             last_time, slots, target_memories = form.read(state, warnings)
@@ -83,24 +85,27 @@ class SingleDecider:
             lists = None
             if events or ended or target_memories:
                 lists = self._lists(events, ended, agent is not None, target_memories, warnings)
-        except (RequestError, ValidationError):
-            raise RequestError(self.check(inputs, targets, given, unknown, [])) from None
+        except (RequestError, ValidationError) as error:
+            # A check finds every fault, but for one in an iterator that has now been used up.
+            first = error.errors if isinstance(error, RequestError) else field_errors(error)
+            raise RequestError(self.check(inputs, targets, given, unknown, []) or first) from None
         if unknown:
             raise RequestError(unknown_key_errors(unknown))
 
-        time, agent = time or 0.0, NONE if agent is None else key_of(agent)
+        time = time or 0.0
+        key, key_text = _NO_KEY if agent is None else KEYS_WITH_TEXT[agent]
         seed = None if not self._is_random else fresh_seed() if seed is None else seed
-        detail = detail_for(explain, ranked)
-        idle, members = self._idle[detail], max([len(ids) for _, ids in groups]) if groups else 0
+        detail = detail_for(explain, ranked) if explain or ranked is not None else DECIDE
+        idle = self._idle[detail]
         try:
             context = idle.pop()
         except IndexError:
-            context = self._new_context(detail, members)
+            context = self._new_context(detail, 0)
         if groups:
-            if members > context.capacity:
+            if (members := max([len(ids) for _, ids in groups])) > context.capacity:
                 context = self._new_context(detail, members)
             context.put_members(groups)
-        context.put(time, last_time, seed or 0.0, agent, *row.values(), *slots)
+        context.pack(context.cells, 0, time, last_time, seed or 0.0, key, *row.values(), *slots)
         if lists:
             context.put_lists(lists)
         if not context.run():
@@ -111,7 +116,7 @@ class SingleDecider:
             record_count = sum(map(len, target_memories))
         elif lists:
             context.put_lists(NO_LISTS)
-        state = form.write(agent, time, head, target_memories)
+        state = form.write(key_text, time, head, target_memories)
         if record_count > form.safe_entries:
             state = fitted(form, state, target_memories, warnings)
 

@@ -10,10 +10,9 @@ from impel.compiler.definitions.memory import start_of
 from impel.editor.preview.what_if import WhatIf, repaired
 from impel.editor.schemas.previews import Choice, MemoryPlot, PastStep, Series, Timeline
 from impel.errors import RequestError
-from impel.ir.keys import key_of
+from impel.ir.keys import key_of, key_text
 from impel.runtime.brain import Blueprint, Brain, blueprint_of
 from impel.runtime.decisions import Decision
-from impel.runtime.state.stored import key_text
 
 # Between steps, so that decay is drawn as the curve that it is.
 _SAMPLES = 48

@@ -44,21 +44,19 @@ def _flattened(row: Row) -> Row:
 class InputsReader:
     def __init__(self, compiled: CompiledBrain) -> None:
         self._declared = tuple(variable.name for variable in compiled.inputs)
-        self._knows = frozenset(self._declared).issuperset
+        self.knows = frozenset(self._declared).issuperset
         validator = SchemaValidator(row_schema(compiled.inputs, compiled.enum_names))
-        self._validate: Callable[[Any], Row] = validator.validate_python
+        # Enough for a dict whose names it `knows`. It raises pydantic's own error.
+        self.validate: Callable[[Any], Row] = validator.validate_python
 
     def read(self, inputs: Any, warnings: list[str]) -> Row:
-        is_clean = type(inputs) is dict and self._knows(inputs)
-        if not is_clean:
-            # A name may be unknown only because its accents are spelt apart.
-            inputs = fields.with_normalised_keys(inputs)
+        # A name may be unknown only because its accents are spelt apart.
+        inputs = fields.with_normalised_keys(inputs)
         try:
-            row = self._validate(inputs)
+            row = self.validate(inputs)
         except ValidationError as failure:
             raise RequestError(fields.field_errors(failure, "inputs")) from None
-        if not is_clean:
-            warnings += fields.unknown_warnings("inputs", inputs, self._declared)
+        warnings += fields.unknown_warnings("inputs", inputs, self._declared)
         return row
 
 

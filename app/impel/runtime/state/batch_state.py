@@ -7,6 +7,7 @@ import numpy as np
 import orjson
 
 from impel.errors import refusal
+from impel.ir.keys import key_text
 from impel.ir.program import NOTHING
 from impel.runtime.requests.fields import as_list
 from impel.runtime.requests.plain_lists import Array
@@ -22,7 +23,7 @@ from impel.runtime.state.agent_ids import (
 )
 from impel.runtime.state.plain_columns import gaps_as_none, key_json, listed, name_json, plain_columns, plain_keys
 from impel.runtime.state.records import NO_RECORDS, Records, entries_of, joined, merged, records_of, taken_records
-from impel.runtime.state.stored import VERSION, StateFormat, is_given, key_text, read_key
+from impel.runtime.state.stored import VERSION, StateFormat, is_given, read_key
 from impel.wording import counted
 
 _SHARED_KEYS = ("version", "brain", "agents", "keys", "absent")
@@ -79,7 +80,7 @@ class BatchState(Sequence[dict[str, Any]]):
         }
         key = NO_KEY if self._keys is None else self._keys.item(agent)
         target_memories = entries_of(self._records, agent, len(self._form.layout.target_memories))
-        return self._form.write(key, time, slots, target_memories)
+        return self._form.write(None if key == NO_KEY else key_text(key), time, slots, target_memories)
 
     def to_dict(self) -> dict[str, Any]:
         """The states as plain JSON data, which `decide_batch` also takes: one agent's keys, each with a list."""

@@ -8,7 +8,7 @@ import orjson
 
 from impel.compiler.state_table import GONE, KINDS, Slot, StateLayout, kind_of
 from impel.errors import RequestError, refusal
-from impel.ir.keys import WHOLE_LIMIT
+from impel.ir.keys import WHOLE_LIMIT, key_text
 from impel.ir.program import NOTHING
 from impel.limits import Limits
 from impel.runtime.requests.fields import as_object
@@ -84,15 +84,15 @@ class StateFormat:
 
     def write(
         self,
-        agent: float,
+        agent: str | None,
         time: float,
         results: Sequence[float] | Mapping[int, float],
         target_memories: Sequence[Entries],
     ) -> dict[str, Any]:
-        """`agent` is the key of the id that it is made for, or NONE. `results` has each slot at its position."""
+        """`agent` is the key of the id that it is made for. `results` has each slot at its position."""
         state: dict[str, Any] = {"version": VERSION, "brain": self.brain}
-        if agent >= 0.0:
-            state["agent"] = key_text(agent)
+        if agent is not None:
+            state["agent"] = agent
         if self._is_timed:
             state["time"] = time
         for key, position, absent, write in self._writers:
@@ -149,11 +149,6 @@ def is_given(state: Any) -> bool:
 
 def written(entries: Entries) -> dict[str, list[float]]:
     return {key_text(key): list(entries[key]) for key in sorted(entries)}
-
-
-def key_text(key: float) -> str:
-    # As text, since some JSON libraries keep fewer digits of a number.
-    return str(int(key))
 
 
 def read_time(value: Any) -> float:
