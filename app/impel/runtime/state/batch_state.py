@@ -7,6 +7,7 @@ import numpy as np
 import orjson
 
 from impel.errors import refusal
+from impel.ir.keys import key_text
 from impel.ir.program import NOTHING
 from impel.runtime.requests.fields import as_list
 from impel.runtime.requests.plain_lists import Array
@@ -22,7 +23,7 @@ from impel.runtime.state.agent_ids import (
 )
 from impel.runtime.state.plain_columns import gaps_as_none, key_json, listed, name_json, plain_columns, plain_keys
 from impel.runtime.state.records import NO_RECORDS, Records, entries_of, joined, merged, records_of, taken_records
-from impel.runtime.state.stored import VERSION, StateFormat, is_given, key_text, read_key
+from impel.runtime.state.stored import VERSION, StateFormat, is_given, read_key
 from impel.wording import counted
 
 _SHARED_KEYS = ("version", "brain", "agents", "keys", "absent")
@@ -74,10 +75,12 @@ class BatchState(Sequence[dict[str, Any]]):
             return [self[agent] for agent in range(self._agents)[index]]
         agent = range(self._agents)[index]
         time = self._times.item(agent if self._times.ndim else 0)
-        slots = [column.item(agent) for column in self._slots]
+        slots = {
+            slot.position: each.item(agent) for slot, each in zip(self._form.layout.slots, self._slots, strict=True)
+        }
         key = NO_KEY if self._keys is None else self._keys.item(agent)
         target_memories = entries_of(self._records, agent, len(self._form.layout.target_memories))
-        return self._form.write(key, time, slots, target_memories)
+        return self._form.write(None if key == NO_KEY else key_text(key), time, slots, target_memories)
 
     def to_dict(self) -> dict[str, Any]:
         """The states as plain JSON data, which `decide_batch` also takes: one agent's keys, each with a list."""
@@ -240,9 +243,9 @@ def _of_rows(form: StateFormat, rows: Sequence[Any], keys: Array | None, warning
     notes: list[str] = []
     read = [form.read(state, notes, f"{path}[{agent}]") for agent, state in enumerate(rows)]
     warnings += list(dict.fromkeys(notes))
-    times = np.array([each.time for each in read], np.float64)
-    slots = np.array([each.slots for each in read], np.float64).reshape(len(read), len(form.layout.slots)).T.copy()
-    records = records_of({agent: each.target_memories for agent, each in enumerate(read) if any(each.target_memories)})
+    times = np.array([time for time, _, _ in read], np.float64)
+    slots = np.array([slots for _, slots, _ in read], np.float64).reshape(len(read), len(form.layout.slots)).T.copy()
+    records = records_of({agent: entries for agent, (_, _, entries) in enumerate(read) if any(entries)})
     return BatchState(form, len(read), times, list(slots), records, keys)
 
 
