@@ -41,7 +41,7 @@ class CSharpRuntime:
     def decide(self, brain: Brain, request: dict[str, Any], keeps_agent: bool = False) -> dict[str, Any]:
         """If it keeps the agent, that of the last request with this id goes on, whatever `state` says."""
         if brain is not self._brain:
-            self._load(brain)
+            self.load(brain, asset_of(blueprint_of(brain)))
         blueprint, warnings = blueprint_of(brain), list[str]()
         inputs, targets, *given = map((in_usual_shapes(request) | {"state": request.get("state")}).get, REQUEST_KEYS)
         unknown = {key: value for key, value in request.items() if key not in REQUEST_KEYS}
@@ -64,9 +64,10 @@ class CSharpRuntime:
             raise ImpelError("The C# runtime stopped. The reason is printed above.")
         return dict(orjson.loads(line))
 
-    def _load(self, brain: Brain) -> None:
+    def load(self, brain: Brain, asset: bytes) -> None:
+        """Until another brain is asked, this one's requests go to the asset."""
         blueprint = blueprint_of(brain)
-        if cause := self.ask({"load": base64.b64encode(asset_of(blueprint)).decode()}).get("refusal"):
+        if cause := self.ask({"load": base64.b64encode(asset).decode()}).get("refusal"):
             raise ImpelError(cause)
         compiled, self._brain = blueprint.compiled, brain
         self._checker = SingleDecider(

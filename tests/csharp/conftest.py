@@ -20,6 +20,10 @@ class Both:
     def ask(self, message):
         return [runtime.ask(message) for runtime in self.runtimes][-1]
 
+    def load(self, brain, asset):
+        for runtime in self.runtimes:
+            runtime.load(brain, asset)
+
     def decide(self, brain, request, keeps_agent=False):
         in_lanes, one_by_one = (runtime.decide(brain, {"seed": 0, **request}, keeps_agent) for runtime in self.runtimes)
         assert in_lanes == one_by_one

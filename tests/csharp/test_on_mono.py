@@ -42,6 +42,7 @@ def test_scenarios(mono, file):
         parity.test_formulas_keys_and_functions_agree_at_their_edges,
         parity.test_the_elementary_functions_agree_at_every_size,
         parity.test_any_number_in_a_state_comes_back_the_same,
+        parity.test_a_full_state_forgets_the_same_members,
     ],
     ids=lambda check: check.__name__.removeprefix("test_"),
 )

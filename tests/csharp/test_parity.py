@@ -226,6 +226,16 @@ def test_any_number_in_a_state_comes_back_the_same(csharp):
         assert same_reply(csharp, brain, {"state": state, "time": 0})["state"] == state
 
 
+def test_a_full_state_forgets_the_same_members(csharp):
+    events = {"hit": {"fields": {"damage": {}}, "do": [{"set": {"source.grudge": "event.damage"}}]}}
+    document = {"targets": {"foe": {}}, "memory": {"foe.grudge": {}}, "events": events}
+    brain, random, reply = brain_from(document, state_bytes=900), Random(0), {"state": None}
+    for tick in range(200):
+        hits = [{"type": "hit", "source": tick, "damage": random.random() * 10.0 ** random.randint(-9, 20)}]
+        reply = same_reply(csharp, brain, {"events": hits, "time": tick / 7, "state": reply["state"]})
+    assert "forgotten" in reply["warnings"][0]
+
+
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_networks_agree_even_where_they_saturate(csharp, activation):
     brain = brain_from(random_network(activation, activation))

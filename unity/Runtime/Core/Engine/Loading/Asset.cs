@@ -165,12 +165,17 @@ namespace Impel.Engine
         /// <summary>What the file's header must hold as its checksum.</summary>
         static uint AssetChecksum(byte* file, long size)
         {
+            uint* table = stackalloc uint[byte.MaxValue + 1];
+            for (uint octet = 0; octet <= byte.MaxValue; octet++)
+            {
+                table[octet] = octet;
+                for (int bit = 0; bit < 8; bit++)
+                    table[octet] = (table[octet] >> 1) ^ (table[octet] & 1) * CrcPolynomial;
+            }
             uint crc = uint.MaxValue;
             for (long at = 0; at < size; at++)
             {
-                if (at >= ChecksumAt && at < ChecksumAt + sizeof(uint)) continue;
-                crc ^= file[at];
-                for (int bit = 0; bit < 8; bit++) crc = (crc >> 1) ^ (crc & 1) * CrcPolynomial;
+                if ((ulong)(at - ChecksumAt) >= sizeof(uint)) crc = (crc >> 8) ^ table[(byte)crc ^ file[at]];
             }
             return ~crc;
         }
