@@ -26,7 +26,8 @@ typedef struct impel_cursor {
 /* The working memory of one run at a time. */
 typedef struct impel_frame impel_frame;
 
-/* The caller's items, in order of agent. Those of agents that a job does not have are passed over. */
+/* The caller's items, which it must put in order of agent. Those of agents that a job does not have are passed over,
+ * and so may be one that is out of order. */
 typedef struct impel_list {
     const void *items;
     int64_t count;
@@ -75,8 +76,8 @@ IMPEL_API uint64_t impel_frame_size(const impel_routine *routine, int32_t rows);
 /* `memory` need not be cleared, and a search touches only as much of it as it needs. `routine` must outlive it. */
 IMPEL_API impel_frame *impel_frame_init(void *memory, const impel_routine *routine, int32_t rows, int32_t vectors);
 
-/* Fails if a column is too short or is not finite, if one agent has more rows than the frame, if a list is out of order
- * or names what the routine lacks, or if the next records do not fit. It changes none of what it is given to read. */
+/* Fails if a column is too short or is not finite, if one agent has more rows than the frame, if an item of a list is
+ * found to be invalid, or if the next records do not fit. It changes none of what it is given to read. */
 IMPEL_API bool impel_run(impel_job *job);
 
 /* After a run of one block: every register's value, for the first row and then for each of the others. */

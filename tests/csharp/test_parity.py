@@ -18,6 +18,8 @@ from tests.brains import CONTENT, ROOT, brain_from
 from tests.compiler.fuzzy.outputs import AREA_METHODS, Output
 from tests.compiler.fuzzy.random_outputs import fired_outputs
 from tests.compiler.test_networks import ACTIVATIONS, random_network
+from tests.conformance.cases import FOLDER as CONFORMANCE_CASES
+from tests.conformance.cases import exchanges
 from tests.csharp.parity import differences, same_reply
 from tests.engine.test_elementary_functions import PAIRS
 from tests.engines import ENGINES as JSON_WRITERS
@@ -234,6 +236,22 @@ def test_a_full_state_forgets_the_same_members(csharp):
         hits = [{"type": "hit", "source": tick, "damage": random.random() * 10.0 ** random.randint(-9, 20)}]
         reply = same_reply(csharp, brain, {"events": hits, "time": tick / 7, "state": reply["state"]})
     assert "forgotten" in reply["warnings"][0]
+
+
+@pytest.mark.parametrize("count", [1, 3, 9])
+def test_one_row_vector_lanes_and_the_rows_left_over_agree_at_the_edges(csharp, count):
+    document = yaml.safe_load((CONFORMANCE_CASES / "edges.yaml").read_text("utf-8"))
+    # Each input becomes a value with a row for each member, and one member's results are returned.
+    values = {name: {"value": f"foe.{name}", **variable} for name, variable in document["inputs"].items()}
+    actions = {name: {"for": "foe", "when": "foe.is_shown", **each} for name, each in document["actions"].items()}
+    actions = {name: each | {"outputs": document["outputs"]} for name, each in actions.items()}
+    members = {"foe": {"a": {}, "b": {}, "c": {}, "is_shown": {"type": "bool"}}}
+    sections = {"targets": members, "values": values, "actions": actions}
+    brain = brain_from(sections | {key: document[key] for key in ("curves", "fuzzy")})
+    rows = [request["inputs"] for request, _ in exchanges("edges")]
+    for first in range(len(rows)):
+        foes = [row | {"is_shown": place == first % count} for place, row in enumerate((rows * 2)[first:][:count])]
+        assert same_reply(csharp, brain, {"targets": {"foe": foes}})["outputs"]
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)

@@ -1,5 +1,6 @@
 """Records runs of the engine as files, which the hosts in `hosts/` run again."""
 
+import math
 import struct
 from itertools import islice
 
@@ -16,7 +17,7 @@ def counted(*parts):
     return b"".join(struct.pack("<Q", len(part)) + part + bytes(-len(part) % 8) for part in parts)
 
 
-def recorded(work, most_of_a_routine):
+def recorded(work, most_of_a_routine, most_bytes=math.inf):
     """The bytes of each run that `work` makes, and the ops in them."""
     cases, ops, bind = {}, set(), Frame.bind
 
@@ -26,7 +27,7 @@ def recorded(work, most_of_a_routine):
         def recording_call():
             header = struct.pack("<iiiI", frame.rows, job.agents, job.first_agent, job.record_room)
             before = header + counted(frame.image, *frame.lists, *(each.tobytes() for each in columns))
-            if has_run := call():
+            if (has_run := call()) and len(before) < most_bytes:
                 after = counted(frame.next_records(), *(each.tobytes() for each in columns[first_result:]))
                 cases.setdefault(frame.image, {})[before + after] = None
                 ops.update(ops_in(frame.routine))

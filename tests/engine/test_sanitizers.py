@@ -60,8 +60,9 @@ def test_gcc_gives_the_same_bits(python):
 
 
 def test_no_test_of_the_engine_reads_out_of_bounds_or_does_what_c_leaves_undefined(python):
-    folders = ["runtime", "compiler/deciders", "compiler/fuzzy", "tools/simulation"]
-    paths = [f"tests/{each}" for each in (*folders, "engine/test_vm.py", "engine/test_elementary_functions.py")]
+    folders = ["runtime", "conformance", "compiler/deciders", "compiler/fuzzy", "tools/simulation"]
+    files = [f"engine/test_{each}.py" for each in ("vm", "tick", "products", "assets", "elementary_functions")]
+    paths = [f"tests/{each}" for each in (*folders, *files)]
     # A sanitizer ends the process, and its report would be lost with the output that pytest has captured.
     done = python("-m", "pytest", "-q", "-m", "not slow", "--capture=sys", *paths)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -1,6 +1,7 @@
 """The grammar of expressions and rules."""
 
 import re
+import sysconfig
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -96,9 +97,10 @@ def _parser() -> Lark:
         start=["expression", "rule"],
         transformer=_Builder(),
         maybe_placeholders=False,
-        # Analysing the grammar takes a fifth of a start. Lark's own place for its tables is the shared temp folder,
-        # where another user could leave a pickle.
-        cache=f"{cache_from_source(__file__)}.lark",
+        # Analysing the grammar takes a fifth of a start, so its tables lie with the environment's bytecode. In Lark's
+        # own place, the shared temp folder, another user could leave a pickle. Inside the package, they would keep it
+        # importable after an uninstall.
+        cache=cache_from_source(f"{sysconfig.get_path('purelib')}/impel_grammar.py") + ".lark",
     )
 
 
