@@ -70,7 +70,10 @@ enum { MASK_OPERAND, FAVOURITE_OPERAND, FIRST_VARIABLE_OPERAND };
 enum { GOAL_RESULT };
 enum { AVAILABLE_RESULT, COST_RESULT, FIRST_CHANGE_RESULT };
 
-/* A DRAW's numbers. */
-enum { DRAW_TOP, DRAW_SHARE, DRAW_FIRST_DOMAIN };
+/* A DRAW's operands, of which a score and a chance follow for each option, and its numbers. */
+enum { TOP_OPERAND, SHARE_OPERAND, FIRST_SCORE_OPERAND };
+enum { DRAW_MOST_TOP, DRAW_FIRST_DOMAIN };
+
+IMPEL_INLINE uint32_t option_count(const impel_line *draw) { return draw->number_count - DRAW_FIRST_DOMAIN; }
 
 #endif

@@ -20,16 +20,21 @@ typedef struct shortlist {
 static option_rows rows_of(const impel_frame *frame, const impel_line *line, uint32_t option, int32_t agent) {
     const int32_t *starts =
         frame->domains[(int32_t)numbers_of(frame->routine, line)[DRAW_FIRST_DOMAIN + option]].starts;
-    option_rows rows = {listed_operand(frame, line, 2 * option) + starts[agent],
-                        listed_operand(frame, line, 2 * option + 1) + starts[agent], starts[agent + 1] - starts[agent]};
+    option_rows rows = {listed_operand(frame, line, FIRST_SCORE_OPERAND + 2 * option) + starts[agent],
+                        listed_operand(frame, line, FIRST_SCORE_OPERAND + 2 * option + 1) + starts[agent],
+                        starts[agent + 1] - starts[agent]};
     return rows;
+}
+
+static int64_t most_top(const impel_routine *routine, const impel_line *line) {
+    return more(to_integer(numbers_of(routine, line)[DRAW_MOST_TOP]), 0);
 }
 
 /* `best` has room for the top scores, of which it gives the least first. */
 static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, int32_t agent, heap best) {
-    int32_t top = to_integer(numbers_of(frame->routine, line)[DRAW_TOP]);
+    int64_t top = fewer(to_integer(listed_operand(frame, line, TOP_OPERAND)[agent]), most_top(frame->routine, line));
     shortlist listed = {0.0, 0.0, 0};
-    for (uint32_t option = 0; option < line->b / 2; option++) {
+    for (uint32_t option = 0; option < option_count(line); option++) {
         option_rows rows = rows_of(frame, line, option, agent);
         for (int32_t row = 0; row < rows.count; row++) {
             double score = rows.scores[row];
@@ -46,9 +51,9 @@ static shortlist shortlist_of(const impel_frame *frame, const impel_line *line, 
 
 static double winner_for(const impel_frame *frame, const impel_line *line, int32_t agent, heap best) {
     shortlist listed = shortlist_of(frame, line, agent, best);
-    double least = greater(listed.highest * numbers_of(frame->routine, line)[DRAW_SHARE], listed.cut);
+    double least = greater(listed.highest * listed_operand(frame, line, SHARE_OPERAND)[agent], listed.cut);
     double winner = -1.0, soonest = UNBOUNDED;
-    uint32_t options = line->b / 2;
+    uint32_t options = option_count(line);
     for (uint32_t option = 0; option < options; option++) {
         option_rows rows = rows_of(frame, line, option, agent);
         for (int32_t row = 0; row < rows.count; row++) {
@@ -66,8 +71,7 @@ static double winner_for(const impel_frame *frame, const impel_line *line, int32
 }
 
 static heap take_best(arena *scratch, const impel_routine *routine, const impel_line *line, int32_t rows) {
-    int64_t top = more(to_integer(numbers_of(routine, line)[DRAW_TOP]), 0);
-    heap empty = {TAKE(scratch, heap_entry, fewer(top, (int64_t)(line->b / 2) * rows)), 0};
+    heap empty = {TAKE(scratch, heap_entry, fewer(most_top(routine, line), (int64_t)option_count(line) * rows)), 0};
     return empty;
 }
 

@@ -21,7 +21,8 @@ static bool is_own_input(const impel_routine *routine, const impel_line *line, d
 }
 
 static bool is_sound_draw(const impel_routine *routine, const impel_line *line) {
-    if (line->number_count != DRAW_FIRST_DOMAIN + line->b / 2) return false;
+    if (line->number_count < DRAW_FIRST_DOMAIN || line->b != FIRST_SCORE_OPERAND + 2 * (uint64_t)option_count(line))
+        return false;
     for (uint32_t at = DRAW_FIRST_DOMAIN; at < line->number_count; at++) {
         if (!has_rows_for_agents(routine, numbers_of(routine, line)[at])) return false;
     }

@@ -24,7 +24,10 @@ curves:
   by_formula: {formula: polynomial}
   by_points: {points: [[0, 0], [1, 1]]}
   by_keys: {keys: [{time: 0, value: 0}, {time: 1, value: 1, in_slope: .inf}]}
+functions:
+  twice: {parameters: [x], value: 2 * x}
 values:
+  six: twice(3)
   doubled: {value: level * 2, range: [0, 20], sets: [low, high]}
 fuzzy:
   mind:

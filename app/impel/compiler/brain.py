@@ -8,6 +8,7 @@ from impel.compiler.deciders.actions import ActionLowering
 from impel.compiler.deciders.layers import lower_layers
 from impel.compiler.deciders.outputs import Outputs
 from impel.compiler.definitions.events import lower_handlers
+from impel.compiler.definitions.functions import declare_functions
 from impel.compiler.definitions.invariants import lower_invariants
 from impel.compiler.definitions.memory import declare_memory
 from impel.compiler.definitions.networks import declare_networks
@@ -41,6 +42,7 @@ class Compilation:
             self._inputs, self._groups = declare_inputs(context), declare_groups(context)
             memories = declare_memory(context)
             declare_curves(context)
+            declare_functions(context)
             declare_values(context)
             declare_networks(context)
             self._inference = Inference(context, output_domains)

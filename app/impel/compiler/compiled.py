@@ -109,9 +109,15 @@ class ScoredConsideration(NamedTuple):
     scaled: Result
     score: Result
     path: Path
-    range: tuple[float, float]
+    # None where an end is an expression.
+    range: tuple[float, float] | None
     curve: Curve | None
     invert: bool
+
+    @property
+    def plotted(self) -> Result:
+        """What its plot has along x."""
+        return self.value if self.range else self.scaled
 
     @property
     def results(self) -> tuple[Result, Result, Result]:
@@ -161,6 +167,13 @@ class MachineNotes(NamedTuple):
     taken: Mapping[Path, Result]
 
 
+class DrawNotes(NamedTuple):
+    """What a weighted draw keeps. A `top` of 0 keeps all."""
+
+    top: Result
+    within: Result
+
+
 class GoalNotes(NamedTuple):
     """Of a goal, or of a lookahead. `outcome` is a count of steps or an Outcome, once it has been searched for."""
 
@@ -186,6 +199,7 @@ class DeciderStep(NamedTuple):
     actions: tuple[int, ...] = ()
     # For a utility decider: each action's score as it competes, with inertia.
     pulls: tuple[Result, ...] = ()
+    draw: DrawNotes | None = None
     machine: MachineNotes | None = None
     goals: tuple[GoalNotes, ...] = ()
 

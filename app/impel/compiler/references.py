@@ -25,7 +25,8 @@ class EnumValue(str):
 class References:
     # The definition that each place names. A dotted name is one place, and refers to its variable.
     targets: dict[Place, Path] = field(default_factory=dict)
-    # Values of different enums that are compared or mixed, which works only while they are spelt alike.
+    # What works only while it is spelt alike: values of different enums that are compared or mixed, and the sets of
+    # different variables that one function tests.
     ties: set[tuple[Path, Path]] = field(default_factory=set)
     # For each set of an output, the rules that conclude it.
     conclusions: dict[Path, list[Path]] = field(default_factory=dict)

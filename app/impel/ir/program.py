@@ -89,7 +89,7 @@ class Op(IntEnum):
     GREATEST = 1, 1  # (a; domain), or NOTHING
     POSITION_OF_GREATEST = 1, 1  # (a; domain), the first, or -1 where all are NOTHING
     MEMBER_AT = 2, 1  # (a, position; domain), or 0
-    DRAW = ANY, ANY  # (score, chance, ...; top, share, domain, ...): option + options * member, or -1
+    DRAW = ANY, ANY  # (top or 0, share, score, chance, ...; most top, domain, ...): option + options * member, or -1
 
     # (degree, ...; table), or NOTHING where the shape has no area. `tables.py` has the layouts.
     CLIPPED_CENTROID = ANY, ANY

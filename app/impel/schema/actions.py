@@ -5,7 +5,18 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, Tag, model_validator
 
-from impel.schema.base import Definition, Expression, Name, Number, Parameters, Reference, by_form, has_width, mistake
+from impel.schema.base import (
+    Definition,
+    Expression,
+    Name,
+    Number,
+    OrExpression,
+    Parameters,
+    Reference,
+    by_form,
+    has_width,
+    mistake,
+)
 from impel.schema.curves import CurveOrName
 
 UNTIL_DONE = "until_done"
@@ -15,8 +26,9 @@ class Consideration(Definition):
     """One reason for or against an action, scored from 0 to 1."""
 
     input: Expression = Field(description="What is considered.")
-    range: Annotated[list[Number], Parameters("zero_at", "one_at"), has_width] | None = Field(
-        None, description="The input values that map to 0 and 1, in either order. Left out, the variable's range."
+    range: Annotated[list[OrExpression[Number]], Parameters("zero_at", "one_at"), has_width] | None = Field(
+        None,
+        description="The inputs that score 0 and 1, as numbers or expressions. Left out, the variable's range.",
     )
     curve: CurveOrName | None = Field(None, description="A response curve, a named curve or a formula's name.")
     invert: bool = Field(False, description="Whether the score is inverted: 1 - y.")

@@ -18,6 +18,7 @@ from pydantic import (
     GetCoreSchemaHandler,
     GetJsonSchemaHandler,
     PlainValidator,
+    Tag,
     WithJsonSchema,
     model_validator,
 )
@@ -171,8 +172,8 @@ class Parameters:
         return values
 
 
-def _check_width(ends: list[float]) -> list[float]:
-    if ends[0] == ends[1]:
+def _check_width(ends: list[Any]) -> list[Any]:
+    if ends[0] == ends[1] and not isinstance(ends[0], str):
         raise mistake(f"Both ends are {ends[0]:g}, so this has no width. Make them differ.")
     return ends
 
@@ -189,14 +190,20 @@ def _check_points(points: list[list[float]]) -> list[list[float]]:
 
 
 Name = Annotated[str, AfterValidator(check_name)]
-Names = Annotated[list[Name], Field(min_length=1), AfterValidator(_check_distinct)]
+are_distinct = AfterValidator(_check_distinct)
+Names = Annotated[list[Name], Field(min_length=1), are_distinct]
 # A mention of something defined elsewhere; the compiler looks it up.
 Reference = Annotated[str, AfterValidator(normalised)]
-References = Annotated[list[Reference], AfterValidator(_check_distinct)]
+References = Annotated[list[Reference], are_distinct]
 Number = Annotated[float, AfterValidator(_check_size)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Expression = Annotated[
     ExpressionText, PlainValidator(_expression), WithJsonSchema({"type": ["string", "number", "boolean"]})
+]
+# A number within its bounds, or an expression in its place.
+OrExpression = Annotated[
+    Annotated[_Item, Tag("<number>")] | Annotated[Expression, Tag("<expression>")],
+    by_form(lambda value: "expression" if isinstance(value, str) else "number"),
 ]
 # A list that may be left empty, as in `rules:`.
 Items = Annotated[list[_Item], BeforeValidator(lambda value: [] if value == {} else value)]

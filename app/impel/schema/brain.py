@@ -8,6 +8,7 @@ from impel.schema.actions import Action
 from impel.schema.base import Definition, Expression, Name, Reference, References, by_form, unreserved_in
 from impel.schema.curves import CurveOrName
 from impel.schema.deciders import EVERY_ACTION, AnyDecider, Decider, Layer
+from impel.schema.functions import Function
 from impel.schema.fuzzy import RuleSet
 from impel.schema.memory import Handler, Memory, MemoryName
 from impel.schema.networks import Network
@@ -63,6 +64,7 @@ class BrainDefinition(Definition):
     )
     events: dict[Name, Handler] = Field({}, description="What each type of event does to memory.")
     curves: dict[Name, CurveOrName] = Field({}, description="Named curves, for considerations and expressions.")
+    functions: dict[Name, Function] = Field({}, description="Expressions with parameters, by name.")
     values: dict[Name, ValueOrExpression] = Field({}, description="Named expressions.")
     fuzzy: dict[Name, RuleSet] = Field({}, description="Fuzzy rule sets, by name.")
     networks: dict[Name, Network] = Field({}, description="Neural networks, by name.")

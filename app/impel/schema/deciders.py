@@ -11,6 +11,7 @@ from impel.schema.base import (
     Items,
     Name,
     Number,
+    OrExpression,
     Reference,
     References,
     Share,
@@ -21,6 +22,7 @@ from impel.syntax.yaml.nodes import Path
 from impel.wording import nearest
 
 _MOST_STEPS = 1000
+MOST_TOP = 1_000_000
 
 
 def _check_all(value: Any) -> Any:
@@ -44,13 +46,15 @@ class Utility(Definition):
     select: Literal["best", "weighted"] = Field(
         "best", description="Take the highest score, or draw in proportion to score."
     )
-    top: Annotated[int, Field(ge=1, le=1_000_000)] | None = Field(
+    top: OrExpression[Annotated[int, Field(ge=1, le=MOST_TOP)]] | None = Field(
         None, description="A weighted draw keeps this many of the best options."
     )
-    within: Share | None = Field(
+    within: OrExpression[Share] | None = Field(
         None, description="A weighted draw keeps scores within this share of the best: 0.2 keeps 80% and up."
     )
-    inertia: NotNegative = Field(0.0, description="Favours what is running: 0.25 multiplies its score by 1.25.")
+    inertia: OrExpression[NotNegative] = Field(
+        0.0, description="Favours what is running: 0.25 multiplies its score by 1.25."
+    )
     else_: "Decider | None" = Field(None, alias="else", description="Decides when there is no option.")
 
 
@@ -133,6 +137,9 @@ class Machine(Definition):
 
     machine: Name = Field(description="Its name, under which agents keep their state.")
     start: Reference | None = Field(None, description="The state that it begins in; the first, if left out.")
+    on_return: Literal["resume", "restart"] = Field(
+        "resume", description="What it does when it is reached again, after a decision that did not reach it."
+    )
     any: Items[Transition] = Field([], description="Transitions from every state, tested before the state's own.")
     states: dict[Name, State] = Field(description="The states, by name.")
 

@@ -2413,7 +2413,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "input" | "group" | "value" | "curve" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer";
+            kind: "input" | "group" | "value" | "curve" | "function" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer";
             /** Name */
             name: string;
             /** Path */

@@ -109,6 +109,13 @@ export function templatesFor(root: Fields): Template[] {
       value: () => 0,
     },
     {
+      label: "Function",
+      hint: "An expression with parameters, for others to call",
+      name: "falloff",
+      holder: ["functions"],
+      value: () => ({ parameters: ["gap", "reach"], value: "clamp(1 - gap / reach, 0, 1)" }),
+    },
+    {
       label: "Curve",
       hint: "A response curve that considerations share",
       name: "urge",

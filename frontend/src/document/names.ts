@@ -23,6 +23,9 @@ export function variablesOf(root: unknown, group?: string): Readable[] {
 export const groupsOf = (root: unknown): string[] => namesOf(valueAt(root, ["targets"]));
 export const actionsOf = (root: unknown): string[] => namesOf(valueAt(root, ["actions"]));
 
+export const parametersOf = (root: unknown, name: string): string[] =>
+  namesOf(valueAt(root, ["functions", name, "parameters"]));
+
 export const sentByGame = (root: unknown): Readable[] =>
   [undefined, ...groupsOf(root)].flatMap((group) => variablesOf(root, group));
 

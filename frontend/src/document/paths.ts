@@ -49,6 +49,7 @@ const KINDS: Record<string, Kind> = {
   "targets 2": "group",
   "targets 3": "input",
   "curves 2": "curve",
+  "functions 2": "function",
   "values 2": "value",
   "fuzzy 2": "rule_set",
   "fuzzy 4": "fuzzy_output",

@@ -1,7 +1,7 @@
 /** What could come next in an expression or a rule. It looks only at the last few words, and parses nothing. */
 
 import type { Vocabulary } from "../api/types";
-import { actionsOf, findReadable, groupsOf, readables, termsOf } from "../document/names";
+import { actionsOf, findReadable, groupsOf, parametersOf, readables, termsOf } from "../document/names";
 import { namesOf, type Path, valueAt } from "../document/paths";
 import { state } from "../state/store";
 import { isWithHedges } from "../state/vocabulary";
@@ -47,15 +47,17 @@ function candidates(before: string, root: unknown, vocabulary: Vocabulary, path:
   if (/\b(time_since|running|done|failed)\(\s*$/.test(before)) return words(actionsOf(root), "action");
   const all = readables(root);
   const fields = ["at_me", ...namesOf(valueAt(root, [...path.slice(0, 2), "fields"]))].map((name) => `event.${name}`);
+  const own = namesOf(valueAt(root, ["functions"])).map((name) => ({ name, parameters: parametersOf(root, name) }));
   const ofMembers = Object.keys(state().settables).filter((name) => name.includes("."));
   return [
+    ...words(path[0] === "functions" ? parametersOf(root, `${path[1]}`) : [], "parameter"),
     ...(path[0] === "events" ? [...words(fields, "of the event"), ...words(ofMembers, "memory")] : []),
     ...all.map(({ name, path }) => ({ label: name, insert: name, note: NOUNS[`${path[0]}`] ?? "" })),
     ...words(path.includes("states") || path.includes("any") ? ["time_in_state", "time"] : ["time"], "seconds"),
     ...words(groupsOf(root), "target group"),
     ...words([...new Set(all.flatMap(({ definition }) => namesOf(definition.values)))], "enum value"),
     ...words(namesOf(valueAt(root, ["curves"])), "curve", "("),
-    ...vocabulary.functions.map(({ name, parameters }) => ({
+    ...[...own, ...vocabulary.functions].map(({ name, parameters }) => ({
       label: name,
       insert: `${name}(`,
       note: `(${parameters.join(", ")})`,

@@ -1,5 +1,6 @@
 /** A row for each common kind of key, inside a Form. */
 
+import type { ReactNode } from "react";
 import { numberOf, type Range, rounded, written } from "../document/numbers";
 import { listOf } from "../document/paths";
 import { choicesOf } from "../document/schema";
@@ -16,15 +17,17 @@ interface Named {
 
 export const spoken = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
 
-interface NumberKeyProps extends Named {
+export interface NumberKeyProps extends Named {
   slider?: Range;
   /** What leaving it out means, where the schema does not say. */
   unset?: number | string;
   isRequired?: boolean;
   allowsInfinity?: boolean;
+  /** Ends the row. */
+  children?: ReactNode;
 }
 
-export function NumberKey({ name, label, slider, unset, isRequired, allowsInfinity }: NumberKeyProps) {
+export function NumberKey({ name, label, slider, unset, isRequired, allowsInfinity, children }: NumberKeyProps) {
   const { value, schema, write } = useKey(name);
   const fallback = unset ?? numberOf(schema.default);
   return (
@@ -38,6 +41,7 @@ export function NumberKey({ name, label, slider, unset, isRequired, allowsInfini
         onChange={(number, gesture) => write(written(number), gesture)}
         onClear={isRequired ? undefined : (gesture) => write(undefined, gesture)}
       />
+      {children}
     </Row>
   );
 }
@@ -76,9 +80,10 @@ interface ExpressionKeyProps extends Named {
   unset?: string;
   isTruth?: boolean;
   isTall?: boolean;
+  children?: ReactNode;
 }
 
-export function ExpressionKey({ name, label, unset, isTruth, isTall }: ExpressionKeyProps) {
+export function ExpressionKey({ name, label, unset, isTruth, isTall, children }: ExpressionKeyProps) {
   const { path, value, write } = useKey(name);
   return (
     <Row name={name} label={label} isTall={isTall}>
@@ -90,6 +95,7 @@ export function ExpressionKey({ name, label, unset, isTruth, isTall }: Expressio
         isTruth={isTruth}
         onChange={(text, gesture) => (text !== undefined || unset ? write(text, gesture) : takeBack(gesture))}
       />
+      {children}
     </Row>
   );
 }
@@ -100,11 +106,13 @@ export function RangeKey({
   ends,
   unset,
   isRequired,
+  children,
 }: {
   label: string;
   ends: [string, string];
   unset?: number[];
   isRequired?: boolean;
+  children?: ReactNode;
 }) {
   const { value, write, update } = useKey("range");
   const isNeeded = Array.isArray(useKey("sets").value) || isRequired;
@@ -127,6 +135,7 @@ export function RangeKey({
         />
       ))}
       {value !== undefined && !isNeeded && <RemoveButton what="the range" onClick={() => write(undefined)} />}
+      {children}
     </Row>
   );
 }

@@ -22,6 +22,7 @@ import { Edits, Form, Hint, Labelled, Problems, Section } from "../fields/Form";
 import { AddButton, AddChoice, IconButton, LinkButton, RemoveButton, Toggle } from "../fields/inputs";
 import { DescriptionKey, ExpressionKey, NumberKey } from "../fields/keys";
 import { NamedExpressions } from "../fields/NamedExpressions";
+import { SettingKey } from "../fields/settings";
 import { NodeLink } from "../nodes/NodeLink";
 import { edit, rewrite } from "../state/previews";
 import { update, useDocument, useEditor, useValue } from "../state/store";
@@ -87,11 +88,11 @@ function UtilityFields({ path }: { path: Path }) {
   const { select, top, within } = fieldsOf(useValue(path));
   return (
     <>
-      {(select === "weighted" || top !== undefined) && <NumberKey name="top" label="Of the best" unset="all" />}
+      {(select === "weighted" || top !== undefined) && <SettingKey name="top" label="Of the best" unset="all" />}
       {(select === "weighted" || within !== undefined) && (
-        <NumberKey name="within" label="Within" unset={1} slider={[0, 1]} />
+        <SettingKey name="within" label="Within" unset={1} slider={[0, 1]} />
       )}
-      <NumberKey name="inertia" label="Inertia" slider={[0, 1]} />
+      <SettingKey name="inertia" label="Inertia" slider={[0, 1]} />
       <ActionList path={path} name="utility" offered={actionsOf(useDocument())} />
       <Otherwise path={path} title="If none scores above 0" />
     </>

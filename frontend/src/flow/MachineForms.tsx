@@ -47,6 +47,7 @@ export function MachineFields({ path }: { path: Path }) {
         />
       </Row>
       <ChoiceKey name="start" label="Starts in" none="The first" choices={states} />
+      <ChoiceKey name="on_return" label="On return" />
       <Section title="States" keys={["states"]}>
         {states.map((state) => (
           <button

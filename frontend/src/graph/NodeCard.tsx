@@ -20,7 +20,7 @@ export const hasOutlet = (kind: string): boolean => !["decision", "layer", "outp
 export const hasInlet = (kind: string): boolean => !["input", "group", "curve"].includes(kind);
 
 function headline({ kind, value, type, is_available }: GraphNode): string {
-  if (!hasOutlet(kind) || kind === "network") return "";
+  if (!hasOutlet(kind) || kind === "network" || kind === "function") return "";
   if (kind === "event") return value ? `× ${value}` : "";
   if (kind === "group") return `× ${value}`;
   if (kind === "rule_set") return `${value} firing`;
@@ -75,7 +75,11 @@ export const NodeCard = memo(
             isConnectableStart={false}
           />
         )}
-        {hasOutlet(kind) && <Handle type="source" position={Position.Right} title="Drag a wire from here" />}
+        {kind === "function" ? (
+          <Handle type="source" position={Position.Right} isConnectable={false} />
+        ) : (
+          hasOutlet(kind) && <Handle type="source" position={Position.Right} title="Drag a wire from here" />
+        )}
       </div>
     );
   },
@@ -88,6 +92,7 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   const { kind, sets, value } = node;
   if (kind === "decision" || kind === "layer") return <DecisionBody layer={kind === "layer" ? node.name : ""} />;
   if (kind === "outputs") return <OutputsBody />;
+  if (kind === "function") return <FunctionBody node={node} />;
   if (kind === "rule_set") return <Columns heights={node.bars} />;
   if (kind === "network") return <NetworkDrawing path={node.path} width={148} height={92} />;
   if (kind === "network_output") return <NetworkOutputBody node={node} />;
@@ -110,6 +115,10 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   const [low = 0, high = 1] = plot?.x_range ?? [];
   if (typeof value === "number" && (plot || node.type === "bool")) return <Bar share={(value - low) / (high - low)} />;
   return kind === "group" ? null : <small>{node.type === "enum" ? "choice" : node.type}</small>;
+}
+
+function FunctionBody({ node }: { node: GraphNode }) {
+  return <small className="grow">({namesOf(useValue([...node.path, "parameters"])).join(", ")})</small>;
 }
 
 function NetworkOutputBody({ node }: { node: GraphNode }) {

@@ -17,6 +17,7 @@ const SECTIONS = {
   memory: "Memory",
   events: "Events",
   values: "Values",
+  functions: "Functions",
   curves: "Curves",
   fuzzy: "Rule sets",
   networks: "Networks",

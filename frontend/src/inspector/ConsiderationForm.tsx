@@ -1,11 +1,12 @@
 import { CurveEditor } from "../curves/CurveEditor";
 import { longCurve } from "../curves/FormulaCurve";
 import { freshName } from "../document/names";
-import { fieldsOf, namesOf, own, type Path, pointer, set, valueAt } from "../document/paths";
+import { fieldsOf, listOf, namesOf, own, type Path, pointer, set, valueAt } from "../document/paths";
 import type { FormProps } from "../fields/Form";
 import { Form, Hint, Row, Section } from "../fields/Form";
 import { ChoiceInput } from "../fields/inputs";
-import { DescriptionKey, ExpressionKey, RangeKey, ToggleKey } from "../fields/keys";
+import { DescriptionKey, ExpressionKey, ToggleKey } from "../fields/keys";
+import { isExpression, SettingRange } from "../fields/settings";
 import { useActionColour } from "../plot/colours";
 import { usePlot } from "../plot/DetailPlot";
 import { edit } from "../state/previews";
@@ -49,7 +50,7 @@ export function ConsiderationForm({ id, path }: FormProps) {
       <CurveEditor
         id={id}
         path={named ? ["curves", named] : ownPath}
-        axis={String(consideration.input)}
+        axis={`${consideration.input}${listOf(consideration.range).some(isExpression) ? ", scaled to its range" : ""}`}
         isScaled
         isInverted={consideration.invert === true}
         colour={useActionColour(path[1])}
@@ -67,7 +68,7 @@ export function ConsiderationForm({ id, path }: FormProps) {
             onChange={chooseCurve}
           />
         </Row>
-        <RangeKey label="Input range" ends={["Zero at", "One at"]} unset={ends} />
+        <SettingRange label="Input range" ends={["Zero at", "One at"]} unset={ends} />
         <ToggleKey name="invert" label="Turn over" />
         {(combine === "mean" || combine === "sum" || consideration.weight !== undefined) && (
           <ExpressionKey name="weight" label="Weight" unset="1" />

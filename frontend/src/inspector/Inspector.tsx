@@ -21,6 +21,7 @@ import { select, useEditor } from "../state/store";
 import { ActionForm } from "./ActionForm";
 import { BrainForm } from "./BrainForm";
 import { ConsiderationForm, CurveForm } from "./ConsiderationForm";
+import { FunctionForm } from "./FunctionForm";
 import { OutputsForm } from "./OutputsForm";
 import { RuleSetForm } from "./RuleSetForm";
 import { FuzzyOutputForm, GroupForm, InputForm, ValueForm } from "./VariableForms";
@@ -31,6 +32,7 @@ const FORMS: Record<Kind, ComponentType<FormProps>> = {
   group: GroupForm,
   value: ValueForm,
   curve: CurveForm,
+  function: FunctionForm,
   rule_set: RuleSetForm,
   fuzzy_output: FuzzyOutputForm,
   network: NetworkForm,

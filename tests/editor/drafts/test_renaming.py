@@ -144,3 +144,36 @@ def test_a_set_at_an_anchor_is_used_wherever_the_anchor_is_repeated(desk):
     after = desk.ask("preview", "weapon_choice", edits=reply["edits"])
     assert (after["problems"], "poor" in after["source"]) == ([], False)
     assert "{<<: *matrix, then: by_average}" in after["source"]
+
+
+CALLING = """\
+impel: 1
+inputs:
+  hp: {range: [0, 100], sets: [low, high]}
+  mana: {range: [0, 100], sets: [low, high]}
+functions:
+  lacks: {parameters: [hp], value: hp is low and mana > 0}
+  spare: {value: hp}
+outputs: {need: lacks(hp) + lacks(mana)}
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "changes"),
+    [
+        (["functions", "lacks"], {"lacks": "new"}),
+        (["functions", "lacks", "parameters", 0], {"[hp]": "[new]", "hp is": "new is"}),
+        (["inputs", "hp"], {"  hp:": "  new:", "hp}": "new}", "(hp)": "(new)"}),
+        (["inputs", "hp", "sets", 0], {"low": "new"}),
+    ],
+)
+def test_a_rename_reaches_into_functions_but_not_past_a_parameter(desk, path, changes):
+    expected = CALLING
+    for old, new in changes.items():
+        expected = expected.replace(old, new)
+    assert desk.ask("rename", "new", CALLING, path=path, to="new")["sources"] == {"new": expected}
+
+
+def test_a_parameter_may_not_come_to_hide_what_its_function_reads(desk):
+    path = ["functions", "lacks", "parameters", 0]
+    assert "change its meaning" in desk.refusal("rename", "new", CALLING, path=path, to="mana")

@@ -33,13 +33,17 @@ def _machine(inner):
     transitions = st.lists(st.fixed_dictionaries({"if": TESTS | _TIMERS, "to": to}), max_size=2)
     state = st.fixed_dictionaries({"do": inner, "transitions": transitions})
     states = st.fixed_dictionaries({"one": state, "two": state})
-    return st.fixed_dictionaries({"machine": st.sampled_from("mk"), "states": states}, optional={"any": transitions})
+    return st.fixed_dictionaries(
+        {"machine": st.sampled_from("mk"), "states": states},
+        optional={"any": transitions, "on_return": st.just("restart")},
+    )
 
 
 _LISTS = st.lists(st.sampled_from(ACTIONS), min_size=1, unique=True)
 _LEAVES = st.one_of(
     st.fixed_dictionaries(
-        {"utility": st.just("all") | _LISTS}, optional={"inertia": st.just(0.5), "select": st.just("weighted")}
+        {"utility": st.just("all") | _LISTS},
+        optional={"inertia": st.sampled_from([0.5, "n - 1"]), "select": st.just("weighted"), "top": st.just("n")},
     ),
     st.sampled_from(ACTIONS),
     st.just({"plan": PLANNED, "goals": [{"reach": "n >= 3 and p"}, {"reach": "n < 1"}], "max_steps": 4}),

@@ -191,6 +191,15 @@ CASES = [
         None,
     ),
     ("unused_set", "inputs: {x: {range: [0, 1], sets: [a, b]}}\noutputs: {o: x is a‹| or x is b›}", None),
+    ("unused_function", X + "functions: {f: {value: x}}\noutputs: {o: ‹x|f()›}", None),
+    ("unused_parameter", X + "functions: {f: {parameters: [p], value: ‹x|p›}}\noutputs: {o: f(x)}", None),
+    (
+        "unused_set",
+        "inputs: {x: &x {range: [0, 1], sets: [a, b]}, y: *x}\n"
+        "functions: {f: {parameters: [p], value: p is a or p is b}}\n"
+        "outputs: {o: 'f(x) + ‹(y is a)|f(y)›'}",
+        None,
+    ),
     ("unused_curve", X + "curves: {c: {formula: linear}}\noutputs: {o: ‹x|c(x)›}", None),
     (
         "unused_network",

@@ -24,7 +24,8 @@ events:
     fields: {depth: {range: [0, 1]}}
     do: [{if: event.at_me, set: {alarm: event.depth, source.grudge: source.prey.grudge + event.depth}}]
 curves: {urge: logistic}
-values: {nerve: stamina / 100 + random() / 10}
+functions: {share: {parameters: [amount], value: amount / 100}}
+values: {nerve: share(stamina) + random() / 10}
 fuzzy: {judging: {outputs: {stance: {values: [bold, shy]}}, rules: [if health is weak then stance is shy]}}
 actions:
   flee: {when: health < 20, priority: 1, outputs: {goal: home}}

@@ -1,5 +1,7 @@
 """Scores actions."""
 
+from collections.abc import Sequence
+
 from impel.compiler.compiled import Kind, Role, ScoredAction, ScoredConsideration, Spans
 from impel.compiler.deciders.effects import lower_effects
 from impel.compiler.expressions.curves import drawn_extent, find_curve, response
@@ -11,7 +13,6 @@ from impel.compiler.symbols.terms import Term, number
 from impel.ir.graph import UNIT, Graph, Node
 from impel.ir.program import AGENT, Op
 from impel.schema.actions import Action, Consideration
-from impel.schema.base import ends_of
 from impel.schema.curves import FormulaCurve
 from impel.syntax.expressions.ast import Name
 from impel.syntax.expressions.parser import parse_expression
@@ -107,11 +108,16 @@ class ActionLowering:
 
     def _consideration(self, name: str, consideration: Consideration, path: Path) -> ScoredConsideration:
         context, graph = self.context, self.context.graph
-        value = scaled = graph.constant(0.0)
-        ends, curve = UNIT, None
+        value = graph.constant(0.0)
+        ends: tuple[float, float] | None = UNIT
+        curve = None
         if term := self.expression(consideration.input, (*path, "input"), Kind.NUMBER, role="considered"):
-            value, ends = term.node, self._range(consideration, term, path)
-            scaled = graph.rescale(value, *ends)
+            value = term.node
+        match consideration.range or (self._declared_range(consideration, term, path) if term else UNIT):
+            case float(zero_at), float(one_at):
+                scaled = graph.rescale(value, *(ends := (zero_at, one_at)))
+            case written:
+                ends, scaled = None, self._scaled_between(value, written, (*path, "range"))
         score = scaled
         if consideration.curve is not None and (curve := find_curve(context, consideration.curve, (*path, "curve"))):
             first, last = UNIT if isinstance(curve, FormulaCurve) else drawn_extent(curve)
@@ -127,9 +133,21 @@ class ActionLowering:
         read, unit, scored = [graph.result(node, self.domain) for node in (value, scaled, score)]
         return ScoredConsideration(name, read, unit, scored, path, ends, curve, consideration.invert)
 
-    def _range(self, consideration: Consideration, term: Term, path: Path) -> tuple[float, float]:
-        if ends := ends_of(consideration.range):
-            return ends
+    def _scaled_between(self, value: Node, ends: Sequence[float | str], path: Path) -> Node:
+        """Where the ends turn out equal, the last that is an expression counts as a hair greater."""
+        graph = self.context.graph
+        zero_at, one_at = (
+            self._optional(end, (*path, index)) if isinstance(end, str) else graph.constant(end)
+            for index, end in enumerate(ends)
+        )
+        share = graph.line(graph.divide(graph.subtract(value, zero_at), graph.subtract(one_at, zero_at)), within=UNIT)
+        # For a rising range, a division by 0 gives just that.
+        if isinstance(ends[1], str):
+            return share
+        is_empty = graph.apply(Op.EQUAL, zero_at, one_at)
+        return graph.where(is_empty, graph.apply(Op.LESS_OR_EQUAL, value, one_at), share)
+
+    def _declared_range(self, consideration: Consideration, term: Term, path: Path) -> tuple[float, float]:
         tree = parse_expression(consideration.input, self.context.limits)
         symbol = self.context.symbols.get(tree.text) if isinstance(tree, Name) else None
         if symbol and symbol.range:

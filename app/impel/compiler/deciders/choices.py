@@ -32,6 +32,8 @@ class Options:
         self.graph = context.graph
         self.actions = actions
         self.layer = layer
+        # Where the layer decides, rather than repeats its last result.
+        self.due = context.graph.constant(1.0)
         self.nothing = Choice(*map(context.graph.constant, (-1.0, -1.0, 0.0)))
 
     def find(self, name: str, path: Path) -> int | None:

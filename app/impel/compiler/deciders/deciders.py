@@ -62,7 +62,7 @@ class DeciderLowering:
                 utility = UtilityLowering(options, decider, path)
                 choice = utility.choice()
                 pulls = (graph.result(pull, options.actions[each].domain) for each, pull in utility.pulls.items())
-                step = step._replace(actions=utility.listed, pulls=tuple(pulls))
+                step = step._replace(actions=utility.listed, pulls=tuple(pulls), draw=utility.draw)
             case Plan() | Lookahead():
                 search = SearchLowering(options, decider, path)
                 choice, has_plans = search.choice(mask), list(map(search.has_plan, search.goals))

@@ -56,7 +56,7 @@ class _Layer:
         self._keys = [f"score:{root.layer}", *(key for each in outputs.declared for key in self._keys_of(each))]
         self._kept = self._kept_slots(outputs) if root.every else {}
         self._held = graph.branch(graph.constant(1.0), self._may_hold()) if root.every else graph.constant(0.0)
-        self._due = graph.branch(graph.constant(1.0), graph.fails(self._held))
+        self._due = options.due = graph.branch(graph.constant(1.0), graph.fails(self._held))
 
         self.deciders = DeciderLowering(options, index)
         self._choice = choice = self.deciders.lower(root.decider, root.path, self._due, graph.constant(0.0))

@@ -42,7 +42,9 @@ class MachineLowering:
         outer, self._context.entry = self._context.entry, self._entry.where(self._is_new)
         self._state, self._moves = self._transition()
         self._context.entry = outer
-        after = graph.where(mask, self._state, before)
+        # With no state, it starts anew when it is next reached.
+        unreached = graph.where(options.due, graph.constant(NONE), before) if machine.on_return == "restart" else before
+        after = graph.where(mask, self._state, unreached)
         self._context.state.write(f"machine:{self._name}", after)
         self.notes = MachineNotes(Result(before, AGENT), Result(after, AGENT), self._taken)
 

@@ -1,10 +1,11 @@
 """The utility decider: the best option of the highest priority, or one drawn by score."""
 
+from impel.compiler.compiled import DrawNotes, Kind
 from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.state import chance
-from impel.ir.graph import Node
-from impel.ir.program import AGENT, Op
-from impel.schema.deciders import Utility
+from impel.ir.graph import UNIT, Node
+from impel.ir.program import AGENT, SATURATION, Op
+from impel.schema.deciders import MOST_TOP, Utility
 from impel.syntax.yaml.nodes import Path
 
 # Keeps a score that lies on the edge of `within` inside it, whichever way the product rounds.
@@ -19,7 +20,22 @@ class UtilityLowering:
         self._decider = decider
         self._path = path
         self.listed = options.find_all(decider.utility, (*path, "utility"))
+        self._inertia = self._setting("inertia", decider.inertia, (0.0, SATURATION))
+        self._within = self._setting("within", 1.0 if decider.within is None else decider.within, UNIT)
+        self._top = self._setting("top", decider.top or 0, (1.0, MOST_TOP))
         self.pulls = {position: self._pull(position) for position in self.listed}
+
+    def _setting(self, key: str, written: float | str, bounds: tuple[float, float]) -> Node:
+        """A number has been checked against its bounds, and an expression is clamped to them."""
+        if not isinstance(written, str):
+            return self._graph.constant(written)
+        term = self._options.expression(written, (*self._path, key), Kind.NUMBER)
+        return self._graph.line(term.node, within=bounds) if term else self._graph.constant(bounds[0])
+
+    @property
+    def draw(self) -> DrawNotes | None:
+        is_drawn = self._decider.select == "weighted"
+        return DrawNotes(*(self._graph.result(each, AGENT) for each in (self._top, self._within))) if is_drawn else None
 
     def choice(self) -> Choice:
         options = self._options
@@ -39,9 +55,11 @@ class UtilityLowering:
     def _pull(self, position: int) -> Node:
         """The score with which it competes."""
         graph, score = self._graph, self._options.actions[position].score.instruction
-        if not self._decider.inertia:
+        if (known := graph.known(self._inertia)) == 0:
             return score
-        return graph.where(self._running(position), graph.line(score, slope=1 + self._decider.inertia), score)
+        if known is not None:
+            return graph.where(self._running(position), graph.line(score, slope=1 + known), score)
+        return graph.where(self._running(position), graph.multiply(score, graph.line(self._inertia, y_shift=1)), score)
 
     def _competing(self, position: int) -> Node:
         # A committed action wins whatever happens here, so only where it is open matters.
@@ -62,15 +80,15 @@ class UtilityLowering:
         return best if self._decider.inertia else best._replace(score=highest)
 
     def _drawn(self, bucket: list[int]) -> Choice:
-        options, graph, decider = self._options, self._graph, self._decider
+        options, graph = self._options, self._graph
         actions = [options.actions[position] for position in bucket]
-        operands: list[Node] = []
+        operands = [self._top, graph.scale(graph.subtract(graph.constant(1.0), self._within), EDGE_SLACK)]
         for position, action in zip(bucket, actions, strict=True):
             luck = chance.draw(options.context, (*self._path, action.name), action.domain)
             luck = graph.where(self._running(position), graph.constant(_CERTAIN), luck)
             operands += [graph.spread(self._competing(position), action.domain), luck]
-        share = 0.0 if decider.within is None else (1 - decider.within) * EDGE_SLACK
-        numbers = (decider.top or 0, share, *(action.domain for action in actions))
+        most_top = MOST_TOP if (known := graph.known(self._top)) is None else known
+        numbers = (most_top, *(action.domain for action in actions))
         winner = graph.emit(Op.DRAW, AGENT, tuple(operands), numbers)
         count = graph.constant(len(bucket))
         option, member = graph.apply(Op.MODULO, winner, count), graph.apply(Op.FLOOR, graph.divide(winner, count))

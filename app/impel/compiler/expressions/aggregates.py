@@ -54,7 +54,7 @@ def _members(lowering: Lowering, tree: Call) -> tuple[Term | None, Term | None]:
     """Each member's value, and whether the filter keeps it."""
     name, first, groups = tree.function.text, tree.arguments[0], lowering.context.groups
     everyone = truth(lowering.graph.constant(1.0))
-    if name == "count" and isinstance(first, Name) and first.text in groups:
+    if name == "count" and isinstance(first, Name) and first.text in groups and first.text not in lowering.arguments:
         lowering.refer(first, ("targets", first.text))
         term = lowering.mention(everyone._replace(domain=groups[first.text]), first)
     elif name in ("sum", "mean"):

@@ -54,6 +54,9 @@ def lower_text(
 class ExpressionLowering(Lowering):
     """Lowers each kind of syntax."""
 
+    def for_text(self, text: str, path: Path) -> Lowering:
+        return ExpressionLowering(self.context, text, path)
+
     def lower(self, tree: Syntax, choices: tuple[EnumValue, ...] = ()) -> Term | None:
         match tree:
             case ast.Number(value=value):
@@ -103,9 +106,9 @@ class ExpressionLowering(Lowering):
             width = len(widest.nodes)
             pairs = zip((total.nodes * width)[:width], (term.nodes * width)[:width], strict=True)
             total = _like(widest, [self.graph.apply(_ARITHMETIC[operator], a, b) for a, b in pairs])
-            if operator in "/%" and not self.graph.known(term.node):
+            if operator in "/%" and not self.graph.known(term.node) and self.place[0] != "functions":
                 span = self.context.text_span(self.path, operand.start, operand.end)
-                self.context.divisions[self.path, operand.start] = Division(total.nodes[0], self.path, span)
+                self.context.divisions[self.place, self.offsets_of(operand)] = Division(total.nodes[0], self.path, span)
         return total
 
     def _peers(self, trees: tuple[Syntax, ...], choices: tuple[EnumValue, ...] = ()) -> list[Term | None]:
@@ -135,7 +138,7 @@ class ExpressionLowering(Lowering):
         return tree.text in self.context.enum_codes or tree.text not in self.context.symbols
 
     def _comparison(self, tree: Chain) -> Term:
-        outer, self.timers = self.timers, [*self.timers, *timing.timers_in(self.context, tree)]
+        outer, self.timers = self.timers, [*self.timers, *timing.timers_in(self, tree)]
         terms = self._peers(tree.operands)
         self.timers = outer
         results = []

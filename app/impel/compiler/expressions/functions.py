@@ -1,4 +1,4 @@
-"""The built-in functions, and calls of named curves."""
+"""The built-in functions, and calls of the brain's own curves and functions, which hide them."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from impel.compiler.compiled import Kind
-from impel.compiler.expressions import aggregates, steering, timing, vectors
+from impel.compiler.expressions import aggregates, own_functions, steering, timing, vectors
 from impel.compiler.expressions.curves import curve_at
 from impel.compiler.expressions.lowering import Lowering
 from impel.compiler.expressions.vectors import Vector
@@ -30,11 +30,15 @@ class _Function(NamedTuple):
 def call(lowering: Lowering, tree: Call) -> Term | None:
     context, name = lowering.context, tree.function.text
     function = _Function(("x",), _curve) if name in context.curves else _FUNCTIONS.get(name)
+    if name in context.functions:
+        if context.ordering.need(context.functions[name]) is None:
+            return lowering.mention(None, tree)
+        function = _Function(tuple(context.brain.functions[name].parameters), own_functions.call)
     if function is None:
         if not context.may_be_lost(name):
             # C# writes Mathf.Abs and Vector3.Distance.
             bare = name.rpartition(".")[2]
-            hint = _FOREIGN.get(bare.lower()) or did_you_mean(bare, [*context.curves, *_FUNCTIONS])
+            hint = _FOREIGN.get(bare.lower()) or did_you_mean(bare, [*context.curves, *context.functions, *_FUNCTIONS])
             if name in context.symbols and name not in _FOREIGN:
                 hint = f' {name} is a variable; to multiply it, write "*".'
             lowering.report(tree.function, f"There is no function or curve {quoted(name)}.{hint}")
@@ -45,7 +49,7 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     if given < fewest or (given > len(parameters) and not is_open):
         wanted = counted(fewest, "argument") + (" or more" if is_open else f" or {fewest + 1}" * function.optional)
         message = f"{name}({', '.join(parameters)}) takes {wanted}, not {given}."
-        lowering.report(tree, message + _ARITY_HINTS.get((name, given), ""))
+        lowering.report(tree, message + ("" if name in context.functions else _ARITY_HINTS.get((name, given), "")))
         return None
     if tree.where is not None and function.lower is not aggregates.aggregate:
         lowering.report(tree.where, f'"where" filters the members of a group, which {name}() does not go over.')
@@ -136,9 +140,10 @@ def _follow(lowering: Lowering, tree: Call) -> Term:
             lowering.report(tree.arguments[3 + at], f"{message} Go round a loop, or arrive() at each end in turn.")
     parts = [node for waypoint in waypoints for node in waypoint]
     is_per_agent = all(graph.domain(node) <= AGENT for node in (*position, look_ahead, *parts))
-    if not is_per_agent or lowering.path[0] in ("events", "scenarios"):
+    if not is_per_agent or lowering.place[0] in ("events", "scenarios", "functions"):
         return Term(Kind.VECTOR, steering.follow(graph, position, speed, look_ahead, waypoints, graph.constant(0.0))[0])
-    place, path = f"{'/'.join(map(str, _place(lowering)))}:{tree.start}", graph.fold(Op.HASH, parts)
+    place = ":".join(["/".join(map(str, _place(lowering))), *map(str, lowering.offsets_of(tree))])
+    path = graph.fold(Op.HASH, parts)
     is_same_path = graph.apply(Op.EQUAL, state.slot(f"path:{place}", "member"), path)
     last_progress = graph.where(is_same_path, state.slot(f"progress:{place}"), graph.constant(0.0))
     velocity, progress = steering.follow(graph, position, speed, look_ahead, waypoints, last_progress)
@@ -166,7 +171,7 @@ def _random(lowering: Lowering, timers: Iterable[Callable[[], Node]] = ()) -> Te
 
 def _place(lowering: Lowering) -> Path:
     """A value is the same place in its short form and its long one."""
-    return lowering.path[:2] if lowering.path[0] == "values" else lowering.path
+    return lowering.place[:2] if lowering.place[0] == "values" else lowering.place
 
 
 _STEERING_NUMBERS = ("speed", "slowing_distance", "turn", "look_ahead", "radius")

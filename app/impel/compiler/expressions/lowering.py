@@ -8,7 +8,7 @@ from impel.compiler.compiled import Kind
 from impel.compiler.membership.operators import Logic
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.symbols.context import Context
-from impel.compiler.symbols.terms import Term
+from impel.compiler.symbols.terms import Argument, Term
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.syntax.expressions import ast
@@ -36,6 +36,23 @@ class Lowering(ABC):
         self.timers: list[Callable[[], Node]] = []
         self.has_invalid_part = False
         self._scope_domains: dict[int, int] = {}
+        self._scope_depth = 0
+        # In a function's body: its arguments by parameter, and the call that is being lowered.
+        self.arguments: dict[str, Argument] = {}
+        self.caller: tuple[Lowering, ast.Call] | None = None
+
+    @property
+    def place(self) -> Path:
+        """Where the outermost expression is written."""
+        return self.caller[0].place if self.caller else self.path
+
+    def offsets_of(self, tree: Syntax) -> tuple[int, ...]:
+        """What tells a part from all others of that expression: where each call round it starts, and where it does."""
+        return (*(self.caller[0].offsets_of(self.caller[1]) if self.caller else ()), tree.start)
+
+    @abstractmethod
+    def for_text(self, text: str, path: Path) -> "Lowering":
+        """One for another expression."""
 
     @abstractmethod
     def lower(self, tree: Syntax, choices: tuple[EnumValue, ...] = ()) -> Term | None:
@@ -43,7 +60,12 @@ class Lowering(ABC):
 
     def report(self, at: Syntax, message: str) -> None:
         self.has_invalid_part = True
-        self.context.problems.append(self.context.text_span(self.path, at.start, at.end).problem(message))
+        if self.caller:
+            # The body has been checked by itself, so the fault lies with what it was given.
+            outer, call = self.caller
+            outer.report(call, f"In {call.function.text}(): {message}")
+        else:
+            self.context.problems.append(self.context.text_span(self.path, at.start, at.end).problem(message))
 
     def refer(self, at: Syntax, target: Path) -> None:
         self.context.refer(Place(self.path, at.start, at.end), target)
@@ -62,6 +84,7 @@ class Lowering(ABC):
         outer = self.mentions, self.draw_domain
         reported, draws = len(self.context.problems), self.draw_count
         self.mentions, self.draw_domain = {}, self._scope_domains.get(id(tree), domain)
+        self._scope_depth += 1
         lowered = lower()
         groups = list(self.mentions)
         if self.draw_count > draws and self.draw_domain == AGENT and groups:
@@ -69,6 +92,7 @@ class Lowering(ABC):
             self._scope_domains[id(tree)] = self.draw_domain = groups[0]
             self.draw_count = draws
             lowered = lower()
+        self._scope_depth -= 1
         if len(groups) > 1:
             first, second = map(self.context.group_name, groups[:2])
             message = f"This mentions both {first} and {second}, but an expression can follow one group only."
@@ -77,6 +101,11 @@ class Lowering(ABC):
         return lowered, None if len(groups) > 1 else max(groups, default=domain)
 
     def mention(self, term: Term | None, at: Syntax) -> Term | None:
+        parameter = at.text.partition(".")[0] if isinstance(at, Name) else ""
+        if term and self._scope_depth and self.arguments.get(parameter, Argument()).varies:
+            cause = f"{parameter} is given a value for each member, so it cannot stand where members are gone over."
+            self.report(at, f"{cause} Go over them outside the function.")
+            return None
         if term is None:
             self.has_invalid_part = True
         elif term.domain != AGENT:

@@ -34,7 +34,7 @@ def is_declared_enum(context: Context, tree: Syntax) -> bool:
 
 def read(lowering: Lowering, name: Name, choices: tuple[EnumValue, ...]) -> Term | None:
     context, text = lowering.context, name.text
-    if text in choices or is_enum_value(context, name):
+    if (text in choices and text not in lowering.arguments) or is_enum_value(context, name):
         return _bare_value(lowering, name, choices)
     if symbol := context.symbols.get(text):
         lowering.refer(name, symbol.path)
@@ -86,6 +86,8 @@ def unknown_name(context: Context, text: str, choices: tuple[str, ...] = ()) -> 
         return f'{group} is a target group. Write {example}"count({group})".'
     if text in context.curves:
         return f'{text} is a curve. Call it, as in "{text}(x)".'
+    if text in context.functions:
+        return f'{text} is a function. Call it, as in "{text}({", ".join(context.brain.functions[text].parameters)})".'
     if choices:
         return f"{quoted(text)} is not a value of this enum.{suggest_or_list(text.rpartition('.')[2], choices)}"
     is_affordable = len(context.problems) * len(context.symbols) < _HINT_BUDGET

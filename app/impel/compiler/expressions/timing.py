@@ -53,10 +53,13 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     return if_never and _elapsed(context, graph.where(has_started, _since(context, started), if_never.node))
 
 
-def timers_in(context: Context, comparison: Syntax) -> Iterator[Callable[[], Node]]:
+def timers_in(lowering: Lowering, comparison: Syntax) -> Iterator[Callable[[], Node]]:
     """For each timer that a comparison is written with, a key to draw from that lasts until the timer restarts."""
+    context = lowering.context
     for part, _ in walk(comparison):
         match part:
+            case Name(text=name) if name in lowering.arguments:
+                yield from lowering.arguments[name].timers
             case Name(text="time_in_state" as name) if context.entry and name not in context.symbols:
                 yield context.entry.draw
             case Call(function=Name(text="time_since"), arguments=(Name(text=action), *_)) if (

@@ -1,7 +1,7 @@
 """What the parts of one compilation share."""
 
 from collections import abc
-from collections.abc import Callable, Collection, Iterable, MutableMapping
+from collections.abc import Callable, Collection, Hashable, Iterable, MutableMapping
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,7 +10,7 @@ from impel.compiler.membership.shapes import Shape
 from impel.compiler.references import EnumValue, Place, References
 from impel.compiler.state_table import StateTable
 from impel.compiler.symbols.ordering import Deferred, Ordering
-from impel.compiler.symbols.terms import Symbol, Term
+from impel.compiler.symbols.terms import Body, Symbol, Term
 from impel.errors import Problem
 from impel.ir.graph import Graph, Node
 from impel.ir.program import FIRST_GROUP, Result
@@ -27,6 +27,7 @@ _NOUNS = {
     "memory": "a memory",
     "targets": "a target group",
     "curves": "a curve",
+    "functions": "a function",
     "values": "a value",
 }
 _OUTPUT_NOUNS = {"fuzzy": "a fuzzy output", "networks": "a network's output"}
@@ -56,7 +57,10 @@ class Context:
         self.groups = {name: FIRST_GROUP + index for index, name in enumerate(brain.targets)}
         self.action_positions = {name: position for position, name in enumerate(brain.actions)}
         self.layers = tuple(brain.layers) or ("",)
-        self.symbols: MutableMapping[str, Symbol] = {}
+        # The brain's own, and those that the expression in hand can read.
+        self.own_symbols: dict[str, Symbol] = {}
+        self.symbols: MutableMapping[str, Symbol] = self.own_symbols
+        self.functions: dict[str, Deferred[Body]] = {}
         self.curves: dict[str, Curve | None] = {}
         self.sites: dict[Path, Site] = {}
         self.enum_codes: dict[str, int] = {}
@@ -64,7 +68,7 @@ class Context:
         self.enum_values: dict[str, list[EnumValue]] = {}
         self.references = References()
         self.curve_arguments: dict[Place, Result] = {}
-        self.divisions: dict[tuple[Path, int], Division] = {}
+        self.divisions: dict[Hashable, Division] = {}
         self.shapes: dict[Path, dict[str, Shape | None]] = {}
         self.state = StateTable(self.graph)
         # While a machine's conditions are lowered: the entry into its state.
@@ -158,6 +162,10 @@ class Context:
         return values
 
     def refer(self, place: Place, target: Path) -> None:
+        earlier = self.references.targets.get(place, target)
+        # In a function's body, one name can stand for something else at each call.
+        if earlier != target and place.path[0] == "functions":
+            self.references.ties.add((earlier, target))
         self.references.targets[place] = target
 
     def site(self, role: Role, name: str, path: Path, term: Term, owner: str = "") -> Term:

@@ -9,6 +9,7 @@ from impel.compiler.references import EnumValue
 from impel.compiler.symbols.ordering import Deferred
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
+from impel.syntax.expressions.ast import Syntax
 from impel.syntax.yaml.nodes import Path
 
 
@@ -52,3 +53,20 @@ class Symbol:
     domain_of_sets: Callable[[], int] | None = None
     # Where each of its sets, or each value of its enum, is declared.
     term_paths: dict[str, Path] = field(default_factory=dict)
+
+
+class Body(NamedTuple):
+    """A function's expression. Its depth and its size count those of the functions that it calls."""
+
+    tree: Syntax
+    depth: int
+    size: int
+
+
+class Argument(NamedTuple):
+    """What a function's body knows of a parameter, besides its symbol."""
+
+    # Whether it has a value for each member of a group.
+    varies: bool = False
+    # The keys of the timers that it is written with.
+    timers: tuple[Callable[[], Node], ...] = ()

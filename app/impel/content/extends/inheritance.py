@@ -12,6 +12,7 @@ _SECTIONS = (
     "memory",
     "events",
     "curves",
+    "functions",
     "values",
     "fuzzy",
     "networks",

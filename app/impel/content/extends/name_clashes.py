@@ -19,7 +19,7 @@ from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, Scalar, Seque
 from impel.wording import normalised, quoted
 
 # The sections whose definitions replace each other whole, and are read by name.
-_NOUNS = {"values": "value", "curves": "curve", "fuzzy": "rule set", "networks": "network"}
+_NOUNS = {"values": "value", "curves": "curve", "functions": "function", "fuzzy": "rule set", "networks": "network"}
 # A section and a name in it, then for a part of a definition that is replaced whole, the way to that.
 _Key: TypeAlias = Path
 _PARTS = {"sets": "sets for", "do": "a handler for"}

@@ -174,7 +174,7 @@ def _prepared(static_graph: StaticGraph) -> tuple[Replayer, dict[str, _Plotted]]
     for path, node in diagram.nodes.items():
         site = compiled.sites.get(path)
         if scored := diagram.considerations.get(path):
-            results = [scored.value]
+            results = [scored.plotted]
         elif node["kind"] == "curve":
             results = [diagram.curve_argument(use) for use in diagram.curve_uses.get(path, ())]
         else:

@@ -33,6 +33,8 @@ def label_of(path: Path) -> str:
             return str(name)
         case ("networks", name, "inputs" | "outputs" as part, int(index)):
             return f"{str(part)[:-1]} {index + 1} of {name}"
+        case ("functions", name, *_):
+            return f"the function {name}"
         case ("networks", name, *_):
             return f"the network {name}"
         case ("targets", group, *variable):

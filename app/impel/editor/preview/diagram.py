@@ -12,6 +12,7 @@ from impel.content.extends.inheritance import merges
 from impel.editor.preview import plots
 from impel.editor.schemas.common import TextRange
 from impel.editor.schemas.previews import GraphNode, NodeKind, Plot
+from impel.ir.graph import UNIT
 from impel.ir.program import FIRST_GROUP, Result
 from impel.runtime.brain import Blueprint
 from impel.runtime.requests.fields import path_text
@@ -120,6 +121,7 @@ class Diagram:
         yield from ((("events", name), "event", name) for name in definition.events)
         yield from ((("memory", name), "memory", name) for name in definition.memory)
         yield from ((("curves", name), "curve", name) for name in definition.curves)
+        yield from ((("functions", name), "function", name) for name in definition.functions)
         yield from ((("values", name), "value", name) for name in definition.values)
         for name, rule_set in definition.fuzzy.items():
             yield ("fuzzy", name), "rule_set", name
@@ -177,7 +179,7 @@ class Diagram:
     def plot_of(self, path: Path, samples: int) -> plots.Keyed | None:
         compiled = self._blueprint.compiled
         if scored := self.considerations.get(path):
-            return plots.consideration_plot(scored.curve, scored.range, scored.invert, samples)
+            return plots.consideration_plot(scored.curve, scored.range or UNIT, scored.invert, samples)
         if path[0] == "curves":
             return plots.curve_plot(compiled.curves[str(path[1])], samples)
         shapes = tuple((name, shape) for name, shape in compiled.shapes.get(path, {}).items() if shape)
@@ -215,6 +217,9 @@ class Diagram:
             is_enum_value = len(target) > 2 and target[-2] == "values"
             is_effect = place.path[0] == "actions" and place.path[2] == "effects"
             if not source or not reader or is_enum_value or is_effect or reader in (source, source[:2]):
+                continue
+            # It may be a parameter's set, and so another variable's at each call.
+            if reader[0] == "functions" and target[-2] == "sets":
                 continue
             if reader[0] == "events" and source[0] == "memory":
                 # A handler mostly reads what it writes, and a wire each way would only clutter.

@@ -178,7 +178,7 @@ class GraphEvaluation:
         node["is_lit"] = path in self._lit
         node["value"] = value = self._reading(site) if site else None
         if kind == "consideration":
-            x = self._number(static_graph.diagram.considerations[path].value)
+            x = self._number(static_graph.diagram.considerations[path].plotted)
             node["point"] = [x, value] if isinstance(value, float) and x is not None else None
         elif kind == "action":
             action = static_graph.actions[path]

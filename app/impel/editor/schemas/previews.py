@@ -15,6 +15,7 @@ NodeKind: TypeAlias = Literal[
     "group",
     "value",
     "curve",
+    "function",
     "rule_set",
     "fuzzy_output",
     "network",

@@ -18,7 +18,18 @@ from impel.wording import normalised
 _WORD = r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*"
 _NAME = re.compile(rf"(?<!\w){_WORD}(?:\.{_WORD})*")
 _PROSE = ("description", "map", "colour")
-_BRAIN_SECTIONS = ("inputs", "targets", "memory", "events", "curves", "values", "fuzzy", "networks", "actions")
+_BRAIN_SECTIONS = (
+    "inputs",
+    "targets",
+    "memory",
+    "events",
+    "curves",
+    "functions",
+    "values",
+    "fuzzy",
+    "networks",
+    "actions",
+)
 _WORLD_SECTIONS = ("quantities", "curves", "values", "objects", "agents", "spawners", "metrics")
 
 
@@ -117,6 +128,7 @@ def _defines_in_brain(path: Path) -> bool:
             | ("actions", _, "consider", str())
             | ("fuzzy" | "networks", _, "outputs", _)
             | ("events", _, "fields", _)
+            | ("functions", _, "parameters", int())
             | ("decide" | "layers", *_, "states", _)
             | ("decide" | "layers", *_, "machine")
             | (*_, "sets", _)

@@ -29,6 +29,7 @@ def explanation_results(compiled: CompiledBrain) -> list[Result]:
         results += [action.gate, action.aborts, *(result for each in action.considerations for result in each.results)]
     results += [result for fallback in compiled.fallbacks for result in (fallback.has_fired, fallback.has_area)]
     for step in compiled.deciders:
+        results += step.draw or ()
         if step.machine:
             results += [step.machine.before, step.machine.after, *step.machine.taken.values()]
         for goal in step.goals:

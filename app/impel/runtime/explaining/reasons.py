@@ -1,6 +1,6 @@
 """Why each option won or lost, in a few words."""
 
-from impel.compiler.compiled import CompiledBrain, DeciderStep
+from impel.compiler.compiled import CompiledBrain, DeciderStep, DrawNotes
 from impel.compiler.deciders.utility import EDGE_SLACK
 from impel.runtime.explaining.trace import Option, Trace, choice_results
 from impel.schema.deciders import Utility
@@ -60,14 +60,14 @@ class OptionReasons:
         if option.action.priority < winner.action.priority:
             return f"{winner.action.name} has a higher priority"
         if isinstance(step.definition, Utility):
-            if step.definition.select == "weighted":
-                return self._undrawn(option, winner, step, step.definition)
+            if step.draw:
+                return self._undrawn(option, winner, step, step.draw)
             pull = step.pulls[[self._compiled.actions[each].name for each in step.actions].index(winner.action.name)]
             if winner.score <= option.score and self._trace.number(pull, winner.member) != winner.score:
                 return f"{winner} is running, and inertia keeps it ahead"
         return "it ties, and the first wins" if option.score == winner.score else f"{winner} scores higher"
 
-    def _undrawn(self, option: Option, winner: Option, step: DeciderStep, decider: Utility) -> str:
+    def _undrawn(self, option: Option, winner: Option, step: DeciderStep, draw: DrawNotes) -> str:
         compiled, trace = self._compiled, self._trace
         if step.path not in self._pools:
             pulls = {
@@ -79,10 +79,11 @@ class OptionReasons:
             ranked = sorted(pulls, key=pulls.__getitem__, reverse=True)
             self._pools[step.path] = {pair: (rank, pulls[pair], pulls[ranked[0]]) for rank, pair in enumerate(ranked)}
         rank, own, best = self._pools[step.path].get((option.action.name, option.member), (0, 0.0, 0.0))
-        if decider.within is not None and own < best * (1 - decider.within) * EDGE_SLACK:
-            return f"it is not within {decider.within:.0%} of the best, so it was not in the draw"
-        if decider.top and rank >= decider.top:
-            return f"it is not among the best {decider.top}, so it was not in the draw"
+        top, within = int(trace.number(draw.top)), trace.number(draw.within)
+        if own < best * ((1 - within) * EDGE_SLACK):
+            return f"it is not within {within:.0%} of the best, so it was not in the draw"
+        if top and rank >= top:
+            return f"it is not among the best {top}, so it was not in the draw"
         if not trace.holds(choice_results(compiled, compiled.layers[step.layer])[-1]):
             return f"{winner} is running, so there was no new draw"
         return f"the draw went to {winner}"

@@ -105,9 +105,8 @@ class _Catalogue:
             case Memory(half_life=float(seconds)):
                 yield tunable((*path, "half_life"), seconds, (seconds / 4, seconds * 4))
             case Utility():
-                yield tunable((*path, "inertia"), part.inertia, UNIT)
-                if part.within is not None:
-                    yield tunable((*path, "within"), part.within, UNIT)
+                settings = {"inertia": part.inertia, "within": part.within}
+                yield from (tunable((*path, key), each, UNIT) for key, each in settings.items() if type(each) is float)
             case Transition(to=dict(weights)):
                 yield from (tunable((*path, "to", name), each, around(each)) for name, each in weights.items())
             case RuleSet():
@@ -117,10 +116,11 @@ class _Catalogue:
 
     def _in_consideration(self, part: Consideration, path: Path) -> Iterator[Tunable]:
         brain = self._blueprint.definition
-        if part.range:
-            low, high = sorted(part.range)
-            reach = self._ranges.get(part.input.strip(), (low - (high - low) / 2, high + (high - low) / 2))
-            yield from in_order([tunable((*path, "range", i), each, reach) for i, each in enumerate(part.range)])
+        if ends := {index: each for index, each in enumerate(part.range or ()) if not isinstance(each, str)}:
+            low, high = min(ends.values()), max(ends.values())
+            usual = (low - (high - low) / 2, high + (high - low) / 2) if low < high else around(low)
+            reach = self._ranges.get(part.input.strip(), usual)
+            yield from in_order([tunable((*path, "range", index), each, reach) for index, each in ends.items()])
         if part.curve is not None and not (isinstance(part.curve, str) and part.curve in brain.curves):
             yield from in_curve(part.curve, (*path, "curve"))
         if part.weight is None and brain.actions[str(path[1])].combine in ("mean", "sum"):

@@ -20,8 +20,9 @@ namespace Impel.Engine
         // A step's first result is the goal's truth, or the worth to maximise. A move's own start with the others.
         public const int GoalResult = 0;
         public const int AvailableResult = 0, CostResult = 1, FirstChangeResult = 2;
-        // A Draw's numbers.
-        public const int DrawTop = 0, DrawShare = 1, DrawFirstDomain = 2;
+        // A Draw's operands, of which a score and a chance follow for each option, and its numbers.
+        public const int TopOperand = 0, ShareOperand = 1, FirstScoreOperand = 2;
+        public const int DrawMostTop = 0, DrawFirstDomain = 1;
 
         [MethodImpl(Inlined)]
         public static T* Items<T>(Span* span) where T : unmanaged => (T*)((byte*)span + span->Offset);
@@ -78,5 +79,8 @@ namespace Impel.Engine
         public static int* ChangesOf(SearchHeader* search) => Items<int>(&search->Changes);
 
         public static int* UsedGroupsOf(SearchHeader* search) => Items<int>(&search->UsedGroups);
+
+        [MethodImpl(Inlined)]
+        public static uint OptionCount(Line* draw) => draw->NumberCount - DrawFirstDomain;
     }
 }

@@ -32,6 +32,8 @@ Code: TypeAlias = Literal[
     "unused_output",
     "unused_set",
     "unused_curve",
+    "unused_function",
+    "unused_parameter",
     "unused_network",
 ]
 

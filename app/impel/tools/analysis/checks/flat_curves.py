@@ -53,9 +53,8 @@ def _flat_considerations(survey: Survey) -> Iterator[tuple[Finding, Result, list
         if _varies(survey.rows(consideration.scaled)):
             cause = "Its curve is flat, or wholly clamped, there."
         else:
-            low, high = consideration.range
-            cause = f"Its input ran from {values.min():.4g} to {values.max():.4g},"
-            cause += f" outside its range of {low:g} to {high:g}."
+            ends = " of {:g} to {:g}".format(*consideration.range) if consideration.range else ""
+            cause = f"Its input ran from {values.min():.4g} to {values.max():.4g}, outside its range{ends}."
         message = f"This consideration scored {scores[0]:.3g} in all {survey.tries:,} tries. {cause}"
         node, score = consideration.score.instruction, float(scores[0])
         changes = [Need(node, score + 2 * _LEVEL, HUGE), Need(node, -HUGE, score - 2 * _LEVEL)]

@@ -53,6 +53,8 @@ class _Expressions:
 
     def __init__(self, blueprint: Blueprint) -> None:
         self._blueprint, self._targets = blueprint, blueprint.compiled.references.targets
+        self._own = blueprint.definition.functions
+        self._drawing = {*_DRAWING, *(self._own if blueprint.compiled.state.is_random else ())}
         self._numbers: dict[Hashable, int] = {}
         self._values: dict[Path, int] = {}
         # The numbers of the parts that are made of literals alone.
@@ -101,10 +103,10 @@ class _Expressions:
         match tree:
             case Name(text=text):
                 number = self._named(text, self._targets.get(Place(path, tree.start, tree.end), ()))
-            case Call(function=function) if function.text in _DRAWING:
+            case Call(function=function) if function.text in self._drawing:
                 number = self._number((path, tree.start))
             case Call(function=function):
-                is_unordered = function.text in ("min", "max", "distance", "dot")
+                is_unordered = function.text in ("min", "max", "distance", "dot") and function.text not in self._own
                 number = self._number((function.text, tree.where is None, *(sorted(parts) if is_unordered else parts)))
             case Chain(operators=operators):
                 is_unordered = len(set(operators)) == 1 and operators[0] in ("+", "*", "and", "or")
@@ -128,7 +130,7 @@ class _Expressions:
 
     def _opposed(self, tree: Syntax, numbers: dict[int, int]) -> Iterator[tuple[Syntax, Syntax]]:
         pairs: list[tuple[Syntax, Syntax]] = []
-        if isinstance(tree, Call) and len(given := tree.arguments) > 1:
+        if isinstance(tree, Call) and len(given := tree.arguments) > 1 and tree.function.text not in self._own:
             pairs = [(given[a], given[b]) for a, b in _OPPOSED.get(tree.function.text, ())]
             pairs += [(given[0], given[1])] if tree.function.text in ("min", "max") and len(given) == 2 else []
         elif isinstance(tree, Chain) and tree.operators[0] in _COMPARISONS:

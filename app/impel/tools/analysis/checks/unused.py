@@ -51,6 +51,7 @@ def _used(blueprint: Blueprint) -> set[Path]:
         term[:-2] for term, rules in references.conclusions.items() for rule in rules if rule[2] == "rules"
     )
     used = {target for target, count in mentions.items() if count > 0}
+    used |= {each for tie in references.ties for each in tie if each[-2] == "sets"}
     return used | {target[:2] for target in used if target[0] == "networks"}
 
 
@@ -74,6 +75,10 @@ def _definitions(blueprint: Blueprint, used: set[Path]) -> Iterator[tuple[Code, 
                 yield "unused_set", site.path, f'{verb} "{owner.name} is {site.name}".'
     for name in brain.networks:
         yield "unused_network", ("networks", name), f"Nothing reads an output of the network {name}."
+    for name, function in brain.functions.items():
+        yield "unused_function", ("functions", name), f"Nothing calls {name}."
+        for index, parameter in enumerate(function.parameters):
+            yield "unused_parameter", ("functions", name, "parameters", index), f"{name} never reads {parameter}."
     for name in brain.curves:
         yield "unused_curve", ("curves", name), f"Nothing uses the curve {name}."
 

@@ -30,18 +30,21 @@ namespace Impel.Engine
             int* starts = frame->Domains[(int)NumbersOf(frame->Routine, line)[DrawFirstDomain + option]].Starts;
             return new OptionRows
             {
-                Scores = ListedOperand(frame, line, 2 * option) + starts[agent],
-                Chances = ListedOperand(frame, line, 2 * option + 1) + starts[agent],
+                Scores = ListedOperand(frame, line, FirstScoreOperand + 2 * option) + starts[agent],
+                Chances = ListedOperand(frame, line, FirstScoreOperand + 2 * option + 1) + starts[agent],
                 Count = starts[agent + 1] - starts[agent],
             };
         }
 
+        static long MostTop(RoutineHeader* routine, Line* line) =>
+            More(ToInteger(NumbersOf(routine, line)[DrawMostTop]), 0);
+
         /// <summary>The heap has room for the top scores, of which it gives the least first.</summary>
         static Shortlist ShortlistOf(Frame* frame, Line* line, int agent, Heap best)
         {
-            int top = ToInteger(NumbersOf(frame->Routine, line)[DrawTop]);
+            long top = Fewer(ToInteger(ListedOperand(frame, line, TopOperand)[agent]), MostTop(frame->Routine, line));
             Shortlist listed = default;
-            for (uint option = 0; option < line->B / 2; option++)
+            for (uint option = 0; option < OptionCount(line); option++)
             {
                 OptionRows rows = RowsOf(frame, line, option, agent);
                 for (int row = 0; row < rows.Count; row++)
@@ -62,9 +65,9 @@ namespace Impel.Engine
         static double WinnerFor(Frame* frame, Line* line, int agent, Heap best)
         {
             Shortlist listed = ShortlistOf(frame, line, agent, best);
-            double least = Greater(listed.Highest * NumbersOf(frame->Routine, line)[DrawShare], listed.Cut);
+            double least = Greater(listed.Highest * ListedOperand(frame, line, ShareOperand)[agent], listed.Cut);
             double winner = -1, soonest = Unbounded;
-            uint options = line->B / 2;
+            uint options = OptionCount(line);
             for (uint option = 0; option < options; option++)
             {
                 OptionRows rows = RowsOf(frame, line, option, agent);
@@ -82,8 +85,8 @@ namespace Impel.Engine
 
         static Heap TakeBest(Arena* scratch, RoutineHeader* routine, Line* line, int rows)
         {
-            long top = More(ToInteger(NumbersOf(routine, line)[DrawTop]), 0);
-            return new Heap { Entries = scratch->Take<HeapEntry>(Fewer(top, (long)(line->B / 2) * rows)) };
+            long room = Fewer(MostTop(routine, line), (long)OptionCount(line) * rows);
+            return new Heap { Entries = scratch->Take<HeapEntry>(room) };
         }
 
         public static ulong DrawScratchSize(RoutineHeader* routine, Line* line, int rows)

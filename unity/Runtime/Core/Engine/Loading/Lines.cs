@@ -30,7 +30,8 @@ namespace Impel.Engine
 
         static bool IsSoundDraw(RoutineHeader* routine, Line* line)
         {
-            if (line->NumberCount != DrawFirstDomain + line->B / 2) return false;
+            if (line->NumberCount < DrawFirstDomain || line->B != FirstScoreOperand + 2 * (long)OptionCount(line))
+                return false;
             for (uint at = DrawFirstDomain; at < line->NumberCount; at++)
             {
                 if (!HasRowsForAgents(routine, NumbersOf(routine, line)[at])) return false;

@@ -150,6 +150,9 @@ def _definitions(blueprint: Blueprint) -> _Found:
         yield ("events", text), Name("event", text), handler
         yield from _section(("events", text, "fields"), handler.fields, "field", Name("event", text))
     yield from _section(("curves",), brain.curves, "curve")
+    for path, function, definition in _section(("functions",), brain.functions, "function"):
+        yield path, function, definition
+        yield from _section((*path, "parameters"), brain.functions[function.text].parameters, "parameter", function)
     yield from _section(("values",), brain.values, "value")
     for text, rule_set in brain.fuzzy.items():
         yield ("fuzzy", text), Name("rule set", text), rule_set
