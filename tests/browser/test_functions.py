@@ -40,6 +40,13 @@ def test_a_function_is_added_called_and_renamed(designer, studio):
 
 
 @pytest.mark.slow
+def test_a_new_parameter_hides_nothing(designer, studio):
+    studio.write("sentry", SENTRY + "values: {x: 2}\nfunctions: {twice: {value: 2 * x}}\n")
+    designer.open("sentry/functions/twice").click("Add parameter")
+    assert saved(designer, studio)["functions"]["twice"]["parameters"] == ["x_2"]
+
+
+@pytest.mark.slow
 def test_a_range_and_a_setting_become_expressions_and_numbers_again(designer, studio):
     studio.write("sentry", SENTRY)
     designer.open("sentry/actions/shoot/consider/near").click("Write input range as an expression")

@@ -1,168 +1,97 @@
-"""A brain's own functions."""
+import math
 
 import pytest
 
-from impel import ContentError
-from impel.limits import Limits
-from tests.brains import brain_from
-
-FALLOFF = {"parameters": ["gap", "reach"], "value": "clamp(1 - gap / reach, 0, 1)"}
-DECLARED = {
-    "inputs": {
-        "x": {"range": [0, 10], "default": 2, "sets": {"low": {"ramp": [10, 0]}}},
-        "y": {"range": [0, 10], "default": 3, "sets": {"low": {"ramp": [4, 0]}}},
-        "here": {"type": "vector", "default": [3, 4]},
-        "sky": {"values": ["dry", "wet"], "default": "dry"},
-    },
-    "targets": {"foe": {"gap": {}}},
-}
-FOES = {"foe": [{"id": "a", "gap": 1}, {"id": "b", "gap": 3}]}
-
-
-def of(value, *parameters):
-    return {"parameters": list(parameters), "value": value}
-
-
-def result(expression, **functions):
-    brain = brain_from(DECLARED | {"functions": functions, "outputs": {"it": expression}})
-    return brain.decide(targets=FOES, seed=1).outputs["it"]
-
-
-def mistakes(expression, **functions):
-    with pytest.raises(ContentError) as caught:
-        result(expression, **functions)
-    return [problem.message for problem in caught.value.problems]
+from tests.syntax.expressions.evaluation import assert_refused, evaluate
 
 
 @pytest.mark.parametrize(
-    ("call", "function", "expected"),
+    ("expression", "value"),
     [
-        ("f(x, 8)", FALLOFF, 0.75),
-        ("f()", of("x + y"), 5),
-        ("f(7)", of("x + y", "x"), 10),
-        ("f(y, x)", of("x - y", "x", "y"), 1),
-        ("f(f(x))", of("p * p", "p"), 16),
-        ("f(here)", of("p.x + length(p)", "p"), 8),
-        ("f(here, 2)", of("p * q", "p", "q"), [6, 8, 0]),
-        ("f(x > 1)", of("4 if p else 5", "p"), 4),
-        ("f(sky)", of("wet if p is dry else dry", "p"), "wet"),
-        ("f(wet)", of("p is dry or p == sky", "p"), 0),
-        ("f(5)", of("wet + 1", "wet"), 6),
-        ("f(x) + 10 * f(y)", of("p is low", "p"), 3.3),
-        ("sum(f(foe.gap, 4))", FALLOFF, 1),
-        ("sum(f(2))", of("foe.gap * p", "p"), 8),
-        ("f(2)", of("count(foe.gap > p)", "p"), 1),
-        ("f(sum(foe.gap))", of("highest(foe.gap / p, 0)", "p"), 0.75),
-        ("f(here)", of("foe.y", "foe"), 4),
+        ("min(x, 5, 2)", 2),
+        ("max(x, 1)", 3),
+        ("abs(-x)", 3),
+        ("clamp(x, 0, 1)", 1),
+        ("clamp(-x, 0, 1)", 0),
+        ("clamp(x, 0, 5)", 3),
+        ("lerp(10, 20, x)", 40),
+        ("lerp(10, 20, 0.25)", 12.5),
+        ("sqrt(x)", math.sqrt(3)),
+        ("exp(x)", math.exp(3)),
+        ("log(x)", math.log(3)),
+        ("sin(x)", math.sin(3)),
+        ("cos(x)", math.cos(3)),
+        ("tan(x)", math.tan(3)),
+        ("atan2(x, -1)", math.atan2(3, -1)),
+        ("floor(-x / 2)", -2),
+        ("ceil(-x / 2)", -1),
+        ("round(x - 0.5)", 3),
+        ("round(0.5 - x)", -3),
+        ("round(0.49999999999999994)", 0),
+        ("length(home)", math.sqrt(14)),
+        ("distance(home, -home)", 2 * math.sqrt(14)),
+        ("dot(home, home * 2)", 28),
+        ("home.x + 10 * home.y + 100 * home.z", 321),
     ],
 )
-def test_a_call_gives_its_body_with_the_arguments(call, function, expected):
-    assert result(call, f=function) == pytest.approx(expected)
-
-
-def test_a_function_hides_a_built_in_one():
-    assert result("distance(x)", distance=of("-p", "p")) == -2
-
-
-def test_a_body_does_not_see_its_callers_parameters():
-    assert result("outer(100)", outer=of("inner() + x", "x"), inner=of("x")) == 102
-
-
-def test_functions_and_values_may_come_in_any_order():
-    functions = {"first": of("second(p) + middle", "p"), "second": of("2 * p", "p")}
-    values = {"last": "first(1)", "middle": "second(10)"}
-    assert brain_from({"functions": functions, "values": values, "outputs": ["last"]}).decide().outputs == {"last": 22}
-
-
-def test_each_call_draws_as_if_it_were_written_out():
-    written = result("vector(random(), random() + random(), sum(random() * foe.gap))")
-    assert result("vector(f(), f() + random(), sum(f() * foe.gap))", f=of("random()")) == written
-
-
-def test_an_argument_is_drawn_once():
-    assert result("f(random())", f=of("p - p", "p")) == 0
-
-
-@pytest.mark.parametrize("condition", ["time_in_state > wait(8)", "waited(8)", "is_over(time_in_state)"])
-def test_a_random_wait_is_drawn_once_for_each_entry(condition):
-    def left_at(test, functions):
-        states = {"one": {"do": "a", "transitions": [{"if": test, "to": "two"}]}, "two": {"do": "b"}}
-        decide = {"machine": "m", "states": states}
-        brain, state = brain_from({"functions": functions, "actions": {"a": {}, "b": {}}, "decide": decide}), None
-        for tick in range(100):
-            decision = brain.decide(time=tick / 10, seed=tick + 5, state=state)
-            if (state := decision.state)["action"] == "b":
-                break
-        return tick
-
-    functions = {"wait": of("p * random()", "p"), "waited": of("time_in_state > p * random()", "p")}
-    functions["is_over"] = of("t > 8 * random()", "t")
-    assert 5 < left_at(condition, functions) == left_at("time_in_state > 8 * random()", {}) < 82
-
-
-def test_each_call_follows_its_own_path():
-    walk = of("follow(here, 1, 1, a, vector(0, 9), vector(9, 9))", "a")
-    brain = brain_from(DECLARED | {"functions": {"walk": walk}, "outputs": {"it": "walk(here) + walk(-here)"}})
-    assert sum(key.startswith("progress:") for key in brain.decide().state) == 2
-
-
-def test_a_handler_can_call_one_but_does_not_lend_it_the_event():
-    def brain(body):
-        hit = {"fields": {"damage": {}}, "do": [{"set": {"pain": "f(event.damage)"}}]}
-        sections = {"memory": {"pain": {}}, "events": {"hit": hit}, "outputs": ["pain"]}
-        return brain_from({"functions": {"f": of(body, "p")}, **sections})
-
-    assert brain("pain + 2 * p").decide(events=[{"type": "hit", "damage": 3}] * 2).outputs == {"pain": 12}
-    with pytest.raises(ContentError, match="Nothing is named"):
-        brain("event.damage")
+def test_each_function_gives_its_value(load, expression, value):
+    assert evaluate(load, expression) == pytest.approx(value, rel=1e-14)
 
 
 @pytest.mark.parametrize(
-    ("call", "function", "message"),
+    ("expression", "vector"),
     [
-        ("f(1)", FALLOFF, "f(gap, reach) takes 2 arguments, not 1."),
-        ("f(here, 1) + 1", of("sqrt(p) + q", "p", "q"), 'In f(): "p" is a vector, but a number is needed here.'),
-        ("f(x + 1)", of("p is low", "p"), "In f(): p has no sets."),
-        ("f(1) + f(2)", of("p + helth", "p"), 'Nothing is named "helth".'),
-        ("1", of("p +", "p"), 'Something is missing after "+".'),
-        ("f", FALLOFF, 'f is a function. Call it, as in "f(gap, reach)".'),
-        ("f(1)", of("f(p)", "p"), "These depend on each other in a cycle: f -> f."),
-        ("f(1, 2)", of("p", "p", "p"), '"p" is listed twice.'),
-        ("f(x)", {"params": ["p"], "value": "p"}, 'Write "parameters".'),
-        ("f(x where x > 1)", of("p", "p"), '"where" filters the members of a group'),
-        ("sum(f(foe.gap))", of("count(foe.gap > p)", "p"), "In f(): p is given a value for each member"),
-        ("f(1)", of("time_in_state + p", "p"), "In f(): time_in_state belongs to a machine"),
+        ("home + home", [2, 4, 6]),
+        ("home - 3 * home", [-2, -4, -6]),
+        ("home * x / 2", [1.5, 3, 4.5]),
+        ("vector(2, -2) / 0", [1e300, -1e300, 0]),
+        ("lerp(home, -home, 0.25)", [0.5, 1, 1.5]),
+        ("home if not armed else -home", [-1, -2, -3]),
     ],
 )
-def test_a_mistake_is_reported_once(call, function, message):
-    (found,) = mistakes(call, f=function)
-    assert message in found
+def test_vectors_add_subtract_and_scale(load, expression, vector):
+    assert evaluate(load, expression) == vector
 
 
-def test_a_wrong_argument_is_reported_at_its_call():
-    document = DECLARED | {"functions": {"f": of("sqrt(p)", "p")}, "outputs": {"it": "f(x) + f(here)"}}
-    with pytest.raises(ContentError) as caught:
-        brain_from(document)
-    assert "f(here)" in str(caught.value)
+def test_a_vector_with_no_z_has_a_z_of_zero(load):
+    assert evaluate(load, "home", {"home": {"x": 4, "y": 5}}) == [4, 5, 0]
 
 
-def test_a_function_shares_its_names_with_values():
-    (found,) = mistakes("1", x=of("1"))
-    assert '"x" is already an input' in found
+def test_a_named_curve_is_a_function(load):
+    declared = "curves: {damage: {points: [[0, 0], [10, 200]]}}"
+    assert evaluate(load, "damage(2.5)", declared=declared) == 50
 
 
-def chain(count, body):
-    return {"f0": of("p", "p")} | {f"f{n}": of(body.format(f"f{n - 1}"), "p") for n in range(1, count + 1)}
-
-
-def test_calls_nest_as_deep_as_brackets_may():
-    deepest = Limits().nesting - 1
-    call = "-" * (deepest - 2) + f"f{deepest}(x)"
-    assert abs(result(call, **chain(deepest, "{}(p)"))) == 2
-    (found,) = mistakes("1", **chain(500, "{}(p)"))
-    assert "nested deeper" in found
-
-
-def test_calls_that_double_at_each_level_are_refused():
-    (found,) = mistakes("1", **chain(25, "{0}(p) + {0}(-p)"))
-    assert "over 20,000 parts" in found
+@pytest.mark.parametrize(
+    ("marked", "phrase"),
+    [
+        ("▶sqr(x)", 'Did you mean "sqrt"?'),
+        ("▶MIN(x, 1)", 'Did you mean "min"?'),
+        ("▶Mathf.Abs(x)", 'Did you mean "abs"?'),
+        ("▶Mathf.Pow(x, 2)", '"a ^ b"'),
+        ("▶Mathf.Clamp01(x)", '"clamp(x, 0, 1)"'),
+        ("▶Random.Range(1, 5)", '"lerp(a, b, random())"'),
+        ("▶AVERAGE(ally.hp, 0)", 'Did you mean "mean"?'),
+        ("▶x(2)", "x is a variable"),
+        ("▶random", '"random()"'),
+        ("▶Mathf.PI", '"pi: 3.14'),
+        ("▶clamp(x, 1)", "clamp(x, low, high) takes 3 arguments, not 2."),
+        ("▶abs()", "takes 1 argument, not 0."),
+        ("▶min(ally.hp)", "lowest(x, if_none)"),
+        ("abs(x where ▶armed)", '"where" filters the members of a group'),
+        ("abs(▶home)", "Use length(), distance() or dot()"),
+        ("length(▶x)", "a vector is needed"),
+        ("lerp(home, ▶x, 0.5)", "a vector is needed"),
+        ("home + ▶1", '"+" cannot join a vector and a number'),
+        ("home * ▶home", '"*" cannot join a vector and a vector'),
+        ("1 / ▶home", '"/" cannot join a number and a vector'),
+        ("▶home == home", "is a vector"),
+        ("home if armed else ▶1", "the other branch is a vector"),
+        ("▶home.magnitude", '"length(home)"'),
+        ("▶x.y", "Only a vector has parts"),
+        ("▶time_in_state", "belongs to a machine"),
+        ("time_since(▶attack, 5)", 'no action "attack"'),
+    ],
+)
+def test_a_misused_function_or_vector_is_explained(write, marked, phrase):
+    assert_refused(write, marked, phrase)

@@ -177,3 +177,13 @@ def test_two_parents_handlers_of_one_event_clash_where_each_changes_its_own_memo
     own = "\nevents: {hit: {do: [{set: {fear: 3, anger: 4}}]}}"
     joined = family(coward=coward, other=parent("anger", 1), both=child + own)
     assert joined.decide(events=[{"type": "hit"}]).outputs == {"fear": 3, "anger": 4}
+
+
+def test_a_function_of_one_parent_may_not_hide_a_built_in_one_that_another_calls(family):
+    calling = GAP + "outputs: {o: abs(gap)}"
+    hiding = "functions: {abs: {parameters: [p], value: 2}}"
+    for parents in ("[one, two]", "[two, one]"):
+        assert "one calls the built-in abs()" in family(one=calling, two=hiding, child=f"extends: {parents}")
+    assert family(one=calling, two=hiding, child=f"extends: [one, two]\n{hiding}").decide().outputs == {"o": 2}
+    heirs = family(base=calling, one="extends: base", two=f"extends: base\n{hiding}", child="extends: [one, two]")
+    assert heirs.decide().outputs == {"o": 2}

@@ -81,6 +81,16 @@ def test_a_draw_is_among_the_top_of_many_members(csharp, top):
     assert drawn <= set(allowed) and len(drawn) >= min(top, 7)
 
 
+def test_a_draw_follows_its_expressions(csharp):
+    decide = {"utility": "all", "select": "weighted", "top": "n", "within": "n / 50"}
+    actions = {"hit": {"for": "foe", "score": "foe.x"}}
+    brain = brain_from({"inputs": {"n": {}}, "targets": {"foe": {"x": {}}}, "actions": actions, "decide": decide})
+    foes = {"foe": [{"x": 100 - place} for place in range(20)]}
+    for n, kept in [(-1, 1), (2.9, 2), (4, 4)]:
+        requests = ({"inputs": {"n": n}, "targets": foes, "seed": seed} for seed in range(40))
+        assert {same_reply(csharp, brain, request)["target"] for request in requests} == set(range(kept))
+
+
 def test_steering_goes_the_same_way(csharp):
     calls = [
         "seek(p, q, 2)",

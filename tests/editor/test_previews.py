@@ -199,3 +199,15 @@ def test_a_preview_says_how_a_handler_writes_each_memory_even_in_a_draft_with_mi
 def test_a_node_has_its_declared_range_or_that_of_its_activation(desk):
     bounds = {node["name"]: node["bounds"] for node in desk.ask("preview", "named", NAMED)["graph_view"]["nodes"]}
     assert [bounds[name] for name in ("hp", "luck", "alarm", "urge", "net")] == [[0, 50], None, [0, 2], [-1, 1], None]
+
+
+def test_a_curve_in_a_function_is_marked_where_a_decision_reads_it(desk):
+    source = """impel: 1
+curves: {urge: linear}
+memory: {pain: {}}
+events: {hit: {do: [{set: {pain: f(0.9)}}]}}
+functions: {f: {parameters: [p], value: urge(p)}}
+actions: {wins: {score: f(0.6)}, loses: {score: f(0.2)}}
+"""
+    graph_view = desk.ask("preview", "healer", source=source)["graph_view"]
+    assert nodes(graph_view)["/curves/urge"]["point"] == [0.6, 0.6]

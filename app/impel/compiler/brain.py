@@ -99,6 +99,6 @@ class Compilation:
             override_columns=context.override_columns,
             references=context.references,
             curves={name: curve for name, curve in context.curves.items() if curve},
-            curve_arguments=context.curve_arguments,
+            curve_calls=tuple(context.curve_calls.values()),
             shapes=context.shapes,
         )

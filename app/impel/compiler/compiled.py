@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from impel.compiler.membership.shapes import Shape
-from impel.compiler.references import Place, References
+from impel.compiler.references import References
 from impel.compiler.state_table import StateLayout
 from impel.ir.program import AGENT, Handler, Outcome, Program, Result
 from impel.schema.actions import Action
@@ -249,6 +249,16 @@ class Division(NamedTuple):
     node: int
     path: Path
     span: Span
+    # The expression that it is computed for, which is not `path` where that is a function's body.
+    caller: Path
+
+
+class CurveCall(NamedTuple):
+    """A call of a named curve. One in a function's body counts for each expression that calls the function."""
+
+    curve: str
+    caller: Path
+    argument: Result
 
 
 ACTION, TARGET, SCORE, STARTED, FIRST_OUTPUT = range(5)
@@ -276,8 +286,7 @@ class CompiledBrain:
     override_columns: Mapping[Path, int]
     references: References
     curves: Mapping[str, Curve]
-    # The x of each call of a named curve.
-    curve_arguments: Mapping[Place, Result]
+    curve_calls: tuple[CurveCall, ...]
     # The sets of each variable and output, by its path. An expression has no shape.
     shapes: Mapping[Path, Mapping[str, Shape | None]]
 

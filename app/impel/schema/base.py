@@ -40,6 +40,7 @@ RESERVED_NAMES: dict[tuple[str, ...], dict[str, str]] = {
     },
 }
 
+_NUMBER_OR_BLANK = re.compile(r"(-?\d+(\.\d+)?)?")
 _Item = TypeVar("_Item")
 _takes_any_name = ContextVar("takes_any_name", default=False)
 
@@ -138,6 +139,11 @@ def _expression(value: object) -> ExpressionText:
     raise mistake(f"This should be an expression, not {described(value)}.")
 
 
+def _number_or_expression(value: object) -> str:
+    """A number in quotes is a mistake. As an expression it would be clamped to its bounds, and not checked."""
+    return "expression" if isinstance(value, str) and not _NUMBER_OR_BLANK.fullmatch(value.strip()) else "number"
+
+
 def _check_distinct(names: list[str]) -> list[str]:
     seen = set()
     for index, name in enumerate(names):
@@ -203,7 +209,7 @@ Expression = Annotated[
 # A number within its bounds, or an expression in its place.
 OrExpression = Annotated[
     Annotated[_Item, Tag("<number>")] | Annotated[Expression, Tag("<expression>")],
-    by_form(lambda value: "expression" if isinstance(value, str) else "number"),
+    by_form(_number_or_expression),
 ]
 # A list that may be left empty, as in `rules:`.
 Items = Annotated[list[_Item], BeforeValidator(lambda value: [] if value == {} else value)]

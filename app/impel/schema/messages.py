@@ -22,6 +22,7 @@ _EXAMPLES = {
     "Action": "{weight: 0.5}",
     "Consideration": "{input: health}",
     "FormulaCurve": "{formula: logistic}",
+    "Function": "{parameters: [a, b], value: a + b}",
     "FuzzySet": "{triangle: [0, 50, 100]}",
     "FuzzyOutput": "{range: [0, 1], sets: [low, high]}",
     "Key": "{time: 0, value: 1}",

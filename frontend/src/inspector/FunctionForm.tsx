@@ -8,12 +8,15 @@ import { NodeLink } from "../nodes/NodeLink";
 import { renameDefinition } from "../state/editing/renaming";
 import { edit } from "../state/previews";
 import { useDocument, useEditor } from "../state/store";
+import { sharedNames } from "../state/vocabulary";
 
 export function FunctionForm({ id, path }: FormProps) {
   const [list, name] = [[...path, "parameters"], lastOf(path)];
   const parameters = parametersOf(useDocument(), name);
   const callers = useEditor((now) => now.graphView?.edges)?.filter((edge) => edge.source === id) ?? [];
-  const add = () => edit((root) => [append(root, list, freshName("x", parametersOf(root, name)))]);
+  // It must not hide a name that the function reads.
+  const add = () =>
+    edit((root) => [append(root, list, freshName("x", [...parametersOf(root, name), ...sharedNames(root)]))]);
   return (
     <Form of="Function" path={path}>
       <Section title="Parameters" keys={["parameters"]}>

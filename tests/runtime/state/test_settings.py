@@ -66,6 +66,17 @@ def test_inertia_may_be_an_expression(agent_of):
     assert [agent.at(time, a=a, b=b).action for time, (a, b) in enumerate(steps)] == ["stay", "stay", "stay", "go"]
 
 
+@pytest.mark.parametrize(("key", "text"), [("top", "2.5"), ("top", ""), ("within", "20"), ("inertia", "-1")])
+def test_a_number_in_quotes_is_no_expression(agent_of, key, text):
+    with pytest.raises(ContentError, match=r"should be a (whole )?number"):
+        agent_of(actions=SCORED, decide={"utility": "all", "select": "weighted", key: text})
+
+
+def test_a_range_in_quotes_is_no_expression(agent_of):
+    with pytest.raises(ContentError, match="Remove the quotes"):
+        agent_of(actions={"hit": {"consider": [{"input": "a", "range": [0, "0"]}]}})
+
+
 def test_a_setting_has_one_value_for_the_agent(agent_of):
     with pytest.raises(ContentError, match="a decider needs a single value"):
         agent_of(actions=SCORED, decide={"utility": "all", "inertia": "foe.gap"})

@@ -162,6 +162,12 @@ CASES = [
         lambda r, _: r["outputs"]["o"] == 1,
     ),
     (
+        "flat_curve",
+        X + "curves: {c: {points: [[0, 0], [1, 1]]}}\nfunctions: {f: {parameters: [p], value: c(p)}}\n"
+        "outputs: {o: f(‹x + 1|x›), other: f(x)}",
+        lambda r, _: r["outputs"]["o"] == 1,
+    ),
+    (
         "division_by_zero",
         XY + "outputs: {o: x / (y - 12.5)‹| if y != 12.5 else 1›}",
         lambda r, q: (r["outputs"]["o"], q["inputs"]["y"]) == (1e300, 12.5),
@@ -344,3 +350,11 @@ def test_any_brain_is_checked_and_its_witnesses_hold(written):
         assert warning.code != "nothing_chosen" or not any(actions)
         assert warning.code != "never_wins" or warning.message.split()[0] not in actions
         assert warning.code != "no_rule_fires" or reply.explain["defaults"]
+
+
+def test_a_cost_may_be_endless_through_a_function(load):
+    text = """inputs: {x: {range: [0, 9]}, home: {type: bool}}
+functions: {slow: {parameters: [speed], value: 1 / speed}}
+actions: {walk: {cost: slow(x), effects: {home: true}}}
+decide: {plan: all, goals: [{reach: home}]}"""
+    assert found(load(text), "division_by_zero") == []

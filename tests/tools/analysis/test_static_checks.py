@@ -219,6 +219,25 @@ def test_an_ending_under_the_do_of_a_state_that_is_entered_again_is_told(check, 
 
 
 @pytest.mark.parametrize(
+    ("under_do", "in_transition", "count"),
+    [("true", "ended()", 0), ("ended()", "true", 1), ("true", "relayed()", 1), ("true", "over", 1)],
+)
+def test_an_ending_in_a_function_counts_as_where_it_is_called(check, under_do, in_transition, count):
+    text = f"""
+        functions: {{ended: {{value: done(walk)}}, relayed: {{value: over}}}}
+        values: {{over: ended()}}
+        actions: {{walk: {{}}, sip: {{}}}}
+        decide:
+          machine: day
+          states:
+            errand:
+              do: {{if: {under_do}, then: sip, else: walk}}
+              transitions: [{{if: {in_transition}, to: errand}}]
+    """
+    assert len(check("stale_ending", brain=text)) == count
+
+
+@pytest.mark.parametrize(
     ("condition", "is_told"),
     [
         ("time_in_state > patience", True),
@@ -227,11 +246,27 @@ def test_an_ending_under_the_do_of_a_state_that_is_entered_again_is_told(check, 
         ("longer < waited", True),
         ("time_in_state > least + 8 * random()", False),
         ("waited > least and patience > 9", False),
+        ("time_in_state > rolled", True),
+        ("after(patience)", True),
+        ("clock() > patience", True),
+        ("is_bored()", True),
+        ("after(least + roll())", False),
+        ("clock() > roll()", False),
     ],
 )
 def test_a_random_wait_through_a_value_is_told(check, condition, is_told):
     text = f"""
-        values: {{least: 2, patience: least + 8 * random(), longer: 2 * patience, waited: "time_since(wait, 0)"}}
+        functions:
+          roll: {{value: 8 * random()}}
+          clock: {{value: time_in_state}}
+          after: {{parameters: [p], value: time_in_state > p}}
+          is_bored: {{value: after(patience)}}
+        values:
+          least: 2
+          patience: least + 8 * random()
+          longer: 2 * patience
+          rolled: roll()
+          waited: time_since(wait, 0)
         actions: {{wait: {{}}, go: {{}}}}
         decide: {{machine: m, states: {{a: {{do: wait, transitions: [{{if: {condition}, to: b}}]}}, b: {{do: go}}}}}}
     """

@@ -1,7 +1,9 @@
 """Declares the brain's own functions, and checks what can be checked of each without a call."""
 
+from collections.abc import Sequence
 from functools import partial
 
+from impel.compiler.expressions import timers
 from impel.compiler.expressions.expressions import ExpressionLowering
 from impel.compiler.expressions.own_functions import lower_body, parameter_symbol
 from impel.compiler.symbols.context import Context, Entry
@@ -30,7 +32,7 @@ def _checked_body(context: Context, name: str) -> Body | None:
         return None
     if any(map(context.document.is_damaged, [path, (*path, "parameters")])):
         return None
-    if (body := _measured(context, tree)) is None:
+    if (body := _measured(context, tree, function.parameters)) is None:
         return None
     if body.depth > context.limits.nesting:
         limit = context.limits.exceeded("nesting", "levels")
@@ -52,13 +54,16 @@ def _checked_body(context: Context, name: str) -> Body | None:
     return body if len(context.problems) == reported else None
 
 
-def _measured(context: Context, tree: Syntax) -> Body | None:
+def _measured(context: Context, tree: Syntax, parameters: Sequence[str]) -> Body | None:
     """None if a function that it calls is invalid, or is yet to be checked."""
     depth, size, is_known = 0, 0, True
     for part, level in walk(tree):
         called = context.functions.get(part.function.text) if isinstance(part, Call) else None
-        inner = context.ordering.need(called) if called else Body(part, 0, 0)
+        inner = context.ordering.need(called) if called else Body(part, 0, 0, (), {})
         is_known &= inner is not None
         if inner:
             depth, size = max(depth, level + 1 + inner.depth), size + 1 + inner.size
-    return Body(tree, depth, size) if is_known else None
+    if not is_known:
+        return None
+    own = dict.fromkeys(each for each in timers.written_in(context, tree, parameters) if each.kind != "parameter")
+    return Body(tree, depth, size, tuple(own), timers.compared_in(context, tree, parameters))

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from impel.compiler.compiled import Division, Kind
-from impel.compiler.expressions import functions, names, timing
+from impel.compiler.expressions import functions, names, timers
 from impel.compiler.expressions.lowering import NOUNS, Lowering
 from impel.compiler.references import EnumValue
 from impel.compiler.state import slack
@@ -55,7 +55,7 @@ class ExpressionLowering(Lowering):
     """Lowers each kind of syntax."""
 
     def for_text(self, text: str, path: Path) -> Lowering:
-        return ExpressionLowering(self.context, text, path)
+        return ExpressionLowering(self.context, text, path, self.logic)
 
     def lower(self, tree: Syntax, choices: tuple[EnumValue, ...] = ()) -> Term | None:
         match tree:
@@ -108,7 +108,8 @@ class ExpressionLowering(Lowering):
             total = _like(widest, [self.graph.apply(_ARITHMETIC[operator], a, b) for a, b in pairs])
             if operator in "/%" and not self.graph.known(term.node) and self.place[0] != "functions":
                 span = self.context.text_span(self.path, operand.start, operand.end)
-                self.context.divisions[self.place, self.offsets_of(operand)] = Division(total.nodes[0], self.path, span)
+                division = Division(total.nodes[0], self.path, span, self.place)
+                self.context.divisions[self.place, self.offsets_of(operand)] = division
         return total
 
     def _peers(self, trees: tuple[Syntax, ...], choices: tuple[EnumValue, ...] = ()) -> list[Term | None]:
@@ -138,7 +139,7 @@ class ExpressionLowering(Lowering):
         return tree.text in self.context.enum_codes or tree.text not in self.context.symbols
 
     def _comparison(self, tree: Chain) -> Term:
-        outer, self.timers = self.timers, [*self.timers, *timing.timers_in(self, tree)]
+        outer, self.timers = self.timers, [*self.timers, *timers.keys_in(self, tree)]
         terms = self._peers(tree.operands)
         self.timers = outer
         results = []

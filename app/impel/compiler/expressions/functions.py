@@ -5,12 +5,11 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from impel.compiler.compiled import Kind
+from impel.compiler.compiled import CurveCall, Kind
 from impel.compiler.expressions import aggregates, own_functions, steering, timing, vectors
 from impel.compiler.expressions.curves import curve_at
 from impel.compiler.expressions.lowering import Lowering
 from impel.compiler.expressions.vectors import Vector
-from impel.compiler.references import Place
 from impel.compiler.state import chance
 from impel.compiler.symbols.terms import Term, number
 from impel.ir.graph import Node
@@ -35,7 +34,9 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
             return lowering.mention(None, tree)
         function = _Function(tuple(context.brain.functions[name].parameters), own_functions.call)
     if function is None:
-        if not context.may_be_lost(name):
+        if name in context.brain.functions and (advice := context.name_hints.get("")):
+            lowering.report(tree.function, advice)
+        elif not context.may_be_lost(name):
             # C# writes Mathf.Abs and Vector3.Distance.
             bare = name.rpartition(".")[2]
             hint = _FOREIGN.get(bare.lower()) or did_you_mean(bare, [*context.curves, *context.functions, *_FUNCTIONS])
@@ -66,7 +67,9 @@ def _curve(lowering: Lowering, tree: Call) -> Term:
     context, graph, name = lowering.context, lowering.graph, tree.function
     curve, x = context.curves[name.text], lowering.node(tree.arguments[0])
     lowering.refer(name, ("curves", name.text))
-    context.curve_arguments[Place(lowering.path, name.start, name.end)] = graph.result(x, max(AGENT, graph.domain(x)))
+    if lowering.place[0] != "functions":
+        argument = graph.result(x, max(AGENT, graph.domain(x)))
+        context.curve_calls[lowering.place, lowering.offsets_of(tree)] = CurveCall(name.text, lowering.place, argument)
     return number(x if curve is None else curve_at(graph, curve, x))
 
 

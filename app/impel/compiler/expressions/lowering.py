@@ -52,7 +52,7 @@ class Lowering(ABC):
 
     @abstractmethod
     def for_text(self, text: str, path: Path) -> "Lowering":
-        """One for another expression."""
+        """One for a function's body, which joins truths as this does."""
 
     @abstractmethod
     def lower(self, tree: Syntax, choices: tuple[EnumValue, ...] = ()) -> Term | None:

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import replace
 
-from impel.compiler.expressions import timing
+from impel.compiler.expressions import timers
 from impel.compiler.expressions.lowering import Lowering, is_enum_value
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.ordering import Deferred
@@ -21,7 +21,9 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     inner = lowering.for_text(function.value, ("functions", name, "value"))
     symbols = {}
     for index, (parameter, given) in enumerate(zip(function.parameters, tree.arguments, strict=True)):
+        outer, lowering.timers = lowering.timers, [*lowering.timers, *timers.keys_beside(lowering, tree, index)]
         term, inner.arguments[parameter] = _evaluated(lowering, given)
+        lowering.timers = outer
         symbols[parameter] = symbol = parameter_symbol(context, ("functions", name, "parameters", index), term)
         if isinstance(given, Name) and (plain := context.symbols.get(given.text)):
             symbols[parameter] = replace(plain, name=parameter, path=symbol.path, value=symbol.value)
@@ -65,7 +67,7 @@ def _evaluated(lowering: Lowering, given: Syntax) -> tuple[Term | None, Argument
     if is_enum_value(lowering.context, given):
         term = _in_its_enum(lowering.context, term)
     varies = bool(mentions) or any(lowering.graph.domain(node) > AGENT for node in term.nodes)
-    return term._replace(domain=AGENT), Argument(varies, tuple(timing.timers_in(lowering, given)))
+    return term._replace(domain=AGENT), Argument(varies, tuple(timers.keys_in(lowering, given)))
 
 
 def _in_its_enum(context: Context, term: Term) -> Term:

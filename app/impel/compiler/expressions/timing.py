@@ -1,7 +1,5 @@
 """What expressions can ask about time, and about the actions that have run."""
 
-from collections.abc import Callable, Iterator
-
 from impel.compiler.compiled import Kind
 from impel.compiler.expressions.lowering import Lowering
 from impel.compiler.state.lifecycle import Lifecycle
@@ -10,7 +8,7 @@ from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number, truth
 from impel.ir.graph import Node
 from impel.ir.program import LEAST_SLACK, NOTHING
-from impel.syntax.expressions.ast import Call, Name, Syntax, walk
+from impel.syntax.expressions.ast import Call, Name
 from impel.wording import quoted, suggest_or_list
 
 NAMES = ("time", "time_in_state")
@@ -36,6 +34,9 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     if not isinstance(action, Name):
         lowering.report(action, f"{function}() takes the name of an action.")
         return None
+    if action.text in lowering.arguments:
+        lowering.report(action, f"{function}() takes the name of an action, which a parameter cannot stand for.")
+        return None
     if action.text not in context.brain.actions:
         if not context.may_be_lost_action(action.text):
             hint = suggest_or_list(action.text, context.brain.actions)
@@ -51,21 +52,6 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     started = lifecycle.last_start
     has_started = graph.above(started, NOTHING)
     return if_never and _elapsed(context, graph.where(has_started, _since(context, started), if_never.node))
-
-
-def timers_in(lowering: Lowering, comparison: Syntax) -> Iterator[Callable[[], Node]]:
-    """For each timer that a comparison is written with, a key to draw from that lasts until the timer restarts."""
-    context = lowering.context
-    for part, _ in walk(comparison):
-        match part:
-            case Name(text=name) if name in lowering.arguments:
-                yield from lowering.arguments[name].timers
-            case Name(text="time_in_state" as name) if context.entry and name not in context.symbols:
-                yield context.entry.draw
-            case Call(function=Name(text="time_since"), arguments=(Name(text=action), *_)) if (
-                action in context.brain.actions
-            ):
-                yield Lifecycle(context, action).start_draw
 
 
 def _elapsed(context: Context, seconds: Node) -> Term:

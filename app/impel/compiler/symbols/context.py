@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, MutableMap
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
-from impel.compiler.compiled import Division, Role, Site
+from impel.compiler.compiled import CurveCall, Division, Role, Site
 from impel.compiler.membership.shapes import Shape
 from impel.compiler.references import EnumValue, Place, References
 from impel.compiler.state_table import StateTable
@@ -13,7 +13,7 @@ from impel.compiler.symbols.ordering import Deferred, Ordering
 from impel.compiler.symbols.terms import Body, Symbol, Term
 from impel.errors import Problem
 from impel.ir.graph import Graph, Node
-from impel.ir.program import FIRST_GROUP, Result
+from impel.ir.program import FIRST_GROUP
 from impel.limits import Limits
 from impel.schema.brain import BrainDefinition
 from impel.schema.curves import Curve
@@ -67,7 +67,7 @@ class Context:
         # Each value, as every enum that has it declares it.
         self.enum_values: dict[str, list[EnumValue]] = {}
         self.references = References()
-        self.curve_arguments: dict[Place, Result] = {}
+        self.curve_calls: dict[Hashable, CurveCall] = {}
         self.divisions: dict[Hashable, Division] = {}
         self.shapes: dict[Path, dict[str, Shape | None]] = {}
         self.state = StateTable(self.graph)
@@ -89,7 +89,7 @@ class Context:
         """A copy in which more can be lowered, provided that it names nothing new."""
         other = copy(self)
         other.brain, other.graph, other.problems = brain, self.graph.copy(), []
-        other.divisions, other.curve_arguments = dict(self.divisions), dict(self.curve_arguments)
+        other.divisions, other.curve_calls = dict(self.divisions), dict(self.curve_calls)
         other.curves, other.sites, other.elapsed_times = dict(self.curves), dict(self.sites), set(self.elapsed_times)
         other.state = self.state.copy(other.graph)
         return other

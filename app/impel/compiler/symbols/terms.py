@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from impel.compiler.compiled import Kind
 from impel.compiler.references import EnumValue
@@ -55,12 +55,22 @@ class Symbol:
     term_paths: dict[str, Path] = field(default_factory=dict)
 
 
+class Timer(NamedTuple):
+    """`time_in_state`, the time since an action, or a parameter, which may be given either."""
+
+    kind: Literal["state", "action", "parameter"]
+    name: str = ""
+
+
 class Body(NamedTuple):
     """A function's expression. Its depth and its size count those of the functions that it calls."""
 
     tree: Syntax
     depth: int
     size: int
+    # The timers that it is written with, and for each parameter those that it is compared with.
+    timers: tuple[Timer, ...]
+    compared: dict[str, tuple[Timer, ...]]
 
 
 class Argument(NamedTuple):

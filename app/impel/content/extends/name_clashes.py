@@ -9,6 +9,7 @@ from typing import TypeAlias
 from pydantic import ValidationError
 
 from impel.compiler.brain import compile_brain
+from impel.compiler.expressions.functions import signatures
 from impel.compiler.revision import revision_of
 from impel.content.extends.inheritance import Merger
 from impel.content.extends.lineage import BrainFile
@@ -23,6 +24,7 @@ _NOUNS = {"values": "value", "curves": "curve", "functions": "function", "fuzzy"
 # A section and a name in it, then for a part of a definition that is replaced whole, the way to that.
 _Key: TypeAlias = Path
 _PARTS = {"sets": "sets for", "do": "a handler for"}
+_CALLED = r"[\w.]+(?=\s*\()"
 _VARIABLES = ("inputs", "memory")
 
 
@@ -33,6 +35,14 @@ def name_clashes(brain: BrainFile, merged: Document, limits: Limits) -> Iterator
         pairs = list(permutations(parents, 2))
         shared = {key for (one, _), (other, _) in pairs for key in one.keys & other.keys}
         for (loser, _), (winner, reference) in pairs:
+            for key in sorted(winner.keys - loser.keys - reported, key=str):
+                if _hides_built_in(key, node_at(merged.root, key), loser, winner):
+                    reported.add(key)
+                    yield reference.span.problem(
+                        f"The parent {loser.name} calls the built-in {key[1]}(), which the function of {winner.name} "
+                        f"at {merged.key_span(key).seen_from(reference.span)} would replace. "
+                        "Rename that, or define it in the child to give both the same."
+                    )
             for key in sorted(loser.keys & winner.keys - reported, key=str):
                 kept = node_at(merged.root, key)
                 if kept is not None and _is_clash(key, kept, loser, winner, shared):
@@ -45,6 +55,12 @@ def name_clashes(brain: BrainFile, merged: Document, limits: Limits) -> Iterator
                         f"{places[0]} and {places[1]}, and the second would replace the first. "
                         "Rename one, or define it in the child to give both the same."
                     )
+
+
+def _hides_built_in(key: _Key, kept: Node | None, loser: "_Parent", winner: "_Parent") -> bool:
+    if key[0] != "functions" or key[1] not in signatures() or kept is None or not winner.has_written(key, kept):
+        return False
+    return loser.calls(str(key[1]), apart_from=winner)
 
 
 def _is_clash(key: _Key, kept: Node, loser: "_Parent", winner: "_Parent", shared: set[_Key]) -> bool:
@@ -68,6 +84,7 @@ class _Parent:
 
     def __init__(self, file: BrainFile, limits: Limits) -> None:
         self.name = file.name
+        self.files = set(file.with_ancestors())
         self._file = file
         self._limits = limits
 
@@ -96,6 +113,11 @@ class _Parent:
 
     def reads_sets(self, variable: Path) -> bool:
         return any(target[: len(variable) + 1] == (*variable, "sets") for _, target in self._mentions)
+
+    def calls(self, function: str, apart_from: "_Parent") -> bool:
+        """In a file that the other does not extend, and so was not written to override."""
+        files = self.files - apart_from.files
+        return any(word == function for each in files for _, word in _words(each.own, (), _CALLED))
 
     def has_written(self, key: _Key, definition: Node) -> bool:
         return any(node_at(each.own, key) is definition for each in self._file.with_ancestors())
@@ -147,16 +169,16 @@ def _entries(root: Node, path: Path) -> list[Path]:
     return [(*path, name) for name in node.values] if isinstance(node, Mapping) else []
 
 
-def _words(node: Node | None, path: Path) -> Iterator[tuple[Path, str]]:
+def _words(node: Node | None, path: Path, pattern: str = r"[\w.]+") -> Iterator[tuple[Path, str]]:
     if isinstance(node, Scalar):
-        yield from ((path, word) for word in re.findall(r"[\w.]+", normalised(node.text)))
+        yield from ((path, word) for word in re.findall(pattern, normalised(node.text)))
     elif isinstance(node, Sequence):
         for index, item in enumerate(node.items):
-            yield from _words(item, (*path, index))
+            yield from _words(item, (*path, index), pattern)
     elif isinstance(node, Mapping):
         for key, value in node.values.items():
-            yield from [(path, key)] if "combs" in path else ()
-            yield from () if key == "description" else _words(value, (*path, key))
+            yield from [(path, key)] if "combs" in path and re.fullmatch(pattern, key) else ()
+            yield from () if key == "description" else _words(value, (*path, key), pattern)
 
 
 def _meaning(key: _Key, definition: Node) -> object:

@@ -176,7 +176,7 @@ def _prepared(static_graph: StaticGraph) -> tuple[Replayer, dict[str, _Plotted]]
         if scored := diagram.considerations.get(path):
             results = [scored.plotted]
         elif node["kind"] == "curve":
-            results = [diagram.curve_argument(use) for use in diagram.curve_uses.get(path, ())]
+            results = [argument for _, argument in diagram.curve_arguments(path)]
         else:
             results = list(site.results) if site and site.kind is Kind.NUMBER else []
         if results and node["plot"]:

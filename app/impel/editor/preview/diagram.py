@@ -93,9 +93,14 @@ class Diagram:
             if place.path[0] == "fuzzy" and target[:2] != place.path[:2] and (source := self.holder(target)):
                 self.rule_sources[place.path[:4]].add(source)
 
-    def curve_argument(self, use: Place) -> Result:
-        scored = self.considerations.get(use.path[:-1]) if use.path[-1] == "curve" else None
-        return scored.scaled if scored else self._blueprint.compiled.curve_arguments[use]
+    def curve_arguments(self, curve: Path) -> list[tuple[Path, Result]]:
+        """Each place where a decision reads a named curve, with its x."""
+        users = (use.path[:-1] for use in self.curve_uses.get(curve, ()) if use.path[-1] == "curve")
+        calls = (each for each in self._blueprint.compiled.curve_calls if each.curve == curve[1])
+        return [
+            *((path, scored.scaled) for path in users if (scored := self.considerations.get(path))),
+            *((each.caller, each.argument) for each in calls if each.caller[0] not in ("events", "scenarios")),
+        ]
 
     def replotted(self, blueprint: Blueprint, paths: Iterable[Path]) -> "Diagram":
         """That of a brain with the same nodes and edges, where only those at `paths` may be drawn otherwise."""

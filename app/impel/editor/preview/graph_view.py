@@ -209,8 +209,9 @@ class GraphEvaluation:
     def _curve_point(self, path: Path) -> list[float] | None:
         """Where the winning path reads the curve, or else its first user does."""
         diagram = self._diagram
-        for use in sorted(diagram.curve_uses.get(path, ()), key=lambda use: diagram.holder(use.path) not in self._lit):
-            if (x := self._number(diagram.curve_argument(use))) is not None:
+        uses = diagram.curve_arguments(path)
+        for _, argument in sorted(uses, key=lambda use: diagram.holder(use[0]) not in self._lit):
+            if (x := self._number(argument)) is not None:
                 return [x, plots.curve_value(self._compiled.curves[str(path[1])], x)]
         return None
 

@@ -90,7 +90,7 @@ def _own_results(compiled: CompiledBrain) -> dict[Division, Sequence[Result]]:
     handled = [(_behind(compiled, changes), changes) for changes in stored_by_event]
     own: dict[Division, Sequence[Result]] = {}
     for division in compiled.divisions:
-        node, path, _ = division
+        node, path = division.node, division.caller
         stored = [Result(each, AGENT) for behind, changes in handled if node in behind for each in changes]
         # An endless cost makes a step the last resort, as a huge one does.
         if stored or node in decided or path[0] == "events" or path[::2] == ("actions", "cost"):

@@ -7,7 +7,6 @@ import numpy as np
 
 from impel.compiler.compiled import CompiledBrain, ScoredConsideration
 from impel.compiler.expressions.curves import curve_at
-from impel.compiler.references import Place
 from impel.ir.program import Result
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.checks.findings import Finding
@@ -24,7 +23,7 @@ _GRID = 20_001
 
 def watched(compiled: CompiledBrain) -> Iterator[Result]:
     yield from (result for each in _considerations(compiled) for result in each.results)
-    yield from compiled.curve_arguments.values()
+    yield from (call.argument for call in compiled.curve_calls)
 
 
 def aims(survey: Survey) -> Iterator[Need]:
@@ -63,21 +62,21 @@ def _flat_considerations(survey: Survey) -> Iterator[tuple[Finding, Result, list
 
 def _flat_calls(survey: Survey) -> Iterator[tuple[Finding, Result, list[Need]]]:
     compiled = survey.compiled
-    for place, argument in compiled.curve_arguments.items():
-        if not _varies(xs := survey.rows(argument)) or _varies(ys := _called(compiled, place, xs)):
+    for name, caller, argument in compiled.curve_calls:
+        if not _varies(xs := survey.rows(argument)) or _varies(ys := _called(compiled, name, xs)):
             continue
-        message = f"{compiled.references.targets[place][1]} gave {ys[0]:.3g} here in all {survey.tries:,} tries, for x"
+        message = f"{name} gave {ys[0]:.3g} here in all {survey.tries:,} tries, for x"
         message += (
             f" from {xs.min():.4g} to {xs.max():.4g}. The curve is flat there, or its points do not cover that range."
         )
         grid = np.linspace(xs.min(), xs.max(), _GRID)
-        edges = np.flatnonzero(np.diff(np.abs(_called(compiled, place, grid) - ys[0]) > _LEVEL, prepend=0, append=0))
+        edges = np.flatnonzero(np.diff(np.abs(_called(compiled, name, grid) - ys[0]) > _LEVEL, prepend=0, append=0))
         changes = [Need(argument.instruction, grid.item(a), grid.item(b - 1)) for a, b in edges.reshape(-1, 2)[:4]]
-        yield Finding("flat_curve", place.path, message), argument, changes
+        yield Finding("flat_curve", caller, message), argument, changes
 
 
-def _called(compiled: CompiledBrain, place: Place, xs: Array) -> Array:
-    curve = compiled.curves[str(compiled.references.targets[place][1])]
+def _called(compiled: CompiledBrain, name: str, xs: Array) -> Array:
+    curve = compiled.curves[name]
     return evaluated(lambda graph, x: [curve_at(graph, curve, x)], xs)[0]
 
 

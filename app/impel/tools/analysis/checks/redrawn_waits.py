@@ -5,6 +5,7 @@ The first short draw ends it, so it is shorter the more often the agent decides.
 
 from collections.abc import Iterator
 from graphlib import TopologicalSorter
+from typing import TypeAlias
 
 from impel.compiler.references import Place
 from impel.runtime.brain import Blueprint
@@ -13,6 +14,7 @@ from impel.syntax.expressions.parser import parse_expression
 from impel.syntax.yaml.nodes import Path, Scalar
 from impel.tools.analysis.checks.findings import Finding
 
+_Mentions: TypeAlias = dict[Path, set[Path]]
 _TIMER, _DRAW = ("timer",), ("draw",)
 _ORDERINGS = ("<", "<=", ">", ">=")
 _MESSAGE = (
@@ -26,15 +28,32 @@ def findings(blueprint: Blueprint) -> Iterator[Finding]:
     if not (compiled.state.is_random and compiled.state.is_timed):
         return
     reached = _reached_by_values(blueprint)
-    readers = (place for place, target in compiled.references.targets.items() if target in reached and place.end)
-    for path in dict.fromkeys(place.path for place in readers if place.path[0] not in ("fuzzy", "scenarios")):
-        node = blueprint.document.node(path)
-        for part, _ in walk(_parsed(blueprint, path)):
-            if isinstance(part, Chain) and part.operators[0] in _ORDERINGS and isinstance(node, Scalar):
-                written = _mentions(blueprint, path, part)
-                named = set[Path]().union(*(reached.get(each, ()) for each in written))
-                if {_TIMER, _DRAW} <= written | named and (_TIMER not in written or _DRAW in named):
-                    yield Finding("redrawn_wait", path, _MESSAGE, span=node.part(part.start, part.end))
+    suspects = {*reached, *(("functions", name) for name in blueprint.definition.functions)}
+    readers = (place.path for place, target in compiled.references.targets.items() if target in suspects and place.end)
+    for path in dict.fromkeys(path for path in readers if path[0] not in ("fuzzy", "scenarios", "functions")):
+        if isinstance(node := blueprint.document.node(path), Scalar):
+            parts = [part for part, written in _orderings(blueprint, path, {}) if _is_redrawn(written, reached)]
+            for part in dict.fromkeys(parts):
+                yield Finding("redrawn_wait", path, _MESSAGE, span=node.part(part.start, part.end))
+
+
+def _is_redrawn(written: set[Path], reached: _Mentions) -> bool:
+    named = set[Path]().union(*(reached.get(each, ()) for each in written))
+    return {_TIMER, _DRAW} <= written | named and (_TIMER not in written or _DRAW in named)
+
+
+def _orderings(blueprint: Blueprint, path: Path, given: _Mentions) -> Iterator[tuple[Syntax, set[Path]]]:
+    """What each mentions. One inside a function is told with the call that leads to it."""
+    for part, _ in walk(_parsed(blueprint, path)):
+        if isinstance(part, Chain) and part.operators[0] in _ORDERINGS:
+            yield part, _mentions(blueprint, path, part, given)
+        elif isinstance(part, Call) and part.function.text in blueprint.definition.functions:
+            function = ("functions", part.function.text)
+            arguments: _Mentions = {
+                (*function, "parameters", index): _mentions(blueprint, path, each, given)
+                for index, each in enumerate(part.arguments)
+            }
+            yield from ((part, written) for _, written in _orderings(blueprint, (*function, "value"), arguments))
 
 
 def _reached_by_values(blueprint: Blueprint) -> dict[Path, set[Path]]:
@@ -42,7 +61,7 @@ def _reached_by_values(blueprint: Blueprint) -> dict[Path, set[Path]]:
     written: dict[Path, set[Path]] = {}
     for name, value in blueprint.definition.values.items():
         path = ("values", name) if isinstance(value, str) else ("values", name, "value")
-        written[path[:2]] = _mentions(blueprint, path, _parsed(blueprint, path))
+        written[path[:2]] = _mentions(blueprint, path, _parsed(blueprint, path), {})
     read = {value: mentions & written.keys() for value, mentions in written.items()}
     reached: dict[Path, set[Path]] = {}
     for each in TopologicalSorter(read).static_order():
@@ -56,12 +75,16 @@ def _parsed(blueprint: Blueprint, path: Path) -> Syntax:
     return parse_expression(text, blueprint.limits)
 
 
-def _mentions(blueprint: Blueprint, path: Path, tree: Syntax) -> set[Path]:
+def _mentions(blueprint: Blueprint, path: Path, tree: Syntax, given: _Mentions) -> set[Path]:
+    """`given` has what the argument for each parameter mentions."""
     found: set[Path] = set()
     for part, _ in walk(tree):
         match part:
             case Name() if target := blueprint.compiled.references.targets.get(Place(path, part.start, part.end)):
-                found.add(target)
+                found |= given.get(target, {target})
+            case Call(function=Name(text=name)) if name in blueprint.definition.functions:
+                body = ("functions", name, "value")
+                found |= _mentions(blueprint, body, _parsed(blueprint, body), {})
             case Name(text="time_in_state") | Call(function=Name(text="time_since")):
                 found.add(_TIMER)
             case Call(function=Name(text="random")):

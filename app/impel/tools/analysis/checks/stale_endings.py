@@ -15,7 +15,7 @@ from impel.syntax.yaml.nodes import Node, Path, Scalar, node_at
 from impel.tools.analysis.checks.findings import Finding
 
 _CALL = re.compile(rf"\b({'|'.join(STATUSES)})[\s(]*$")
-_NAMED = ("values", "fuzzy", "networks")
+_NAMED = ("values", "fuzzy", "networks", "functions")
 
 
 def findings(blueprint: Blueprint) -> Iterator[Finding]:
@@ -26,20 +26,21 @@ def findings(blueprint: Blueprint) -> Iterator[Finding]:
     if not yields:
         return
     targets, endings = compiled.references.targets, _endings(blueprint)
+    # A function is computed where it is called, so in a transition only what it reads through a value is stale.
+    through_values = _endings(blueprint, through_values=True)
     entered = {target for place, target in targets.items() if "to" in place.path[-2:]}
     told: set[Path] = set()
     for place, target in targets.items():
         path, node = place.path, blueprint.document.node(place.path)
         if path[-1] != "if" or not isinstance(node, Scalar) or path in told:
             continue
-        read = endings.get(target[:2], set())
         if path[-3:-2] == ("transitions",):
-            state = path[:-3]
+            state, read = path[:-3], through_values.get(target[:2], set())
         else:
             state = next((path[:end] for end in range(len(path), 0, -1) if path[: end + 1][end:] == ("do",)), ())
             if state not in entered or not _can_be_left(blueprint, state):
                 continue
-            read = read | _ending_at(node, place, target)
+            read = endings.get(target[:2], set()) | _ending_at(node, place, target)
         for status, action in sorted(each for each in read if each[1] in yields[state])[:1]:
             span, call = node.part(place.start, place.end or 0), f"{status}({action})"
             subject = f"{call} here" if target[0] == "actions" else f"{span.text} reads {call}, which there"
@@ -57,14 +58,16 @@ def _ending_at(node: Node, place: Place, target: Path) -> set[tuple[str, str]]:
     return {(call[1], str(target[1]))} if call else set()
 
 
-def _endings(blueprint: Blueprint) -> dict[Path, set[tuple[str, str]]]:
-    """For each value, rule set and network, the statuses and actions that it reads, however indirectly."""
+def _endings(blueprint: Blueprint, through_values: bool = False) -> dict[Path, set[tuple[str, str]]]:
+    """For each value, rule set, network and function, the statuses and actions that it reads, however indirectly."""
     readers, found = defaultdict[Path, set[Path]](set), list[tuple[Path, tuple[str, str]]]()
     for place, target in blueprint.compiled.references.targets.items():
         if place.path[0] in _NAMED and target[0] in _NAMED:
             readers[target[:2]].add(place.path[:2])
         elif place.path[0] in _NAMED:
             found += [(place.path[:2], each) for each in _ending_at(blueprint.document.node(place.path), place, target)]
+    if through_values:
+        found = [(path, each) for path, read in _endings(blueprint).items() if path[0] != "functions" for each in read]
     endings: dict[Path, set[tuple[str, str]]] = defaultdict(set)
     for definition, ending in found:
         if ending not in endings[definition]:
