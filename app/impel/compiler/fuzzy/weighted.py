@@ -1,8 +1,7 @@
 """The value that stands for a set under the weighted defuzzifiers: its centre, or its inverse."""
 
+import math
 from itertools import groupby
-
-import numpy as np
 
 from impel.compiler.fuzzy.outlines import Fidelity, outline
 from impel.compiler.membership.shapes import Curved, Shape, Straight
@@ -30,7 +29,12 @@ def centre(shape: Straight | Curved, low: float, high: float) -> float | None:
             runs.append((_tie_ends(xs, ys, first, first - 1, threshold), _tie_ends(xs, ys, last, last + 1, threshold)))
     lengths = [end - start for start, end in runs]
     middles = [(start + end) / 2 for start, end in runs]
-    return middles[0] if len(runs) == 1 else float(np.average(middles, weights=lengths if any(lengths) else None))
+    return middles[0] if len(runs) == 1 else _mean(middles, lengths if any(lengths) else [1.0] * len(runs))
+
+
+def _mean(values: list[float], weights: list[float]) -> float:
+    """An exact sum has no order, so its last digit is the same everywhere."""
+    return math.fsum(value * weight for value, weight in zip(values, weights, strict=True)) / math.fsum(weights)
 
 
 def _tie_ends(xs: list[float], ys: list[float], inside: int, outside: int, threshold: float) -> float:
