@@ -28,11 +28,11 @@ static bool holds_area(double wanted, double area, double y0, double y1, double 
 
 static void split(meter *totals, double x0, double width, double y0, double y1, double area) {
     double share = 0.0;
-    if (!totals->has_first && holds_area(totals->goal * (1.0 - EQUAL_HALVES) - totals->area, area, y0, y1, &share)) {
+    if (!totals->has_first && holds_area(totals->goal - totals->slack - totals->area, area, y0, y1, &share)) {
         totals->has_first = true;
         totals->first = x0 + width * share;
     }
-    if (!totals->has_last && holds_area(totals->goal * (1.0 + EQUAL_HALVES) - totals->area, area, y0, y1, &share)) {
+    if (!totals->has_last && holds_area(totals->goal + totals->slack - totals->area, area, y0, y1, &share)) {
         totals->has_last = true;
         totals->last = x0 + width * share;
     }
@@ -103,11 +103,13 @@ void impel_measure_segment(meter *totals, double x0, double x1, double y0, doubl
     totals->area += area;
 }
 
-bool impel_measure_area(meter *totals, double x0, double area, double moment, double height) {
-    double wanted = totals->goal * (totals->has_first ? 1.0 + EQUAL_HALVES : 1.0 - EQUAL_HALVES) - totals->area;
+bool impel_measure_area(meter *totals, double x0, double area, double moment, double height, double error) {
+    if (error > totals->allowed_error) return false;
+    double wanted = totals->goal + (totals->has_first ? totals->slack : -totals->slack) - totals->area;
     if (totals->aim == SPLIT && !totals->has_last && area > 0.0 && area >= wanted) return false;
     weigh(totals, x0, area, moment, height);
     totals->area += area;
+    totals->error += error;
     return true;
 }
 

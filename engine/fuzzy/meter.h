@@ -4,9 +4,6 @@
 
 #include "../platform.h"
 
-/* Halves count as equal within this share of the area, which absorbs the rounding of corners. */
-#define EQUAL_HALVES 1e-9
-
 /* What a pass over the outline is after. */
 typedef enum purpose { WEIGH, SPLIT, SPLIT_SAMPLES, FIND_HEIGHT, FIND_MAXIMA } purpose;
 
@@ -16,7 +13,10 @@ typedef struct meter {
     bool has_first, has_last;
     double goal; /* half of the area, or the greatest height that is known */
     double area, height;
-    double negligible_area; /* an error that one span's area may have */
+    double negligible_area; /* what is too little to matter in one span */
+    /* The estimated error of the area so far, and the most that one span may add to it. */
+    double error, allowed_error;
+    double slack; /* the goal is met by any area within this of it */
     /* The moment is about the first point, so a lone singleton comes back exactly. */
     double origin, moment;
     /* Where the goal is first and last met, and by how much a sample there misses it. */
@@ -36,7 +36,7 @@ IMPEL_INLINE bool seeks_maximum(const meter *totals) { return totals->aim >= FIN
 meter impel_new_meter(purpose aim, bool is_discrete, double goal);
 void impel_measure_segment(meter *totals, double x0, double x1, double y0, double y1);
 /* These two take a whole span in place of its segments, or give false if the answer depends on what is inside it. */
-bool impel_measure_area(meter *totals, double x0, double area, double moment, double height);
+bool impel_measure_area(meter *totals, double x0, double area, double moment, double height, double error);
 bool impel_measure_bounds(meter *totals, double x0, double x1, height_bounds heights);
 /* After a pass that found the maxima. */
 double impel_mean_of_maxima(meter *totals);

@@ -69,22 +69,51 @@ static const term *next_on_top(const stretch *part, const term *top, double *whe
     return next;
 }
 
-/* The highest of several lines: follow the top one until another overtakes it. */
-static void trace_envelope(const stretch *part, meter *totals) {
+static void measure_line(const stretch *part, double from, double to, double start, double end, meter *totals) {
+    if (to > from)
+        impel_measure_segment(totals, between(part->x0, part->x1, from), between(part->x0, part->x1, to),
+                              between(start, end, from), between(start, end, to));
+}
+
+/* The highest of several lines, between two shares of the stretch: follow the top one until another overtakes it. */
+static void trace_envelope(const stretch *part, double from, double until, meter *totals) {
     const term *top = part->terms;
+    for (const term *each = part->terms; each < part->terms + part->count; each++) {
+        if (each->start > top->start) top = each;
+    }
+    for (double to = 1.0; top;) {
+        const term *next = next_on_top(part, top, &to);
+        measure_line(part, from, lesser(to, until), top->start, top->end, totals);
+        from = greater(from, to);
+        top = next;
+    }
+}
+
+/* The nilpotent maximum of lines is 1 wherever two add up to 1, which leaves their envelope in one part at most. */
+static void trace_nilpotent(const stretch *part, meter *totals) {
+    double from = 0.0, until = 1.0;
+    for (const term *a = part->terms; a < part->terms + part->count; a++) {
+        for (const term *b = part->terms; b < a; b++) {
+            double start = a->start + b->start, end = a->end + b->end;
+            if (start >= 1.0) from = greater(from, end >= 1.0 ? 1.0 : (start - 1.0) / (start - end));
+            if (start < 1.0 && end >= 1.0) until = lesser(until, (1.0 - start) / (end - start));
+        }
+    }
+    if (from >= until) from = until = 1.0;
+    measure_line(part, 0.0, from, 1.0, 1.0, totals);
+    trace_envelope(part, from, until, totals);
+    measure_line(part, until, 1.0, 1.0, 1.0, totals);
+}
+
+static void trace_highest(const stretch *part, meter *totals) {
     for (term *each = part->terms; each < part->terms + part->count; each++) {
         each->start = implied(part, each, part->start);
         each->end = implied(part, each, part->end);
-        if (each->start > top->start) top = each;
     }
-    for (double from = 0.0, to = 1.0; top;) {
-        const term *next = next_on_top(part, top, &to);
-        if (to > from) {
-            impel_measure_segment(totals, between(part->x0, part->x1, from), between(part->x0, part->x1, to),
-                                  between(top->start, top->end, from), between(top->start, top->end, to));
-            from = to;
-        }
-        top = next;
+    if (part->aggregation == IMPEL_NORM_NILPOTENT) {
+        trace_nilpotent(part, totals);
+    } else {
+        trace_envelope(part, 0.0, 1.0, totals);
     }
 }
 
@@ -93,12 +122,12 @@ static bool measure_piece(const stretch *part, double from, double to, meter *to
     double start = between(part->start, part->end, from), end = between(part->start, part->end, to);
     for (int i = 0; i < part->count; i++) {
         term *one = &part->terms[i];
-        one->line = summary_of_line(one->set, membership_at(one, start), membership_at(one, end), totals);
+        one->line = summary_of_line(membership_at(one, start), membership_at(one, end), totals);
         part->spare[i].degree = one->degree;
         part->spare[i].set = &one->line;
     }
     double x0 = between(part->x0, part->x1, from), x1 = between(part->x0, part->x1, to);
-    span piece = {part->spare, part->count, part->implication, part->aggregation, x0, x1, 1.0};
+    span piece = {part->spare, part->count, part->implication, part->aggregation, x0, x1};
     return measure_span(&piece, totals);
 }
 
@@ -147,6 +176,7 @@ static arc measure_first_part(const stretch *part, arc piece, chord_limits limit
 }
 
 static void trace_curve(const impel_outline_header *output, const stretch *part, meter *totals) {
+    if (measure_piece(part, 0.0, 1.0, totals)) return;
     double y0 = height_at(part, part->start);
     double longest = SUMMIT_STEP * greater(output->high - output->low, absolute(part->x1 - part->x0));
     chord_limits limits = {greater(y0, height_at(part, part->middle)), seeks_maximum(totals) ? longest : UNBOUNDED};
@@ -164,13 +194,15 @@ void impel_trace_cell(const impel_outline_header *output, const impel_cell *cell
                       span_term *spare, meter *totals) {
     stretch part = {terms, spare, count, (int)output->implication, (int)output->aggregation, 0.0, 0.0, 0.0, 0.0, 0.0};
     bool is_straight = !bends(part.implication);
+    bool has_envelope =
+        is_straight && (part.aggregation == IMPEL_NORM_MINIMUM || part.aggregation == IMPEL_NORM_NILPOTENT);
     while (part.start < 1.0) {
         part.end = next_kink(&part);
         part.middle = 0.5 * (part.start + part.end);
         part.x0 = between(cell->left, cell->right, part.start);
         part.x1 = between(cell->left, cell->right, part.end);
-        if (is_straight && count > 1 && part.aggregation == IMPEL_NORM_MINIMUM && cell->right > cell->left) {
-            trace_envelope(&part, totals);
+        if (has_envelope && count > 1 && cell->right > cell->left) {
+            trace_highest(&part, totals);
         } else if (cell->right == cell->left || (is_straight && (count == 1 || part.aggregation == IMPEL_NORM_SUM))) {
             impel_measure_segment(totals, part.x0, part.x1, height_at(&part, part.start), height_at(&part, part.end));
         } else {

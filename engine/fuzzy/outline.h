@@ -6,7 +6,7 @@
 
 /* A degree that fires on a set which is present in the cell. */
 typedef struct term {
-    double degree, set;
+    double degree;
     double left, right; /* the set's heights at the cell's ends */
     double start, end;  /* the term's heights at the ends of the part that is being traced */
     impel_summary line; /* the set over the piece that is being tried as a span */

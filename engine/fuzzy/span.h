@@ -18,7 +18,6 @@ typedef struct span {
     const span_term *terms;
     int count, implication, aggregation;
     double x0, x1;
-    double strictness; /* how many times as rough its sets are taken to be */
 } span;
 
 /* Every norm rises with its operands, so the least and greatest heights of the sets bound those of the outline. */
@@ -61,12 +60,11 @@ IMPEL_INLINE double aggregation_pole(int norm, interval a, interval b) {
 }
 
 /* What the compiler would store for a set that is straight. */
-IMPEL_INLINE impel_summary summary_of_line(double set, double left, double right, const meter *totals) {
-    impel_summary line = {set, lesser(left, right), greater(left, right), left, 0.5 * (left + right), right, 0.0};
+IMPEL_INLINE impel_summary summary_of_line(double left, double right, const meter *totals) {
+    impel_summary line = {0.0, lesser(left, right), greater(left, right), left, 0.5 * (left + right), right, 0.0};
     if (seeks_maximum(totals)) return line;
     line.first = line.middle - 0.5 * GAUSS_POINT * (right - left);
     line.last = line.middle + 0.5 * GAUSS_POINT * (right - left);
-    line.roughness = (line.greatest - line.least) * (1.0 / IMPEL_STEEPEST);
     return line;
 }
 

@@ -7,6 +7,8 @@ from tests.compiler.fuzzy.dense import TIE, Aggregate
 # Where the answer jumps as the area, a height or a sum changes in its last digits, no arithmetic can pick a side.
 # The reference is then taken on both sides of the jump, and whatever lies between is right.
 _AREA_DOUBT = 1e-8
+# As a share of the largest x, how far rounding can move the edges of a set.
+_EDGE_DOUBT = 1e-15
 _TIE_DOUBT = (TIE / 2, TIE * 2)
 _SUM_DOUBT = (-1e-12, 1e-12)
 # Below this height a shape is lost to underflow.
@@ -34,7 +36,8 @@ def _answers(shape, method):
     if method == "centroid":
         return [shape.centroid()]
     if method == "bisector":
-        return [shape.quantile(0.5 - _AREA_DOUBT), shape.quantile(0.5 + _AREA_DOUBT)]
+        doubt = min(_AREA_DOUBT + _EDGE_DOUBT * shape.reach * shape.height / shape.area, 0.25)
+        return [shape.quantile(0.5 - doubt), shape.quantile(0.5 + doubt)]
     runs = [shape.maxima(tie) for tie in _TIE_DOUBT]
     if method == "mean_of_max":
         return [mean for starts, ends in runs for mean in _means_of_max(shape, starts, ends)]

@@ -96,7 +96,7 @@ class Aggregate:
         nodes = self._xs[:-1] + steps * (0.5 + np.array([[-0.5], [0.5]]) / np.sqrt(3))
         weights = self(nodes) * np.where(steps > 4 * np.spacing(max(abs(low), abs(high))), steps / 2, 0)
         self._areas, self._moment = weights.sum(axis=0), (weights * (nodes - low)).sum()
-        self.area = self._areas.sum()
+        self.area, self.height, self.reach = self._areas.sum(), self(self._xs).max(), max(-low, high)
 
     def __call__(self, x):
         implied = (self._imply(degree, _heights(fuzzy_set, x)) for degree, fuzzy_set in self._rules)

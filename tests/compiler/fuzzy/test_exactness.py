@@ -65,6 +65,18 @@ HARD_CASES = {
         Output([{"gaussian": [1, 1e-7]}, {"gaussian": [8, 0.6]}, {"bell": [4, 0.2, 2]}], (0, 10), "hamacher", "sum"),
         [1, 1e-6, 2e-6],
     ),
+    "of four rules on each set, the strongest two add up to 1 near its top": (
+        Output([{"gaussian": [3, 1]}, {"triangle": [4, 7, 10]}], (0, 10), "product", "nilpotent", [0, 1] * 4),
+        [0.2, 0.7, 0.6, 0.1, 0.1, 0.3, 0.55, 0.45],
+    ),
+    "lines add up to 1 at both ends of a cell, and not between": (
+        Output([{"ramp": [10, 0]}, {"ramp": [0, 10]}], (0, 10), "product", "nilpotent", [0, 0, 1, 1]),
+        [0.7, 0.6, 0.6, 0.55],
+    ),
+    "two curves share a flank": (
+        Output([{"gaussian_product": [3, 1, 6, 1]}, {"gaussian_product": [5, 1, 6, 1]}], (0, 10), "product"),
+        [0.4, 0.45],
+    ),
     "a faint tail tilts a faint plateau": (
         Output([{"rectangle": [0, 2]}, {"gaussian": [8.5, 0.75]}], (0, 10), "min", "sum"),
         [1e-6, 1e-6 / 2],

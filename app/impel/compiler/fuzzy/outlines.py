@@ -3,6 +3,7 @@
 import math
 from enum import Flag, auto
 from functools import cache, lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ _SIDEWAYS = 2e-5
 _SUMMIT_GRID = 16384
 # How far sideways one may stray in a far tail, for a centroid.
 _TAIL = 1e-4
+# The area that a chord may add to a far tail for a bisector, as a share of the least that the set can have.
+_LOST_AREA = 1e-11
 # Seeds within this share of a set's narrowest feature are one.
 _TWINS = 1e-6
 _MOST_HALVINGS = 60
@@ -138,7 +141,7 @@ def _sampled(shape: Curved, low: float, high: float, fidelity: Fidelity) -> Outl
         xs = _without_twins(xs, features)
     if Fidelity.SUMMED_HEIGHTS in fidelity:
         # The grid moves with the set, so that the twin summits of two like sets err alike, and still tie.
-        step, anchor = width / _SUMMIT_GRID, float(np.mean([x for x, _ in features] or [low]))
+        step, anchor = width / _SUMMIT_GRID, fmean([x for x, _ in features] or [low])
         grid = low + (anchor - low) % step + step * np.arange(_SUMMIT_GRID)
         xs = np.union1d(xs, np.clip(grid, low, high))
     ys = degrees(shape, xs)
@@ -165,6 +168,9 @@ def _sampled(shape: Curved, low: float, high: float, fidelity: Fidelity) -> Outl
             # A faint activation leaves a plateau as wide as the tail is at that height, so only that width matters.
             is_tail = (heights < floor) & (np.maximum(ys[:-1], ys[1:]) > _NEARLY_ZERO) & (steps > _TAIL * width)
             is_coarse |= is_tail & (np.abs(bulges) * steps > _TAIL * width * np.abs(np.diff(ys)))
+        if Fidelity.RUNNING_AREA in fidelity:
+            # The range may cut a long chord short in only one copy of a set, so it must have no area to lose.
+            is_coarse |= (np.abs(bulges) > 0.1 * heights) & (np.abs(bulges) * steps > _LOST_AREA * floor * width)
         coarse = np.flatnonzero(is_coarse & (xs[:-1] < middles) & (middles < xs[1:]))
         if not len(coarse) or halving == _MOST_HALVINGS or (not features and len(xs) > _MOST_CORNERS):
             break

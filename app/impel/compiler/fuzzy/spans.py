@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from impel.engine.vm import Column
 from impel.ir.program import Defuzzifier, Norm
-from impel.ir.tables import SPAN_PARTS, STEEPEST, Cell, Summary
+from impel.ir.tables import SPAN_PARTS, Cell, Summary
 
 # So few cells or spans are quicker to take one by one than to summarise.
 _FEW = 16
@@ -71,11 +71,12 @@ def span_table(cells: Column, entries: Column, method: Defuzzifier) -> SpanTable
 
 
 def negligible_areas(cells: Column, entries: Column, set_count: int, method: Defuzzifier, implication: Norm) -> Column:
-    """For each set at a degree of 1. Only Hamacher's product needs them: it bends a set more, the fainter the degree.
+    """For each set at a degree of 1.
 
-    It leaves no less of a set than the plain product does, so the whole area is at least a set's times its degree.
+    An implication that cuts nothing away leaves at least half of what the plain product does, so the whole area is
+    at least half of a set's times its degree.
     """
-    if implication is not Norm.HAMACHER or method not in _NEGLIGIBLE:
+    if implication in (Norm.BOUNDED, Norm.NILPOTENT, Norm.DRASTIC) or method not in _NEGLIGIBLE:
         return np.zeros(set_count)
     sets, _, x0, x1, y0, y1 = _segments(cells, entries)
     return _NEGLIGIBLE[method] * _totals(sets.astype(np.intp), (x1 - x0) * (y0 + y1) / 2, set_count)
@@ -109,7 +110,7 @@ def _level(cells: Column, segments: _Segments, size: int, method: Defuzzifier) -
     if method in _MOST_STRAY:
         heights, bend, stray = _parabolas(segments, runs)
         stray = np.where(is_whole, stray, greatest)
-        roughness = np.max([(greatest - least) / STEEPEST, bend / _MOST_BEND, stray / _MOST_STRAY[method]], axis=0)
+        roughness = np.maximum(bend / _MOST_BEND, stray / _MOST_STRAY[method])
     else:
         left = np.where(segments.cell[runs.firsts] == first_cells[span], segments.y0[runs.firsts], 0.0)
         right = np.where(segments.cell[lasts] == last_cells[span], segments.y1[lasts], 0.0)

@@ -15,10 +15,12 @@ namespace Impel.Engine
         const double ShortestStretch = 1e-11, Rounding = 4e-15;
         // What is left of a curve this low is the rounding of its tail.
         const double Vanishing = 1e-285;
-        // A valley is lower than this share of the outline's mean height.
-        const double Valley = 0.02;
-        // Enough to leave only the spans that the operators do not bend, or hardly.
-        const double StrictnessInAValley = 1e4;
+        // Halves count as equal within this share of either, and within what the rounding of an edge's x can add.
+        const double EqualHalves = 1e-9, EdgeRounding = 1e-15;
+        // The share of the range by which the error in area may move a bisector.
+        const double BisectorDoubt = 1e-4;
+        // As shares of the area: an error that cannot make equal halves unequal, and one span's part of it.
+        const double HarmlessError = 2e-10, FineError = 1e-11;
 
         /// <summary>The cells that the first pass measured in one step, from where the step before ended.</summary>
         struct Step
@@ -26,6 +28,8 @@ namespace Impel.Engine
             public int End;
             /// <summary>The area up to the end for a bisector, or else the most that the height there can be.</summary>
             public double Mark;
+            /// <summary>In the step's own area.</summary>
+            public double Error;
         }
 
         /// <summary>An output's table, with the degrees that fire in one row.</summary>
@@ -48,7 +52,8 @@ namespace Impel.Engine
         {
             public int First, End, LevelCount;
             public bool IsDiscrete, IsSampled;
-            public double Strictness;
+            /// <summary>In the area of one span.</summary>
+            public double AllowedError;
         }
 
         static FuzzyOutput OutputOf(RoutineHeader* routine, Line* line, Arena* scratch)
@@ -75,10 +80,20 @@ namespace Impel.Engine
             }
         }
 
-        /// <summary>Gives whether any degree fires.</summary>
+        /// <summary>Leaves the two greatest of three degrees in front.</summary>
+        static void DropLeast(double* three)
+        {
+            double* least = three[0] < three[1] ? three : three + 1;
+            *least = Greater(*least, three[2]);
+        }
+
+        /// <summary>
+        /// Gives whether any degree fires. An aggregation that does not add looks only at its two highest terms.
+        /// </summary>
         static bool GatherDegrees(FuzzyOutput* output, Frame* frame, Line* line, int row)
         {
             int count = output->FirstFiring[0] = 0;
+            bool keepsTwo = !Norms.Adds((Norm)output->Table.Header->Aggregation);
             output->NegligibleArea = 0;
             for (int index = 0; index < output->Table.SetCount; index++)
             {
@@ -87,6 +102,7 @@ namespace Impel.Engine
                 {
                     double degree = ListedOperand(frame, line, (uint)operand)[row];
                     if (degree > 0) output->Firing[count++] = degree;
+                    if (keepsTwo && count - output->FirstFiring[index] > 2) DropLeast(&output->Firing[--count - 2]);
                     output->NegligibleArea = Greater(output->NegligibleArea, degree * set->NegligibleArea);
                 }
                 output->FirstFiring[index + 1] = count;
@@ -114,7 +130,6 @@ namespace Impel.Engine
                         continue;
                     Term* next = &output->Terms[count++];
                     next->Degree = output->Firing[at];
-                    next->Set = entry->Set;
                     next->Left = entry->LeftHeight;
                     next->Right = entry->RightHeight;
                 }
@@ -124,7 +139,7 @@ namespace Impel.Engine
                 Outline.TraceCell(output->Table.Header, cell, output->Terms, count, output->SpanTerms, totals);
         }
 
-        static bool MeasureStoredSpan(FuzzyOutput* output, int index, double strictness, Meter* totals)
+        static bool MeasureStoredSpan(FuzzyOutput* output, int index, Meter* totals)
         {
             OutlineHeader* header = output->Table.Header;
             Cell* stored = &output->Table.Spans[index];
@@ -132,7 +147,7 @@ namespace Impel.Engine
             var whole = new CellSpan
             {
                 Terms = output->SpanTerms, Implication = (Norm)header->Implication,
-                Aggregation = (Norm)header->Aggregation, X0 = stored->Left, X1 = stored->Right, Strictness = strictness,
+                Aggregation = (Norm)header->Aggregation, X0 = stored->Left, X1 = stored->Right,
             };
             for (Summary* each = &output->Table.Summaries[(int)stored->FirstEntry]; each < end; each++)
             {
@@ -161,7 +176,7 @@ namespace Impel.Engine
             }
             for (; level > 0; level--)
             {
-                if (MeasureStoredSpan(output, output->FirstSpans[level - 1] + index, cells.Strictness, totals)) break;
+                if (MeasureStoredSpan(output, output->FirstSpans[level - 1] + index, totals)) break;
                 index *= SpanParts;
                 size /= SpanParts;
             }
@@ -169,18 +184,27 @@ namespace Impel.Engine
             return size < end - cell ? cell + size : end;
         }
 
+        static Meter MeterFor(FuzzyOutput* output, CellRange cells, Purpose aim, double goal)
+        {
+            Meter totals = Meter.NewMeter(aim, cells.IsDiscrete, goal);
+            totals.NegligibleArea = output->NegligibleArea;
+            totals.AllowedError = cells.AllowedError;
+            return totals;
+        }
+
         /// <summary>Weighs the outline or finds its height, and leaves a mark at each step.</summary>
         static Meter FirstPass(FuzzyOutput* output, CellRange cells)
         {
             bool marksArea = (Defuzzifier)output->Table.Header->Method < Defuzzifier.MeanOfMax;
-            Meter totals = Meter.NewMeter(marksArea ? Purpose.Weigh : Purpose.FindHeight, cells.IsDiscrete, 0);
-            totals.NegligibleArea = output->NegligibleArea;
+            Meter totals = MeterFor(output, cells, marksArea ? Purpose.Weigh : Purpose.FindHeight, 0);
             Step* next = output->Steps;
             for (int cell = cells.First; cell < cells.End; next++)
             {
+                double error = totals.Error;
                 totals.Height = 0;
                 cell = next->End = Advance(output, cells, cell, cells.End, &totals);
                 next->Mark = marksArea ? totals.Area : totals.Height;
+                next->Error = totals.Error - error;
                 totals.Goal = Greater(totals.Goal, totals.Height);
             }
             totals.Height = totals.Goal;
@@ -192,16 +216,32 @@ namespace Impel.Engine
             while (cell < end) cell = Advance(output, cells, cell, end, totals);
         }
 
+        /// <summary>Weighs again the steps that erred by more than is now allowed, and moves the marks.</summary>
+        static double Reweighed(FuzzyOutput* output, CellRange cells)
+        {
+            Meter totals = MeterFor(output, cells, Purpose.Weigh, 0);
+            Step* next = output->Steps;
+            double oldMark = 0;
+            for (int cell = cells.First; cell < cells.End; cell = next++->End)
+            {
+                if (next->Error > cells.AllowedError) Retrace(output, cells, cell, next->End, &totals);
+                else totals.Area += next->Mark - oldMark;
+                oldMark = next->Mark;
+                next->Mark = totals.Area;
+            }
+            return totals.Area;
+        }
+
         /// <summary>The marks tell which steps can hold the answer, and only those are taken again.</summary>
-        static Meter Halved(FuzzyOutput* output, CellRange cells, double area)
+        static Meter Halved(FuzzyOutput* output, CellRange cells, double area, double slack)
         {
             Purpose aim = cells.IsSampled ? Purpose.SplitSamples : Purpose.Split;
-            Meter totals = Meter.NewMeter(aim, cells.IsDiscrete, 0.5 * area);
-            totals.NegligibleArea = output->NegligibleArea;
+            Meter totals = MeterFor(output, cells, aim, 0.5 * area);
+            totals.Slack = Lesser(EqualHalves * totals.Goal + slack, 0.25 * totals.Goal);
             Step* next = output->Steps;
             for (int cell = cells.First; cell < cells.End && !totals.HasLast; cell = next++->End)
             {
-                if (cells.IsSampled || next->Mark >= totals.Goal * (1 - 2 * Meter.EqualHalves))
+                if (cells.IsSampled || next->Mark >= totals.Goal - 2 * totals.Slack)
                     Retrace(output, cells, cell, next->End, &totals);
                 totals.Area = next->Mark;
             }
@@ -209,14 +249,16 @@ namespace Impel.Engine
         }
 
         /// <summary>In a valley or a gap, the least error in area moves it far, so all is weighed again.</summary>
-        static double Bisector(FuzzyOutput* output, CellRange cells, double area)
+        static double Bisector(FuzzyOutput* output, CellRange cells, Meter* weighed)
         {
-            Meter halves = Halved(output, cells, area);
-            double width = output->Table.Header->High - output->Table.Header->Low;
-            if (cells.LevelCount > 0 && Valley * (halves.Last - halves.First) > 2 * Meter.EqualHalves * width)
+            double low = output->Table.Header->Low, high = output->Table.Header->High;
+            double rounding = cells.IsDiscrete ? 0 : EdgeRounding * Greater(-low, high) * weighed->Height;
+            double error = weighed->Error > HarmlessError * weighed->Area ? weighed->Error : 0;
+            Meter halves = Halved(output, cells, weighed->Area, rounding + error);
+            if (error > 0 && halves.Last - halves.First > BisectorDoubt * (high - low))
             {
-                cells.Strictness = StrictnessInAValley;
-                halves = Halved(output, cells, FirstPass(output, cells).Area);
+                cells.AllowedError = FineError * weighed->Area;
+                halves = Halved(output, cells, Reweighed(output, cells), rounding);
             }
             return 0.5 * (halves.First + halves.Last);
         }
@@ -224,7 +266,7 @@ namespace Impel.Engine
         static double Maximum(FuzzyOutput* output, CellRange cells, double height)
         {
             double low = output->Table.Header->Low, high = output->Table.Header->High;
-            Meter totals = Meter.NewMeter(Purpose.FindMaxima, cells.IsDiscrete, height);
+            Meter totals = MeterFor(output, cells, Purpose.FindMaxima, height);
             totals.ShortestStretch = ShortestStretch * (high - low) + Rounding * Greater(-low, high);
             Step* next = output->Steps;
             for (int cell = cells.First; cell < cells.End; cell = next++->End)
@@ -243,7 +285,7 @@ namespace Impel.Engine
             double found = ((Defuzzifier)output->Table.Header->Method) switch
             {
                 Defuzzifier.Centroid => totals.Origin + totals.Moment / totals.Area,
-                Defuzzifier.Bisector => Bisector(output, cells, totals.Area),
+                Defuzzifier.Bisector => Bisector(output, cells, &totals),
                 _ => Maximum(output, cells, totals.Height),
             };
             return Clamp(found, output->Table.Header->Low, output->Table.Header->High);
@@ -265,12 +307,12 @@ namespace Impel.Engine
             var areas = new CellRange
             {
                 End = (int)header->CellCount, LevelCount = (int)header->LevelCount,
-                IsDiscrete = isSampled, IsSampled = isSampled, Strictness = 1,
+                IsDiscrete = isSampled, IsSampled = isSampled, AllowedError = double.PositiveInfinity,
             };
             var singletons = new CellRange
             {
                 First = areas.End, End = output.Table.CellCount,
-                IsDiscrete = true, IsSampled = isSampled && areas.End == 0, Strictness = 1,
+                IsDiscrete = true, IsSampled = isSampled && areas.End == 0, AllowedError = double.PositiveInfinity,
             };
             FindLevels(&output, areas);
             double* target = RegisterAt(frame, line->Target);

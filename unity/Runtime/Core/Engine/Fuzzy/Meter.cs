@@ -13,9 +13,6 @@ namespace Impel.Engine
     /// <summary>Measures an outline as its straight segments go by, left to right, so that none is stored.</summary>
     internal struct Meter
     {
-        /// <summary>Halves count as equal within this share of the area, which absorbs rounding.</summary>
-        public const double EqualHalves = 1e-9;
-
         public Purpose Aim;
         /// <summary>Whether points count by their height, not by area.</summary>
         public bool IsDiscrete;
@@ -23,6 +20,10 @@ namespace Impel.Engine
         /// <summary>Half of the area, or the greatest height that is known.</summary>
         public double Goal;
         public double Area, Height, NegligibleArea;
+        /// <summary>The estimated error of the area so far, and the most that one span may add to it.</summary>
+        public double Error, AllowedError;
+        /// <summary>The goal is met by any area within this of it.</summary>
+        public double Slack;
         /// <summary>The moment is about the first point, so a lone singleton comes back exactly.</summary>
         public double Origin, Moment;
         /// <summary>Where the goal is first and last met, and by how much a sample there misses it.</summary>
@@ -56,9 +57,9 @@ namespace Impel.Engine
         void Split(double x0, double width, double y0, double y1, double area)
         {
             double share = 0;
-            if (!HasFirst && HoldsArea(Goal * (1 - EqualHalves) - Area, area, y0, y1, ref share))
+            if (!HasFirst && HoldsArea(Goal - Slack - Area, area, y0, y1, ref share))
                 (HasFirst, First) = (true, x0 + width * share);
-            if (!HasLast && HoldsArea(Goal * (1 + EqualHalves) - Area, area, y0, y1, ref share))
+            if (!HasLast && HoldsArea(Goal + Slack - Area, area, y0, y1, ref share))
                 (HasLast, Last) = (true, x0 + width * share);
         }
 
@@ -138,12 +139,14 @@ namespace Impel.Engine
         }
 
         /// <summary>Takes a whole span, or gives false if the answer depends on what is inside it.</summary>
-        public bool MeasureArea(double x0, double area, double moment, double height)
+        public bool MeasureArea(double x0, double area, double moment, double height, double error)
         {
-            double wanted = Goal * (HasFirst ? 1 + EqualHalves : 1 - EqualHalves) - Area;
+            if (error > AllowedError) return false;
+            double wanted = Goal + (HasFirst ? Slack : -Slack) - Area;
             if (Aim == Purpose.Split && !HasLast && area > 0 && area >= wanted) return false;
             Weigh(x0, area, moment, height);
             Area += area;
+            Error += error;
             return true;
         }
 

@@ -8,7 +8,7 @@ namespace Impel.Engine
     /// <summary>A degree that fires on a set which is present in the cell.</summary>
     internal struct Term
     {
-        public double Degree, Set;
+        public double Degree;
         /// <summary>The set's heights at the cell's ends.</summary>
         public double Left, Right;
         /// <summary>The term's heights at the ends of the part that is being traced.</summary>
@@ -97,28 +97,61 @@ namespace Impel.Engine
             return next;
         }
 
+        static void MeasureLine(Stretch* part, double from, double to, double start, double end, Meter* totals)
+        {
+            if (to > from)
+            {
+                totals->MeasureSegment(
+                    Between(part->X0, part->X1, from), Between(part->X0, part->X1, to),
+                    Between(start, end, from), Between(start, end, to));
+            }
+        }
+
         /// <summary>The highest of several lines: follow the top one until another overtakes it.</summary>
-        static void TraceEnvelope(Stretch* part, Meter* totals)
+        static void TraceEnvelope(Stretch* part, double from, double until, Meter* totals)
         {
             Term* top = part->Terms;
             for (Term* each = part->Terms; each < part->Terms + part->Count; each++)
             {
-                each->Start = Implied(part, each, part->Start);
-                each->End = Implied(part, each, part->End);
                 if (each->Start > top->Start) top = each;
             }
-            for (double from = 0; top != null;)
+            while (top != null)
             {
                 Term* next = NextOnTop(part, top, out double to);
-                if (to > from)
-                {
-                    totals->MeasureSegment(
-                        Between(part->X0, part->X1, from), Between(part->X0, part->X1, to),
-                        Between(top->Start, top->End, from), Between(top->Start, top->End, to));
-                    from = to;
-                }
+                MeasureLine(part, from, Lesser(to, until), top->Start, top->End, totals);
+                from = Greater(from, to);
                 top = next;
             }
+        }
+
+        /// <summary>It is 1 wherever two lines add up to 1, which leaves their envelope in one part at most.</summary>
+        static void TraceNilpotent(Stretch* part, Meter* totals)
+        {
+            double from = 0, until = 1;
+            for (Term* a = part->Terms; a < part->Terms + part->Count; a++)
+            {
+                for (Term* b = part->Terms; b < a; b++)
+                {
+                    double start = a->Start + b->Start, end = a->End + b->End;
+                    if (start >= 1) from = Greater(from, end >= 1 ? 1 : (start - 1) / (start - end));
+                    if (start < 1 && end >= 1) until = Lesser(until, (1 - start) / (end - start));
+                }
+            }
+            if (from >= until) from = until = 1;
+            MeasureLine(part, 0, from, 1, 1, totals);
+            TraceEnvelope(part, from, until, totals);
+            MeasureLine(part, until, 1, 1, 1, totals);
+        }
+
+        static void TraceHighest(Stretch* part, Meter* totals)
+        {
+            for (Term* each = part->Terms; each < part->Terms + part->Count; each++)
+            {
+                each->Start = Implied(part, each, part->Start);
+                each->End = Implied(part, each, part->End);
+            }
+            if (part->Aggregation == Norm.Nilpotent) TraceNilpotent(part, totals);
+            else TraceEnvelope(part, 0, 1, totals);
         }
 
         /// <summary>Tries to measure a piece as one span. Its ends are shares of the stretch.</summary>
@@ -128,14 +161,14 @@ namespace Impel.Engine
             for (int i = 0; i < part->Count; i++)
             {
                 Term* one = &part->Terms[i];
-                one->Line = CellSpan.SummaryOfLine(one->Set, MembershipAt(one, start), MembershipAt(one, end), totals);
+                one->Line = CellSpan.SummaryOfLine(MembershipAt(one, start), MembershipAt(one, end), totals);
                 part->Spare[i] = new SpanTerm { Degree = one->Degree, Set = &one->Line };
             }
             var piece = new CellSpan
             {
                 Terms = part->Spare, Count = part->Count, Implication = part->Implication,
                 Aggregation = part->Aggregation, X0 = Between(part->X0, part->X1, from),
-                X1 = Between(part->X0, part->X1, to), Strictness = 1,
+                X1 = Between(part->X0, part->X1, to),
             };
             return CellSpan.MeasureSpan(&piece, totals);
         }
@@ -187,6 +220,7 @@ namespace Impel.Engine
 
         static void TraceCurve(OutlineHeader* output, Stretch* part, Meter* totals)
         {
+            if (MeasurePiece(part, 0, 1, totals)) return;
             double y0 = HeightAt(part, part->Start);
             double longest = SummitStep * Greater(output->High - output->Low, Absolute(part->X1 - part->X0));
             var limits = new ChordLimits
@@ -219,14 +253,15 @@ namespace Impel.Engine
                 Implication = (Norm)output->Implication, Aggregation = (Norm)output->Aggregation,
             };
             bool isStraight = !Bends(part.Implication);
+            bool hasEnvelope = isStraight && (part.Aggregation == Norm.Minimum || part.Aggregation == Norm.Nilpotent);
             while (part.Start < 1)
             {
                 part.End = NextKink(&part);
                 part.Middle = 0.5 * (part.Start + part.End);
                 part.X0 = Between(cell->Left, cell->Right, part.Start);
                 part.X1 = Between(cell->Left, cell->Right, part.End);
-                if (isStraight && count > 1 && part.Aggregation == Norm.Minimum && cell->Right > cell->Left)
-                    TraceEnvelope(&part, totals);
+                if (hasEnvelope && count > 1 && cell->Right > cell->Left)
+                    TraceHighest(&part, totals);
                 else if (cell->Right == cell->Left || (isStraight && (count == 1 || part.Aggregation == Norm.Sum)))
                     totals->MeasureSegment(part.X0, part.X1, HeightAt(&part, part.Start), HeightAt(&part, part.End));
                 else

@@ -1,4 +1,5 @@
 using static Impel.Engine.CellSpan;
+using static Impel.Engine.Ir;
 using static Impel.Engine.Norms;
 using static Impel.Engine.Scalars;
 
@@ -15,8 +16,12 @@ namespace Impel.Engine
         {
             public Interval Bounds;
             public double Roughness, First, Middle, Last;
-            /// <summary>Of a lone term that slopes. The degree is 0 otherwise.</summary>
-            public double Set, Degree;
+            /// <summary>An estimate, of the mean height.</summary>
+            public double Error;
+            /// <summary>Its sets' own roughness, as the implication scales it.</summary>
+            public double Ripple;
+            /// <summary>If it is one term that slopes.</summary>
+            public SpanTerm* Lone;
         }
 
         /// <summary>For bounds that are equal, or as good as equal.</summary>
@@ -50,20 +55,29 @@ namespace Impel.Engine
             return ErrorAtTheLimit * cube * cube;
         }
 
+        /// <summary>The rule's error in a mean height, as a share of what an operator bends.</summary>
+        static double EstimatedError(double steepness, double ripple)
+        {
+            double cube = steepness * steepness * steepness;
+            return ErrorAtTheLimit * (0.1 * cube * cube + ripple * ripple);
+        }
+
         /// <summary>A term may be too rough for the rule, and yet too faint for that to matter.</summary>
-        static Profile TermProfile(Norm norm, SpanTerm* one, double strictness, double negligibleHeight)
+        static Profile TermProfile(Norm norm, SpanTerm* one, double negligibleHeight)
         {
             Interval bounds = ImpliedInterval(norm, one);
             double rise = bounds.Greatest - bounds.Least;
             if (rise <= negligibleHeight) return LevelProfile(bounds);
-            var made = new Profile
-            {
-                Bounds = bounds, Roughness = double.PositiveInfinity, Set = one->Set->Set, Degree = one->Degree,
-            };
+            var made = new Profile { Bounds = bounds, Roughness = double.PositiveInfinity, Lone = one };
             if (HasKink(norm, one, bounds)) return made;
-            double roughness = strictness * one->Set->Roughness, pole = ImplicationPole(norm, one);
+            double setRise = one->Set->Greatest - one->Set->Least, steepness = setRise * (1 / Steepest);
+            double roughness = Greater(steepness, one->Set->Roughness), pole = ImplicationPole(norm, one);
             if (roughness > pole && !(rise * ShareInError(roughness, pole) < negligibleHeight)) return made;
             made.Roughness = roughness;
+            double slope = Clips(norm) ? 1 : rise / setRise;
+            made.Ripple = slope * one->Set->Roughness;
+            if (pole < double.PositiveInfinity)
+                made.Error = slope * pole * EstimatedError(steepness / pole, one->Set->Roughness / pole);
             made.First = SmoothlyImplied(norm, one->Degree, one->Set->First);
             made.Middle = SmoothlyImplied(norm, one->Degree, one->Set->Middle);
             made.Last = SmoothlyImplied(norm, one->Degree, one->Set->Last);
@@ -74,14 +88,20 @@ namespace Impel.Engine
         static bool AddsSmoothly(Norm norm, Interval a, Interval b) =>
             Adds(norm) && (norm != Norm.Bounded || a.Greatest + b.Greatest <= 1);
 
+        /// <summary>As one set is under two rules, or two sets that share a flank.</summary>
+        static bool AreAlike(Summary* a, Summary* b) =>
+            a->Middle == b->Middle && a->First == b->First && a->Last == b->Last && a->Least == b->Least
+            && a->Greatest == b->Greatest;
+
         /// <summary>Whether the aggregation gives just the first for all of these heights.</summary>
         static bool Hides(Norm norm, Profile* a, Profile* b)
         {
             if (b->Bounds.Greatest == 0) return true;
             bool staysUnderOne = a->Bounds.Greatest + b->Bounds.Greatest < 1;
             if (norm != Norm.Minimum && !(norm == Norm.Nilpotent && staysUnderOne)) return false;
-            return a->Bounds.Least >= b->Bounds.Greatest
-                || (a->Set == b->Set && a->Degree >= b->Degree && b->Degree > 0);
+            if (a->Bounds.Least >= b->Bounds.Greatest) return true;
+            return a->Lone != null && b->Lone != null && a->Lone->Degree >= b->Lone->Degree
+                && AreAlike(a->Lone->Set, b->Lone->Set);
         }
 
         static Profile JoinedProfile(Norm norm, Profile a, Profile b, double negligibleHeight)
@@ -91,10 +111,19 @@ namespace Impel.Engine
             Interval bounds = JoinedInterval(norm, a.Bounds, b.Bounds);
             if (bounds.Greatest - bounds.Least <= negligibleHeight) return LevelProfile(bounds);
             var made = new Profile { Bounds = bounds, Roughness = double.PositiveInfinity };
-            double roughness = Greater(a.Roughness, b.Roughness);
-            if (!AddsSmoothly(norm, a.Bounds, b.Bounds) || roughness >= AggregationPole(norm, a.Bounds, b.Bounds))
-                return made;
+            double roughness = Greater(a.Roughness, b.Roughness), pole = AggregationPole(norm, a.Bounds, b.Bounds);
+            if (!AddsSmoothly(norm, a.Bounds, b.Bounds) || roughness >= pole) return made;
             made.Roughness = roughness;
+            made.Ripple = a.Ripple + b.Ripple;
+            made.Error = a.Error + b.Error;
+            if (pole < double.PositiveInfinity)
+            {
+                // Each operand is bent only as far as the other is present, and their ripples multiply.
+                double perPole = 1 / pole, bent = pole * Lesser(a.Bounds.Greatest, b.Bounds.Greatest);
+                double rise = (a.Bounds.Greatest - a.Bounds.Least) + (b.Bounds.Greatest - b.Bounds.Least);
+                made.Error += bent * EstimatedError(rise * (1 / Steepest) * perPole, made.Ripple * perPole);
+                made.Error += ErrorAtTheLimit * a.Ripple * b.Ripple * perPole;
+            }
             made.First = SmoothlyJoined(norm, a.First, b.First);
             made.Middle = SmoothlyJoined(norm, a.Middle, b.Middle);
             made.Last = SmoothlyJoined(norm, a.Last, b.Last);
@@ -104,17 +133,20 @@ namespace Impel.Engine
         public static bool IntegrateSpan(CellSpan* whole, Meter* totals)
         {
             double width = whole->X1 - whole->X0, negligibleHeight = width > 0 ? totals->NegligibleArea / width : 0;
+            // Only an aggregation that takes the greater term, or stops at 1, is likely to hide a kink.
+            bool showsKinks = Adds(whole->Aggregation) && whole->Aggregation != Norm.Bounded;
             Profile outline = LevelProfile(default);
             for (int i = 0; i < whole->Count; i++)
             {
-                Profile next = TermProfile(whole->Implication, &whole->Terms[i], whole->Strictness, negligibleHeight);
+                Profile next = TermProfile(whole->Implication, &whole->Terms[i], negligibleHeight);
                 outline = JoinedProfile(whole->Aggregation, outline, next, negligibleHeight);
+                if (showsKinks && outline.Roughness == double.PositiveInfinity) break;
             }
             if (outline.Roughness == double.PositiveInfinity) return false;
             double first = outline.First, middle = outline.Middle, last = outline.Last;
             double area = width * (middle + (first + last - 2 * middle) * (5.0 / 18.0));
             double moment = 0.5 * width * (area + width * (last - first) * GaussPoint * (5.0 / 18.0));
-            return totals->MeasureArea(whole->X0, area, moment, outline.Bounds.Greatest);
+            return totals->MeasureArea(whole->X0, area, moment, outline.Bounds.Greatest, width * outline.Error);
         }
     }
 }

@@ -26,8 +26,6 @@ namespace Impel.Engine
         public int Count;
         public Norm Implication, Aggregation;
         public double X0, X1;
-        /// <summary>How many times as rough its sets are taken to be.</summary>
-        public double Strictness;
 
         [MethodImpl(Inlined)]
         public static double Imply(Norm norm, double degree, double membership) =>
@@ -67,17 +65,16 @@ namespace Impel.Engine
         }
 
         /// <summary>What the compiler would store for a set that is straight.</summary>
-        public static Summary SummaryOfLine(double set, double left, double right, Meter* totals)
+        public static Summary SummaryOfLine(double left, double right, Meter* totals)
         {
             var line = new Summary
             {
-                Set = set, Least = Lesser(left, right), Greatest = Greater(left, right),
+                Least = Lesser(left, right), Greatest = Greater(left, right),
                 First = left, Middle = 0.5 * (left + right), Last = right,
             };
             if (totals->SeeksMaximum) return line;
             line.First = line.Middle - 0.5 * GaussPoint * (right - left);
             line.Last = line.Middle + 0.5 * GaussPoint * (right - left);
-            line.Roughness = (line.Greatest - line.Least) * (1 / Steepest);
             return line;
         }
 
