@@ -6,7 +6,7 @@ from impel.syntax.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, Unrea
 from impel.wording import did_you_mean, listed, normalised, quoted
 
 # The mappings that merge. The entries of the first kind are names, and those of the second are keys.
-_SECTIONS = (
+SECTIONS = (
     "inputs",
     "targets",
     "memory",
@@ -20,7 +20,7 @@ _SECTIONS = (
     "outputs",
     "layers",
 )
-_OF_NAMES = [*((section,) for section in _SECTIONS), ("targets", "*"), ("actions", "*", "consider")]
+_OF_NAMES = [*((section,) for section in SECTIONS), ("targets", "*"), ("actions", "*", "consider")]
 _OF_KEYS = [
     (),
     *((section, "*") for section in ("inputs", "memory", "events", "actions", "layers")),

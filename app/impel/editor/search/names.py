@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
+from impel.content.extends.inheritance import SECTIONS
 from impel.errors import ContentError
 from impel.limits import Limits
 from impel.schema.json_schema import SCHEMA_FILE, WORLD_SCHEMA_FILE, schema_files
@@ -18,18 +19,6 @@ from impel.wording import normalised
 _WORD = r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*"
 _NAME = re.compile(rf"(?<!\w){_WORD}(?:\.{_WORD})*")
 _PROSE = ("description", "map", "colour")
-_BRAIN_SECTIONS = (
-    "inputs",
-    "targets",
-    "memory",
-    "events",
-    "curves",
-    "functions",
-    "values",
-    "fuzzy",
-    "networks",
-    "actions",
-)
 _WORLD_SECTIONS = ("quantities", "curves", "values", "objects", "agents", "spawners", "metrics")
 
 
@@ -122,7 +111,7 @@ def _defines_in_brain(path: Path) -> bool:
         case ("scenarios", *_) | ("outputs", int()):
             return False
         case (section, str()):
-            return section in (*_BRAIN_SECTIONS, "layers", "outputs") or path == ("decide", "machine")
+            return section in SECTIONS or path == ("decide", "machine")
         case (
             ("targets", _, _)
             | ("actions", _, "consider", str())

@@ -126,6 +126,6 @@ namespace Impel.Driving
 
         ImpelException OutOfMemory() => new ImpelException(
             $"The brain \"{_compiled.Name}\" found too little memory for its members or its search. "
-            + "Give it fewer members, or lower the limit search_states.");
+            + "Give it fewer members, or export it with a lower IMPEL_MAX_SEARCH_STATES.");
     }
 }
