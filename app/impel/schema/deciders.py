@@ -57,6 +57,12 @@ class Utility(Definition):
     )
     else_: "Decider | None" = Field(None, alias="else", description="Decides when there is no option.")
 
+    @model_validator(mode="after")
+    def _check_top(self) -> Self:
+        if self.top == "all":
+            raise mistake('To draw among all the options, leave "top" out.', "top")
+        return self
+
 
 class PriorityRule(Definition):
     """One entry of a list of rules."""

@@ -102,3 +102,8 @@ def test_a_machine_that_is_reached_again(agent_of, on_return, after):
 def test_a_held_layer_restarts_no_machine(agent_of):
     agent = agent_of(actions=SCORED, layers={"slow": {"every": 2, "decide": interrupted("restart")}})
     assert [agent.at(time, a=time % 2).action for time in range(5)] == ["first", "first", "second", "second", "second"]
+
+
+def test_a_top_of_all_is_left_out(agent_of):
+    with pytest.raises(ContentError, match='leave "top" out'):
+        agent_of(actions=SCORED, decide={"utility": "all", "select": "weighted", "top": "all"})
