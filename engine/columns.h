@@ -25,8 +25,9 @@ IMPEL_INLINE bool load_rows(int rows, double *IMPEL_RESTRICT out, const double *
 }
 
 IMPEL_INLINE bool load(int rows, double *out, const double *values, int64_t step) {
-    return step == 1 ? load_rows(rows, out, values, 1, false, 0.0, 1.0)
-                     : load_rows(rows, out, values, step, false, 0.0, 1.0);
+    if (step == 1) return load_rows(rows, out, values, 1, false, 0.0, 1.0);
+    if (step == 0) return load_rows(rows, out, values, 0, false, 0.0, 1.0);
+    return load_rows(rows, out, values, step, false, 0.0, 1.0);
 }
 
 IMPEL_INLINE bool load_rescaled(int rows, double *out, const double *values, int64_t step, double zero_at,
