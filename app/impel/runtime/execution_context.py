@@ -22,11 +22,11 @@ _GIVEN: tuple[Given, ...] = ("time", "last_time", "seed", "agent_key")
 class ExecutionContext:
     """One routine bound to buffers with room for `capacity` members of each group. Not for two calls at once.
 
-    `pack` fills `cells` with the agent's time, last time, seed and key, then its inputs, then its slots. After a `run`,
-    `head` gives the results of the routine "decide".
+    Its `calls` are `pack`, `cells`, `run` and `read_head`. `pack` fills `cells` with the agent's time, last time, seed
+    and key, then its inputs, then its slots. After a `run`, `read_head` gives the results of the routine "decide".
     """
 
-    __slots__ = ("_counts", "_groups", "_results", "_written_rows", "capacity", "cells", "frame", "head", "pack", "run")
+    __slots__ = ("_counts", "_groups", "_results", "_written_rows", "calls", "capacity", "frame")
 
     def __init__(self, compiled: CompiledBrain, routine: Routine, capacity: int) -> None:
         program, layout, head_size = routine.program, compiled.state, len(compiled.program.routines["decide"])
@@ -43,7 +43,7 @@ class ExecutionContext:
             return buffer.reshape(-1).data
 
         own = [*map(layout.given.get, _GIVEN), *_columns_of(compiled.inputs), *(slot.column for slot in layout.slots)]
-        self.pack, self.cells = struct.Struct(f"{len(own)}d").pack_into, buffer_for(own, 1)
+        pack, cells = struct.Struct(f"{len(own)}d").pack_into, buffer_for(own, 1)
         self._counts = buffer_for(range(program.group_count), 1)
         self._groups = []
         for group in compiled.groups:
@@ -52,15 +52,16 @@ class ExecutionContext:
             self._groups.append((struct.Struct(f"{len(own)}d"), buffer_for(own, capacity), has_keys))
         head = np.zeros(head_size)
         codes = "".join("q" if result.is_integer else "d" for result in routine.results[:head_size])
-        self.head = partial(struct.Struct(codes).unpack, head.data)
+        read_head = partial(struct.Struct(codes).unpack, head.data)
         self._results: dict[Result, Column] = {
             each: np.zeros(rows[each.domain]) for each in routine.results[head_size:]
         }
         self._written_rows = sum(rows[each.domain] for each in program.writes)
         self.capacity, self.frame = capacity, Frame(routine, max(rows.values()))
-        self.run = self.frame.bind(
+        run = self.frame.bind(
             1, [*columns, *head[:, None], *map(self._results.__getitem__, routine.results[head_size:])]
         )
+        self.calls = pack, cells, run, read_head
 
     def put_members(self, groups: Sequence[tuple[list[Row], list[Id]]]) -> None:
         for group, (members, ids) in enumerate(groups):

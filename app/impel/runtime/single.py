@@ -53,8 +53,9 @@ class SingleDecider:
         limits = form.limits
         self._form, self._events_and_reports = form, events_and_reports
         self._revision = revision
-        self._validate_options = options_validator(limits).validate_python
         self._inputs = InputsReader(compiled)
+        # `decide` unpacks these, since Python is slow to call an attribute that is no method.
+        self._validators = self._inputs.knows, self._inputs.validate, options_validator(limits).validate_python
         self._group_readers = [MembersReader(group, compiled, limits) for group in compiled.groups]
         self._group_names = tuple(group.name for group in compiled.groups)
         self._knows_groups = frozenset(self._group_names).issuperset
@@ -71,12 +72,14 @@ class SingleDecider:
     def decide(self, inputs: Any, targets: Any, given: tuple[Any, ...], unknown: Mapping[str, Any]) -> Decision:
         """`given` holds the other keys in the order of `Options`."""
         warnings: list[str] = []
-        form, reader, inputs = self._form, self._inputs, _NOTHING if inputs is None else inputs
+        form, (knows, validate_inputs, validate_options) = self._form, self._validators
         try:
-            is_clean = type(inputs) is dict and reader.knows(inputs)
-            row = reader.validate(inputs) if is_clean else reader.read(inputs, warnings)
+            if type(inputs) is dict and knows(inputs):
+                row = validate_inputs(inputs)
+            else:
+                row = self._inputs.read(_NOTHING if inputs is None else inputs, warnings)
             groups = self._read_groups(targets, given, warnings) if self._group_readers or targets is not None else ()
-            agent, time, events, ended, state, seed, explain, ranked = options = self._validate_options(given)
+            agent, time, events, ended, state, seed, explain, ranked = options = validate_options(given)
             last_time, slots, target_memories = form.read(state, warnings)
             if self._is_timed:
                 check_time(form.layout, time, has_past(state))
@@ -105,12 +108,13 @@ class SingleDecider:
             if (members := max([len(ids) for _, ids in groups])) > context.capacity:
                 context = self._new_context(detail, members)
             context.put_members(groups)
-        context.pack(context.cells, 0, time, last_time, seed or 0.0, key, *row.values(), *slots)
+        pack, cells, run, read_head = context.calls
+        pack(cells, 0, time, last_time, seed or 0.0, key, *row.values(), *slots)
         if lists:
             context.put_lists(lists)
-        if not context.run():
+        if not run():
             raise RuntimeError("The engine refused a request that had been checked.")
-        head, record_count = context.head(), 0
+        head, record_count = read_head(), 0
         if target_memories:
             target_memories = unpacked_records(context.frame.next_records(), len(target_memories))
             record_count = sum(map(len, target_memories))

@@ -52,8 +52,8 @@ class StateFormat:
         """What the brain no longer has is dropped, and what is new takes its start value."""
         time, slots = NOTHING, self._starts.copy()
         target_memories: Sequence[Entries] = [{} for _ in self._target_memories] if self._target_memories else ()
-        is_usual = type(state) is dict and type(version := state.get("version")) is int and version == VERSION
-        if not is_usual and not self._has_header(state, path):
+        # Python has one object for each small integer. Whatever else equals it, as 1.0 does, takes the long way.
+        if not (type(state) is dict and state.get("version") is VERSION) and not self._has_header(state, path):
             return time, slots, target_memories
         readers, entry_count, has_dropped = self._readers, 0, False
         for key in state:
