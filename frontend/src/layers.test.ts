@@ -10,7 +10,7 @@ const LAYERS = [
   ["fields", "nodes", "yaml"],
   ["analysis", "changes", "curves", "map", "networks", "scenarios", "tuning"],
   ["files", "graph", "live", "rules", "sets", "whatif"],
-  ["flow", "memory", "playground"],
+  ["flow", "lookups", "memory", "playground"],
   ["inspector"],
   ["shell"],
 ];

@@ -26,6 +26,9 @@ curves:
   by_keys: {keys: [{time: 0, value: 0}, {time: 1, value: 1, in_slope: .inf}]}
 functions:
   twice: {parameters: [x], value: 2 * x}
+lookups:
+  worth: {cells: {}}
+  stance: {values: [wary, calm], cells: {wary: {calm: calm}}}
 values:
   six: twice(3)
   doubled: {value: level * 2, range: [0, 20], sets: [low, high]}

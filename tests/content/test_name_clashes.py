@@ -187,3 +187,27 @@ def test_a_function_of_one_parent_may_not_hide_a_built_in_one_that_another_calls
     assert family(one=calling, two=hiding, child=f"extends: [one, two]\n{hiding}").decide().outputs == {"o": 2}
     heirs = family(base=calling, one="extends: base", two=f"extends: base\n{hiding}", child="extends: [one, two]")
     assert heirs.decide().outputs == {"o": 2}
+
+
+def looking_up(output, cells):
+    head = "inputs: {sky: {values: [dry, wet], default: dry}}\n"
+    return head + f"lookups: {{grip: {{cells: {cells}}}}}\noutputs: {{{output}: grip(sky)}}"
+
+
+def test_two_parents_lookups_of_one_name_clash_unless_the_child_settles_it(family):
+    parents = {"one": looking_up("a", "{dry: 1}"), "two": looking_up("b", "{dry: 2}")}
+    assert 'each use a lookup "grip" of their own' in family(**parents, child="extends: [one, two]")
+    child = "extends: [one, two]\nlookups: {grip: {cells: {dry: 3}}}"
+    assert family(**parents, child=child).decide().outputs == {"a": 3, "b": 3}
+    setter = "lookups: {grip: {cells: {dry: 4}}}"
+    assert family(**parents, easy=setter, child="extends: [one, easy]").decide().outputs == {"a": 4}
+
+
+def test_heirs_of_one_lookup_change_it_cell_by_cell(family):
+    base = """inputs: {sky: {values: [dry, wet], default: dry}}
+lookups: {grip: {default: 9, cells: {dry: {dry: 1, wet: 2}, wet: {dry: 3, wet: 4}}}}
+outputs: {a: 'grip(dry, dry)', b: 'grip(dry, wet)', c: 'grip(wet, dry)', d: 'grip(wet, wet)'}"""
+    one = "extends: base\nlookups: {grip: {cells: {dry: {wet: 5}}}}"
+    two = "extends: base\nlookups: {grip: {cells: {wet: {dry: null}}}}"
+    child = family(base=base, one=one, two=two, child="extends: [one, two]")
+    assert child.decide().outputs == {"a": 1, "b": 5, "c": 9, "d": 4}

@@ -290,3 +290,17 @@ def test_the_script_answers_as_the_command_does(sdk):
     done = subprocess.run(script, input=lines, capture_output=True, timeout=300)
     replies = [[json.loads(line) for line in text.splitlines()] for text in (expected.stdout, done.stdout)]
     assert (len(replies[1]), done.returncode, list(differences(*replies))) == (5, 1, [])
+
+
+def test_lookups_agree(csharp):
+    skies = ["dry", "wet", "ice"]
+    lookups = {
+        "grip": {"default": 1, "cells": {"wet": {"dry": 0.7, "ice": 0.1}, "ice": {"ice": 0}}},
+        "pace": {"values": ["run", "walk"], "cells": {"ice": "walk"}},
+    }
+    actions = {"go": {"for": "road", "score": "grip(sky, road.top)", "outputs": {"pace": "pace(road.top)"}}}
+    groups = {"inputs": {"sky": {"values": skies}}, "targets": {"road": {"top": {"values": skies}}}}
+    brain = brain_from(groups | {"lookups": lookups, "actions": actions})
+    roads = {"road": [{"id": top, "top": top} for top in reversed(skies)]}
+    replies = [same_reply(csharp, brain, {"inputs": {"sky": sky}, "targets": roads}) for sky in skies]
+    assert [(each["target"], each["outputs"]["pace"]) for each in replies] == [("ice", "walk"), *[("wet", "run")] * 2]

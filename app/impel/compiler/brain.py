@@ -10,6 +10,7 @@ from impel.compiler.deciders.outputs import Outputs
 from impel.compiler.definitions.events import lower_handlers
 from impel.compiler.definitions.functions import declare_functions
 from impel.compiler.definitions.invariants import lower_invariants
+from impel.compiler.definitions.lookups import check_lookup_keys, declare_lookups
 from impel.compiler.definitions.memory import declare_memory
 from impel.compiler.definitions.networks import declare_networks
 from impel.compiler.definitions.variables import declare_groups, declare_inputs, declare_values
@@ -42,6 +43,7 @@ class Compilation:
             self._inputs, self._groups = declare_inputs(context), declare_groups(context)
             memories = declare_memory(context)
             declare_curves(context)
+            declare_lookups(context)
             declare_functions(context)
             declare_values(context)
             declare_networks(context)
@@ -75,6 +77,7 @@ class Compilation:
         outputs = Outputs(context, lowerings)
         lower_invariants(context, tests_invariants)
         decision = lower_layers(context, actions, outputs)
+        check_lookup_keys(context)
         if context.problems:
             raise ContentError(context.problems)
 
@@ -100,5 +103,7 @@ class Compilation:
             references=context.references,
             curves={name: curve for name, curve in context.curves.items() if curve},
             curve_calls=tuple(context.curve_calls.values()),
+            lookup_keys={name: tuple(map(tuple, keys)) for name, keys in context.lookup_keys.items()},
+            lookup_calls=tuple(context.lookup_calls.values()),
             shapes=context.shapes,
         )

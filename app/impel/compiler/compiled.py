@@ -253,6 +253,13 @@ class Division(NamedTuple):
     caller: Path
 
 
+class LookupCall(NamedTuple):
+    lookup: str
+    # Where the outermost expression is written.
+    caller: Path
+    keys: tuple[Result, ...]
+
+
 class CurveCall(NamedTuple):
     """A call of a named curve. One in a function's body counts for each expression that calls the function."""
 
@@ -287,6 +294,9 @@ class CompiledBrain:
     references: References
     curves: Mapping[str, Curve]
     curve_calls: tuple[CurveCall, ...]
+    # For each lookup that is called, the values that each argument may have.
+    lookup_keys: dict[str, tuple[tuple[str, ...], ...]]
+    lookup_calls: tuple[LookupCall, ...]
     # The sets of each variable and output, by its path. An expression has no shape.
     shapes: Mapping[Path, Mapping[str, Shape | None]]
 

@@ -10,6 +10,7 @@ from impel.schema.curves import CurveOrName
 from impel.schema.deciders import EVERY_ACTION, AnyDecider, Decider, Layer
 from impel.schema.functions import Function
 from impel.schema.fuzzy import RuleSet
+from impel.schema.lookups import Lookup
 from impel.schema.memory import Handler, Memory, MemoryName
 from impel.schema.networks import Network
 from impel.schema.scenarios import Scenario
@@ -65,6 +66,7 @@ class BrainDefinition(Definition):
     events: dict[Name, Handler] = Field({}, description="What each type of event does to memory.")
     curves: dict[Name, CurveOrName] = Field({}, description="Named curves, for considerations and expressions.")
     functions: dict[Name, Function] = Field({}, description="Expressions with parameters, by name.")
+    lookups: dict[Name, Lookup] = Field({}, description="Numbers or choices for the values of enums, by name.")
     values: dict[Name, ValueOrExpression] = Field({}, description="Named expressions.")
     fuzzy: dict[Name, RuleSet] = Field({}, description="Fuzzy rule sets, by name.")
     networks: dict[Name, Network] = Field({}, description="Neural networks, by name.")

@@ -1865,6 +1865,10 @@ export interface components {
             /** Shapes */
             shapes: components["schemas"]["SetShape"][];
             area: components["schemas"]["Series"] | null;
+            /** Keys */
+            keys: string[][];
+            /** Cells Read */
+            cells_read: string[][];
         };
         /** Diff */
         Diff: {
@@ -2413,7 +2417,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "input" | "group" | "value" | "curve" | "function" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer";
+            kind: "input" | "group" | "value" | "curve" | "function" | "lookup" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer";
             /** Name */
             name: string;
             /** Path */

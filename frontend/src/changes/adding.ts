@@ -116,6 +116,13 @@ export function templatesFor(root: Fields): Template[] {
       value: () => ({ parameters: ["gap", "reach"], value: "clamp(1 - gap / reach, 0, 1)" }),
     },
     {
+      label: "Lookup",
+      hint: "A number or a choice for each choice of one or two variables",
+      name: "multiplier",
+      holder: ["lookups"],
+      value: () => ({ default: 1 }),
+    },
+    {
       label: "Curve",
       hint: "A response curve that considerations share",
       name: "urge",

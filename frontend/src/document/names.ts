@@ -59,6 +59,10 @@ export const shortName = (name: string): string => name.slice(name.indexOf(".") 
 
 export const readables = (root: unknown): Readable[] => [...sentByGame(root), ...memoriesOf(root), ...computed(root)];
 
+/** The definitions that list the values of an enum. */
+export const enumsOf = (root: unknown): Readable[] =>
+  [...readables(root), ...definedAt(root, ["lookups"])].filter(({ definition }) => Array.isArray(definition.values));
+
 export const findReadable = (root: unknown, name: unknown): Readable | undefined =>
   readables(root).find((each) => each.name === name);
 

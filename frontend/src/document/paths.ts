@@ -50,6 +50,7 @@ const KINDS: Record<string, Kind> = {
   "targets 3": "input",
   "curves 2": "curve",
   "functions 2": "function",
+  "lookups 2": "lookup",
   "values 2": "value",
   "fuzzy 2": "rule_set",
   "fuzzy 4": "fuzzy_output",

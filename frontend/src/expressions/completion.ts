@@ -1,7 +1,7 @@
 /** What could come next in an expression or a rule. It looks only at the last few words, and parses nothing. */
 
 import type { Vocabulary } from "../api/types";
-import { actionsOf, findReadable, groupsOf, parametersOf, readables, termsOf } from "../document/names";
+import { actionsOf, enumsOf, findReadable, groupsOf, parametersOf, readables, termsOf } from "../document/names";
 import { namesOf, type Path, valueAt } from "../document/paths";
 import { state } from "../state/store";
 import { isWithHedges } from "../state/vocabulary";
@@ -55,8 +55,9 @@ function candidates(before: string, root: unknown, vocabulary: Vocabulary, path:
     ...all.map(({ name, path }) => ({ label: name, insert: name, note: NOUNS[`${path[0]}`] ?? "" })),
     ...words(path.includes("states") || path.includes("any") ? ["time_in_state", "time"] : ["time"], "seconds"),
     ...words(groupsOf(root), "target group"),
-    ...words([...new Set(all.flatMap(({ definition }) => namesOf(definition.values)))], "enum value"),
+    ...words([...new Set(enumsOf(root).flatMap(termsOf))], "enum value"),
     ...words(namesOf(valueAt(root, ["curves"])), "curve", "("),
+    ...words(namesOf(valueAt(root, ["lookups"])), "lookup", "("),
     ...[...own, ...vocabulary.functions].map(({ name, parameters }) => ({
       label: name,
       insert: `${name}(`,

@@ -17,10 +17,11 @@ import { decided, focusOn } from "../state/whatIf";
 import { MOST_OUTPUT_ROWS, OVERVIEW, sceneOf } from "./scene";
 
 export const hasOutlet = (kind: string): boolean => !["decision", "layer", "outputs"].includes(kind);
-export const hasInlet = (kind: string): boolean => !["input", "group", "curve"].includes(kind);
+export const hasInlet = (kind: string): boolean => !["input", "group", "curve", "lookup"].includes(kind);
+const isCalled = (kind: string): boolean => kind === "function" || kind === "lookup";
 
 function headline({ kind, value, type, is_available }: GraphNode): string {
-  if (!hasOutlet(kind) || kind === "network" || kind === "function") return "";
+  if (!hasOutlet(kind) || kind === "network" || isCalled(kind)) return "";
   if (kind === "event") return value ? `× ${value}` : "";
   if (kind === "group") return `× ${value}`;
   if (kind === "rule_set") return `${value} firing`;
@@ -75,7 +76,7 @@ export const NodeCard = memo(
             isConnectableStart={false}
           />
         )}
-        {kind === "function" ? (
+        {isCalled(kind) ? (
           <Handle type="source" position={Position.Right} isConnectable={false} />
         ) : (
           hasOutlet(kind) && <Handle type="source" position={Position.Right} title="Drag a wire from here" />
@@ -93,6 +94,7 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   if (kind === "decision" || kind === "layer") return <DecisionBody layer={kind === "layer" ? node.name : ""} />;
   if (kind === "outputs") return <OutputsBody />;
   if (kind === "function") return <FunctionBody node={node} />;
+  if (kind === "lookup") return <LookupBody node={node} />;
   if (kind === "rule_set") return <Columns heights={node.bars} />;
   if (kind === "network") return <NetworkDrawing path={node.path} width={148} height={92} />;
   if (kind === "network_output") return <NetworkOutputBody node={node} />;
@@ -119,6 +121,10 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
 
 function FunctionBody({ node }: { node: GraphNode }) {
   return <small className="grow">({namesOf(useValue([...node.path, "parameters"])).join(", ")})</small>;
+}
+
+function LookupBody({ node }: { node: GraphNode }) {
+  return <small className="grow">{namesOf(useValue([...node.path, "cells"])).join(", ") || "no cells"}</small>;
 }
 
 function NetworkOutputBody({ node }: { node: GraphNode }) {

@@ -18,6 +18,7 @@ const SECTIONS = {
   events: "Events",
   values: "Values",
   functions: "Functions",
+  lookups: "Lookups",
   curves: "Curves",
   fuzzy: "Rule sets",
   networks: "Networks",

@@ -1,20 +1,18 @@
 import { deleteDefinition } from "../changes/deleting";
 import { freshName, parametersOf } from "../document/names";
 import { append, lastOf } from "../document/paths";
-import { Form, type FormProps, Hint, Problems, Section } from "../fields/Form";
+import { Form, type FormProps, Problems, Section } from "../fields/Form";
 import { AddButton, NameInput, RemoveButton } from "../fields/inputs";
 import { DescriptionKey, ExpressionKey } from "../fields/keys";
-import { NodeLink } from "../nodes/NodeLink";
+import { Callers } from "./Callers";
 import { renameDefinition } from "../state/editing/renaming";
 import { edit } from "../state/previews";
-import { useDocument, useEditor } from "../state/store";
+import { useDocument } from "../state/store";
 import { sharedNames } from "../state/vocabulary";
 
 export function FunctionForm({ id, path }: FormProps) {
   const [list, name] = [[...path, "parameters"], lastOf(path)];
   const parameters = parametersOf(useDocument(), name);
-  const callers = useEditor((now) => now.graphView?.edges)?.filter((edge) => edge.source === id) ?? [];
-  // It must not hide a name that the function reads.
   const add = () =>
     edit((root) => [append(root, list, freshName("x", [...parametersOf(root, name), ...sharedNames(root)]))]);
   return (
@@ -35,12 +33,7 @@ export function FunctionForm({ id, path }: FormProps) {
       </Section>
       <ExpressionKey name="value" label="Gives" isTall />
       <DescriptionKey />
-      <Section title="Called by">
-        {callers.map(({ target }) => (
-          <NodeLink key={target} id={target} name={target} />
-        ))}
-        {!callers.length && <Hint>Nothing yet. In any expression, write {`${name}(${parameters.join(", ")})`}.</Hint>}
-      </Section>
+      <Callers id={id} call={`${name}(${parameters.join(", ")})`} />
     </Form>
   );
 }

@@ -10,6 +10,7 @@ import { IconButton, LinkButton, NameInput } from "../fields/inputs";
 import { Comparable } from "../files/family/Comparable";
 import { DeciderForm, LayerForm } from "../flow/DeciderForm";
 import { StateForm, TransitionForm } from "../flow/MachineForms";
+import { LookupForm } from "./LookupForm";
 import { EventForm, MemoryForm } from "../memory/MemoryForms";
 import { NetworkForm, NetworkOutputForm } from "../networks/NetworkForm";
 import { KINDS } from "../nodes/kinds";
@@ -33,6 +34,7 @@ const FORMS: Record<Kind, ComponentType<FormProps>> = {
   value: ValueForm,
   curve: CurveForm,
   function: FunctionForm,
+  lookup: LookupForm,
   rule_set: RuleSetForm,
   fuzzy_output: FuzzyOutputForm,
   network: NetworkForm,

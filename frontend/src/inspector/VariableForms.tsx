@@ -70,7 +70,7 @@ function DefaultKey({ definition, label, unset }: { definition: Fields; label: s
   );
 }
 
-function EnumValues({ id, path: owner }: FormProps) {
+export function EnumValues({ id, path: owner }: FormProps) {
   const path = [...owner, "values"];
   const add = () => edit((root) => [append(root, path, freshName("other", namesOf(valueAt(root, path))))]);
   return (

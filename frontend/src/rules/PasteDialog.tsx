@@ -2,7 +2,9 @@ import { Radio } from "@mantine/core";
 import { useState } from "react";
 import { Dialog } from "../dialogs/Dialog";
 import { Hint } from "../fields/Form";
-import type { Cell, Reading, Sheet } from "./spreadsheet";
+import { complain } from "../state/notices";
+import { showDialog } from "../state/store";
+import { type Cell, type Reading, readingsOf, type Sheet, type Terms } from "./spreadsheet";
 
 interface Props {
   sheet: Sheet;
@@ -10,8 +12,20 @@ interface Props {
   onPaste: (cells: Cell[][]) => void;
 }
 
+/** Asks where the text can be read in several ways, and complains where it cannot be read. */
+export function paste(sheet: Sheet, text: string, at: [number, number], terms: Terms, onPaste: Props["onPaste"]): void {
+  try {
+    const [first, ...others] = readingsOf(sheet, text, at, terms);
+    if (first && others.length)
+      showDialog(<PasteDialog sheet={sheet} readings={[first, ...others]} onPaste={onPaste} />);
+    else if (first) onPaste(first.cells);
+  } catch (error) {
+    complain(error);
+  }
+}
+
 /** Shows the table that each reading of a paste would give. */
-export function PasteDialog({ sheet, readings, onPaste }: Props) {
+function PasteDialog({ sheet, readings, onPaste }: Props) {
   const [chosen, setChosen] = useState(0);
   return (
     <Dialog

@@ -1,11 +1,10 @@
 import { type CSSProperties, type KeyboardEvent, useRef, useState } from "react";
 import { clamped, scoreText } from "../document/numbers";
 import { setColour } from "../plot/colours";
-import { complain } from "../state/notices";
 import { settled } from "../state/queue";
-import { showDialog, useEditor } from "../state/store";
-import { PasteDialog } from "./PasteDialog";
-import { asText, type Cell, readingsOf, type Sheet } from "./spreadsheet";
+import { useEditor } from "../state/store";
+import { paste } from "./PasteDialog";
+import { asText, type Cell, type Sheet } from "./spreadsheet";
 import "./rules.css";
 
 interface Props extends Sheet {
@@ -64,18 +63,6 @@ export function RuleGrid({ label, rows, columns, axes, cells: saved, terms, rule
     else if (spelt.length) void put(nextOf(spelt));
   }
 
-  function paste(text: string) {
-    try {
-      const sheet = { rows, columns, cells, axes };
-      const [first, ...others] = readingsOf(sheet, text, [row, column], terms);
-      if (first && others.length)
-        showDialog(<PasteDialog sheet={sheet} readings={[first, ...others]} onPaste={change} />);
-      else if (first) void change(first.cells);
-    } catch (error) {
-      complain(error);
-    }
-  }
-
   return (
     <div className="rule-grid">
       <table
@@ -90,7 +77,13 @@ export function RuleGrid({ label, rows, columns, axes, cells: saved, terms, rule
         }}
         onPaste={(event) => {
           event.preventDefault();
-          paste(event.clipboardData.getData("text/plain"));
+          paste(
+            { rows, columns, cells, axes },
+            event.clipboardData.getData("text/plain"),
+            [row, column],
+            terms,
+            change,
+          );
         }}
       >
         <thead>

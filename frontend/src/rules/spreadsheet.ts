@@ -1,8 +1,12 @@
-/** Cells of a rule table, to and from a spreadsheet's clipboard. */
+/** Cells of a rule table or a lookup, to and from a spreadsheet's clipboard. */
 
 import { dsvFormat, tsvFormatRows } from "d3-dsv";
+import { parseNumber } from "../document/numbers";
 
 export type Cell = string | null;
+
+/** What a cell can hold. */
+export type Terms = string[] | "numbers";
 
 export interface Sheet {
   rows: string[];
@@ -40,10 +44,18 @@ function find(names: string[], text: string): number {
   return names.includes(text) ? names.indexOf(text) : names.findIndex((name) => folded(name) === folded(text));
 }
 
-const isTerm = (terms: string[], cell: string) => find(terms, cell) >= 0 || NO_RULE.includes(cell.toLowerCase());
+function termOf(terms: Terms, text: string): Cell {
+  if (terms !== "numbers") return terms[find(terms, text)] ?? null;
+  const number = parseNumber(text);
+  return Number.isFinite(number) ? String(number) : null;
+}
 
-function parse(text: string): string[][] {
-  const separator = ["\t", ";", ","].find((each) => text.includes(each)) ?? "\t";
+const isTerm = (terms: Terms, cell: string) => termOf(terms, cell) !== null || NO_RULE.includes(cell.toLowerCase());
+
+function parse(text: string, terms: Terms): string[][] {
+  // A column of numbers has no tabs, and may have decimal commas.
+  const isColumn = terms === "numbers" && text.split("\n").every((line) => /^(-?[\d.]+(,[\d.]+)?)?\r?$/.test(line));
+  const separator = (isColumn ? [] : ["\t", ";", ","]).find((each) => text.includes(each)) ?? "\t";
   const lines = dsvFormat(separator).parseRows(text.replace(/^\ufeff|[\r\n]+$/g, ""));
   // Quotes that follow a space are not CSV's, and so are still there.
   return (lines.length ? lines : [[""]]).map((line) => line.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1")));
@@ -101,7 +113,7 @@ function headed(all: string[][], sheet: Sheet): { corner: string; block: Block }
 /** The variable of the pasted rows, from a corner such as `distance \ ammo` or `distance ↓ ammo →`. */
 const rowsNamedIn = (corner: string) => /([\p{ID_Continue}.]+)\s*[\\↓]/u.exec(corner)?.[1] ?? "";
 
-function placed({ label, lines, rows, columns }: Block, sheet: Sheet, at: [number, number], terms: string[]): Reading {
+function placed({ label, lines, rows, columns }: Block, sheet: Sheet, at: [number, number], terms: Terms): Reading {
   const cells = sheet.cells.map((row) => [...row]);
   lines.forEach((line, down) => {
     const row = rows ? find(sheet.rows, rows[down] ?? "") : at[0] + down;
@@ -113,11 +125,12 @@ function placed({ label, lines, rows, columns }: Block, sheet: Sheet, at: [numbe
           `Nothing was pasted: ${lines.length} rows of ${line.length} do not fit from the selected cell.`,
         );
       if (!isTerm(terms, cell)) {
+        const wanted = terms === "numbers" ? "a number" : `one of ${terms.join(", ")}`;
         throw new Error(
-          `Nothing was pasted: "${cell}", for ${sheet.rows[row]} and ${sheet.columns[column]}, is not one of ${terms.join(", ")}.`,
+          `Nothing was pasted: "${cell}", for ${sheet.rows[row]} and ${sheet.columns[column]}, is not ${wanted}.`,
         );
       }
-      target[column] = terms[find(terms, cell)] ?? null;
+      target[column] = termOf(terms, cell);
     });
   });
   return { label, cells };
@@ -127,8 +140,8 @@ function placed({ label, lines, rows, columns }: Block, sheet: Sheet, at: [numbe
  * The tables that a paste at a position could mean, the likeliest first. There are several where it cannot be told, as
  * when sets and headings are all low, medium and high. It throws rather than take a part.
  */
-export function readingsOf(sheet: Sheet, text: string, at: [number, number], terms: string[]): Reading[] {
-  const lines = parse(text);
+export function readingsOf(sheet: Sheet, text: string, at: [number, number], terms: Terms): Reading[] {
+  const lines = parse(text, terms);
   const failures: unknown[] = [];
   const read = (blocks: Block[]): Reading[] =>
     blocks.flatMap((block) => {
@@ -156,7 +169,7 @@ export function readingsOf(sheet: Sheet, text: string, at: [number, number], ter
     },
   ];
   const withOne = read(sides.flatMap(bothWays));
-  const bare = { label: "As rules, from the selected cell", lines };
+  const bare = { label: "With no headings, from the selected cell", lines };
   const plain = read([bare]);
 
   // Rules can spell headings by chance. They are doubted only under an empty corner, or in the headings' own order.
@@ -169,14 +182,14 @@ export function readingsOf(sheet: Sheet, text: string, at: [number, number], ter
   // With no headings, only the shape of an oblong table tells that it is turned.
   const [height, width] = [sheet.rows.length, sheet.columns.length];
   const isTurned = height !== width && lines.length === width && widthOf(lines) === height;
-  const whole = turned({ label: "As rules", lines, rows: sheet.columns, columns: sheet.rows }, sheet);
+  const whole = turned({ label: "With no headings", lines, rows: sheet.columns, columns: sheet.rows }, sheet);
   const others = withBoth.length ? withBoth : [...withOne, ...read(isTurned ? [whole] : [])];
   const mayBeRules =
     lines.length <= height && widthOf(lines) <= width && lines.flat().every((cell) => isTerm(terms, cell));
   const found = !mayBeRules ? others : corner === "" ? [...doubts, ...plain] : [...plain, ...doubts];
   if (!found.length) {
     // What starts with a rule is blamed as rules, and anything else as a table with headings.
-    if (find(terms, lines[0]?.[0] ?? "") < 0 && failures.length) throw failures[0];
+    if (termOf(terms, lines[0]?.[0] ?? "") === null && failures.length) throw failures[0];
     return [placed(bare, sheet, at, terms)];
   }
   return found.filter(({ cells }, index) => found.findIndex((other) => `${other.cells}` === `${cells}`) === index);

@@ -177,3 +177,39 @@ def test_a_rename_reaches_into_functions_but_not_past_a_parameter(desk, path, ch
 def test_a_parameter_may_not_come_to_hide_what_its_function_reads(desk):
     path = ["functions", "lacks", "parameters", 0]
     assert "change its meaning" in desk.refusal("rename", "new", CALLING, path=path, to="mana")
+
+
+LOOKING_UP = """\
+impel: 1
+inputs:
+  element: {values: [steel, fire]}
+  ward: {values: [fire, frost]}
+lookups:
+  harm: {cells: {fire: {frost: 2}, steel: {fire: 3, frost: 4}}}
+  reach: {values: [near, far], default: far, cells: {steel: near}}
+outputs: {a: 'harm(element, ward)', b: reach(element) is far}
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "changes"),
+    [
+        (["lookups", "harm"], {"harm": "new"}),
+        (["inputs", "element", "values", 0], {"steel": "new"}),
+        (["inputs", "element", "values", 1], {"fire]": "new]", "fire: {": "new: {"}),
+        (["inputs", "ward", "values", 0], {"[fire": "[new", "fire: 3": "new: 3"}),
+        (["lookups", "reach", "values", 1], {"far": "new"}),
+    ],
+)
+def test_a_rename_reaches_the_keys_and_cells_of_lookups(desk, path, changes):
+    expected = LOOKING_UP
+    for old, new in changes.items():
+        expected = expected.replace(old, new)
+    assert desk.ask("rename", "new", LOOKING_UP, path=path, to="new")["sources"] == {"new": expected}
+
+
+def test_an_enums_value_takes_its_cells_with_it(desk):
+    edits = desk.ask("uses", "new", LOOKING_UP, path=["inputs", "ward", "values", 1])["edits"]
+    after = desk.ask("preview", "new", LOOKING_UP, edits=edits)
+    assert after["problems"] == []
+    assert "harm: {cells: {steel: {fire: 3}}}" in after["source"]

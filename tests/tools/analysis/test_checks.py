@@ -198,6 +198,7 @@ CASES = [
     ),
     ("unused_set", "inputs: {x: {range: [0, 1], sets: [a, b]}}\noutputs: {o: x is a‹| or x is b›}", None),
     ("unused_function", X + "functions: {f: {value: x}}\noutputs: {o: ‹x|f()›}", None),
+    ("unused_lookup", "inputs: {e: {values: [a, b]}}\nlookups: {m: {}}\noutputs: {o: ‹e|m(e)›}", None),
     ("unused_parameter", X + "functions: {f: {parameters: [p], value: ‹x|p›}}\noutputs: {o: f(x)}", None),
     (
         "unused_set",

@@ -25,7 +25,8 @@ events:
     do: [{if: event.at_me, set: {alarm: event.depth, source.grudge: source.prey.grudge + event.depth}}]
 curves: {urge: logistic}
 functions: {share: {parameters: [amount], value: amount / 100}}
-values: {nerve: share(stamina) + random() / 10}
+lookups: {grip: {default: 1, cells: {wet: 0.8}}}
+values: {nerve: share(stamina) * grip(sky) + random() / 10}
 fuzzy: {judging: {outputs: {stance: {values: [bold, shy]}}, rules: [if health is weak then stance is shy]}}
 actions:
   flee: {when: health < 20, priority: 1, outputs: {goal: home}}

@@ -192,3 +192,16 @@ def test_any_candidate_is_the_brain_that_its_text_loads_as(write, file):
     loaded = load_blueprint(folder_of(file, Limits()), file, source.encode())
     assert (loaded.revision, repr(loaded.compiled.program)) == (scored.revision, repr(scored.compiled.program))
     assert source.count("#") == file.read_text("utf-8").count("#")
+
+
+def test_a_lookups_cells_share_their_bounds_and_are_written_in_place(write):
+    file = write("""
+inputs: {sky: {values: [dry, wet, ice]}}
+lookups:
+  grip: {default: 1, cells: {wet: 0, ice: -3}}
+  pace: {values: [run, walk], cells: {ice: walk}}
+outputs: {a: grip(sky), b: pace(sky)}
+""")
+    names = ["lookups.grip.default", "lookups.grip.cells.wet", "lookups.grip.cells.ice"]
+    assert bounds(file, "lookups") == dict.fromkeys(names, (-6, 2))
+    assert added_lines(file, names[1], 0.5) == ["grip: {default: 1, cells: {wet: 0.5, ice: -3}}"]

@@ -1,4 +1,4 @@
-"""The built-in functions, and calls of the brain's own curves and functions, which hide them."""
+"""The built-in functions, and calls of the brain's own curves, functions and lookups, which hide them."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from impel.compiler.compiled import CurveCall, Kind
-from impel.compiler.expressions import aggregates, own_functions, steering, timing, vectors
+from impel.compiler.expressions import aggregates, lookups, own_functions, steering, timing, vectors
 from impel.compiler.expressions.curves import curve_at
 from impel.compiler.expressions.lowering import Lowering
 from impel.compiler.expressions.vectors import Vector
@@ -33,13 +33,20 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
         if context.ordering.need(context.functions[name]) is None:
             return lowering.mention(None, tree)
         function = _Function(tuple(context.brain.functions[name].parameters), own_functions.call)
+    if name in context.lookups:
+        # What is wrong with it has been reported, and may hide how many keys it has.
+        if any(map(context.document.is_damaged, [("lookups", name), ("lookups", name, "cells")])):
+            return lowering.mention(None, tree)
+        count = context.brain.lookups[name].key_count
+        function = _Function(("row", "column")[:count], lookups.call, optional=int(count is None))
     if function is None:
         if name in context.brain.functions and (advice := context.name_hints.get("")):
             lowering.report(tree.function, advice)
         elif not context.may_be_lost(name):
             # C# writes Mathf.Abs and Vector3.Distance.
             bare = name.rpartition(".")[2]
-            hint = _FOREIGN.get(bare.lower()) or did_you_mean(bare, [*context.curves, *context.functions, *_FUNCTIONS])
+            known = [*context.curves, *context.functions, *context.lookups, *_FUNCTIONS]
+            hint = _FOREIGN.get(bare.lower()) or did_you_mean(bare, known)
             if name in context.symbols and name not in _FOREIGN:
                 hint = f' {name} is a variable; to multiply it, write "*".'
             lowering.report(tree.function, f"There is no function or curve {quoted(name)}.{hint}")
@@ -50,7 +57,8 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     if given < fewest or (given > len(parameters) and not is_open):
         wanted = counted(fewest, "argument") + (" or more" if is_open else f" or {fewest + 1}" * function.optional)
         message = f"{name}({', '.join(parameters)}) takes {wanted}, not {given}."
-        lowering.report(tree, message + ("" if name in context.functions else _ARITY_HINTS.get((name, given), "")))
+        is_own = name in context.functions or name in context.lookups
+        lowering.report(tree, message + ("" if is_own else _ARITY_HINTS.get((name, given), "")))
         return None
     if tree.where is not None and function.lower is not aggregates.aggregate:
         lowering.report(tree.where, f'"where" filters the members of a group, which {name}() does not go over.')

@@ -88,6 +88,8 @@ def unknown_name(context: Context, text: str, choices: tuple[str, ...] = ()) -> 
         return f'{text} is a curve. Call it, as in "{text}(x)".'
     if text in context.functions:
         return f'{text} is a function. Call it, as in "{text}({", ".join(context.brain.functions[text].parameters)})".'
+    if text in context.lookups:
+        return f"{text} is a lookup. Call it, with the enums that it goes by in brackets."
     if choices:
         return f"{quoted(text)} is not a value of this enum.{suggest_or_list(text.rpartition('.')[2], choices)}"
     is_affordable = len(context.problems) * len(context.symbols) < _HINT_BUDGET

@@ -72,6 +72,5 @@ def _evaluated(lowering: Lowering, given: Syntax) -> tuple[Term | None, Argument
 
 def _in_its_enum(context: Context, term: Term) -> Term:
     """The body may test a bare value for any other of an enum that has it."""
-    owners = {each.path[:-1] for each in context.enum_values[term.choices[0]]}
-    others = (each for values in context.enum_values.values() for each in values if each.path[:-1] in owners)
+    others = context.whole_enums(context.enum_values[term.choices[0]])
     return term._replace(choices=tuple(dict.fromkeys([*term.choices, *others])))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, MutableMap
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
-from impel.compiler.compiled import CurveCall, Division, Role, Site
+from impel.compiler.compiled import CurveCall, Division, LookupCall, Role, Site
 from impel.compiler.membership.shapes import Shape
 from impel.compiler.references import EnumValue, Place, References
 from impel.compiler.state_table import StateTable
@@ -28,6 +28,7 @@ _NOUNS = {
     "targets": "a target group",
     "curves": "a curve",
     "functions": "a function",
+    "lookups": "a lookup",
     "values": "a value",
 }
 _OUTPUT_NOUNS = {"fuzzy": "a fuzzy output", "networks": "a network's output"}
@@ -61,6 +62,10 @@ class Context:
         self.own_symbols: dict[str, Symbol] = {}
         self.symbols: MutableMapping[str, Symbol] = self.own_symbols
         self.functions: dict[str, Deferred[Body]] = {}
+        # The choices that each gives, if any, and for each of its arguments the values that calls may pass.
+        self.lookups: dict[str, tuple[EnumValue, ...]] = {}
+        self.lookup_keys: dict[str, list[dict[str, None]]] = {}
+        self.lookup_calls: dict[Hashable, LookupCall] = {}
         self.curves: dict[str, Curve | None] = {}
         self.sites: dict[Path, Site] = {}
         self.enum_codes: dict[str, int] = {}
@@ -82,6 +87,7 @@ class Context:
         self.override_columns: dict[Path, int] = {}
         self.deferred: list[Deferred[Any]] = []
         self._overridden = overridden
+        self._enums: dict[Path, tuple[EnumValue, ...]] = {}
         self._claims: dict[str, Path] = {}
         self._declared: dict[Path, int] = {}
 
@@ -91,7 +97,7 @@ class Context:
         other.brain, other.graph, other.problems = brain, self.graph.copy(), []
         other.divisions, other.curve_calls = dict(self.divisions), dict(self.curve_calls)
         other.curves, other.sites, other.elapsed_times = dict(self.curves), dict(self.sites), set(self.elapsed_times)
-        other.state = self.state.copy(other.graph)
+        other.state, other.lookup_calls = self.state.copy(other.graph), dict(self.lookup_calls)
         return other
 
     def report(self, path: Path, message: str) -> None:
@@ -154,17 +160,22 @@ class Context:
         return self.enum_codes.setdefault(value, len(self.enum_codes))
 
     def declare_enum(self, owner: Path, names: Iterable[str]) -> tuple[EnumValue, ...]:
-        values = tuple(map(EnumValue, names))
+        self._enums[owner] = values = tuple(map(EnumValue, names))
         for index, value in enumerate(values):
             value.path = (*owner, "values", index)
             self.enum_code(str(value))
             self.enum_values.setdefault(value, []).append(value)
         return values
 
+    def whole_enums(self, some: Iterable[EnumValue]) -> list[EnumValue]:
+        """All the values of the enums that declare these, each enum's in its own order."""
+        owners = {each.path[:-2]: None for each in some}
+        return [value for owner in owners for value in self._enums[owner]]
+
     def refer(self, place: Place, target: Path) -> None:
         earlier = self.references.targets.get(place, target)
-        # In a function's body, one name can stand for something else at each call.
-        if earlier != target and place.path[0] == "functions":
+        # In a function's body or a lookup's keys, one name can stand for something else at each call.
+        if earlier != target and place.path[0] in ("functions", "lookups"):
             self.references.ties.add((earlier, target))
         self.references.targets[place] = target
 

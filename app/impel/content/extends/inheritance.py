@@ -13,6 +13,7 @@ SECTIONS = (
     "events",
     "curves",
     "functions",
+    "lookups",
     "values",
     "fuzzy",
     "networks",
@@ -20,10 +21,16 @@ SECTIONS = (
     "outputs",
     "layers",
 )
-_OF_NAMES = [*((section,) for section in SECTIONS), ("targets", "*"), ("actions", "*", "consider")]
+_OF_NAMES = [
+    *((section,) for section in SECTIONS),
+    ("targets", "*"),
+    ("actions", "*", "consider"),
+    ("lookups", "*", "cells"),
+    ("lookups", "*", "cells", "*"),
+]
 _OF_KEYS = [
     (),
-    *((section, "*") for section in ("inputs", "memory", "events", "actions", "layers")),
+    *((section, "*") for section in ("inputs", "memory", "events", "lookups", "actions", "layers")),
     ("targets", "*", "*"),
     ("actions", "*", "consider", "*"),
 ]

@@ -19,8 +19,9 @@ from impel.schema.brain import BrainDefinition
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, Scalar, Sequence, node_at, to_plain
 from impel.wording import normalised, quoted
 
-# The sections whose definitions replace each other whole, and are read by name.
+# The sections whose definitions are read by name. Those of a lookup merge, and the others replace each other whole.
 _NOUNS = {"values": "value", "curves": "curve", "functions": "function", "fuzzy": "rule set", "networks": "network"}
+_NOUNS |= {"lookups": "lookup"}
 # A section and a name in it, then for a part of a definition that is replaced whole, the way to that.
 _Key: TypeAlias = Path
 _PARTS = {"sets": "sets for", "do": "a handler for"}
@@ -33,19 +34,19 @@ def name_clashes(brain: BrainFile, merged: Document, limits: Limits) -> Iterator
     for file in brain.with_ancestors():
         parents = [(_Parent(parent, limits), reference) for parent, reference in file.parents]
         pairs = list(permutations(parents, 2))
+        heirs = [each for each in brain.with_ancestors() if file in each.with_ancestors()]
         shared = {key for (one, _), (other, _) in pairs for key in one.keys & other.keys}
         for (loser, _), (winner, reference) in pairs:
             for key in sorted(winner.keys - loser.keys - reported, key=str):
-                if _hides_built_in(key, node_at(merged.root, key), loser, winner):
+                if _is_kept(key, merged, winner, heirs) and _hides_built_in(key, loser, winner):
                     reported.add(key)
                     yield reference.span.problem(
-                        f"The parent {loser.name} calls the built-in {key[1]}(), which the function of {winner.name} "
-                        f"at {merged.key_span(key).seen_from(reference.span)} would replace. "
+                        f"The parent {loser.name} calls the built-in {key[1]}(), which the {_NOUNS[str(key[0])]} of "
+                        f"{winner.name} at {merged.key_span(key).seen_from(reference.span)} would replace. "
                         "Rename that, or define it in the child to give both the same."
                     )
             for key in sorted(loser.keys & winner.keys - reported, key=str):
-                kept = node_at(merged.root, key)
-                if kept is not None and _is_clash(key, kept, loser, winner, shared):
+                if _is_kept(key, merged, winner, heirs) and _is_clash(key, merged, loser, winner, shared):
                     reported.add(key)
                     places = [document.key_span(key).seen_from(reference.span) for document in (loser.document, merged)]
                     what = f"a {_NOUNS[str(key[0])]}" if len(key) == 2 else _PARTS[str(key[-1])]
@@ -57,14 +58,23 @@ def name_clashes(brain: BrainFile, merged: Document, limits: Limits) -> Iterator
                     )
 
 
-def _hides_built_in(key: _Key, kept: Node | None, loser: "_Parent", winner: "_Parent") -> bool:
-    if key[0] != "functions" or key[1] not in signatures() or kept is None or not winner.has_written(key, kept):
+def _is_kept(key: _Key, merged: Document, parent: "_Parent", heirs: list[BrainFile]) -> bool:
+    """Whether the brain has this parent's definition, and no heir has settled what the name means."""
+    if (kept := node_at(merged.root, key)) is None:
         return False
-    return loser.calls(str(key[1]), apart_from=winner)
+    if key[0] == "lookups":
+        return not any(node_at(each.own, key) for each in heirs)
+    return parent.has_written(key, kept)
 
 
-def _is_clash(key: _Key, kept: Node, loser: "_Parent", winner: "_Parent", shared: set[_Key]) -> bool:
-    if not winner.has_written(key, kept) or loser.has_written(key, kept):
+def _hides_built_in(key: _Key, loser: "_Parent", winner: "_Parent") -> bool:
+    is_called = key[0] in ("functions", "lookups") and key[1] in signatures()
+    return is_called and loser.calls(str(key[1]), apart_from=winner)
+
+
+def _is_clash(key: _Key, merged: Document, loser: "_Parent", winner: "_Parent", shared: set[_Key]) -> bool:
+    kept = (winner.document if key[0] == "lookups" else merged).node(key)
+    if loser.has_written(key, kept):
         return False
     # Both have the name from one ancestor, so the winner's is an override.
     if loser.introducers(key) & winner.introducers(key) and winner.document.node(key) is kept:

@@ -35,6 +35,8 @@ def label_of(path: Path) -> str:
             return f"{str(part)[:-1]} {index + 1} of {name}"
         case ("functions", name, *_):
             return f"the function {name}"
+        case ("lookups", name, *_):
+            return f"the lookup {name}"
         case ("networks", name, *_):
             return f"the network {name}"
         case ("targets", group, *variable):

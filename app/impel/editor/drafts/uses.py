@@ -137,6 +137,10 @@ def _removal(document: Document, mention: Mention) -> list[Edit]:
             return [Edit(op="set", path=list(path), value={"utility": []})]
         case ("decide" | "layers", *_):
             return [Edit(op="remove", path=list(part))] if (part := _part_of_decider(document, mention)) else []
+        case ("lookups", _, "cells", _, _):
+            return remove(*(path if _has_others(document, path) else path[:-1]))
+        case ("lookups", _, *_):
+            return remove(*path)
         case ("memory", _) if mention.is_key:
             return remove(*path)
         case ("events", _, "do", _, "set", _) if mention.is_key:

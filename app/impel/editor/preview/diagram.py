@@ -127,6 +127,7 @@ class Diagram:
         yield from ((("memory", name), "memory", name) for name in definition.memory)
         yield from ((("curves", name), "curve", name) for name in definition.curves)
         yield from ((("functions", name), "function", name) for name in definition.functions)
+        yield from ((("lookups", name), "lookup", name) for name in definition.lookups)
         yield from ((("values", name), "value", name) for name in definition.values)
         for name, rule_set in definition.fuzzy.items():
             yield ("fuzzy", name), "rule_set", name

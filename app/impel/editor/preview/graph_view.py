@@ -1,5 +1,6 @@
 """Puts the values of one what-if on a brain's diagram."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -226,7 +227,22 @@ class GraphEvaluation:
             else:
                 shapes.append(SetShape(name=name, written=value_at(document, (*path, "sets", name))))
         area = self._area(path, ends) if path[0] == "fuzzy" and ends else None
-        return Detail(id=id_, plot=keyed.plot if keyed else None, shapes=shapes, area=area)
+        lookup = str(path[1]) if path[0] == "lookups" else ""
+        return Detail(
+            id=id_,
+            plot=keyed.plot if keyed else None,
+            shapes=shapes,
+            area=area,
+            keys=[list(values) for values in self._compiled.lookup_keys.get(lookup, ())],
+            cells_read=list(self._cells_read(lookup)),
+        )
+
+    def _cells_read(self, lookup: str) -> Iterator[list[str]]:
+        for call in self._compiled.lookup_calls:
+            if call.lookup == lookup and call.caller[0] not in ("events", "scenarios"):
+                codes = [code for key in call.keys if (code := self._number(key)) is not None]
+                if len(codes) == len(call.keys):
+                    yield [self._compiled.enum_names[int(code)] for code in codes]
 
     def _area(self, output: Path, ends: tuple[float, float]) -> Series:
         shapes = self._compiled.shapes[output]

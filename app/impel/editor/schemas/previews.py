@@ -16,6 +16,7 @@ NodeKind: TypeAlias = Literal[
     "value",
     "curve",
     "function",
+    "lookup",
     "rule_set",
     "fuzzy_output",
     "network",
@@ -129,6 +130,9 @@ class Detail(TypedDict):
     shapes: list[SetShape]
     # A fuzzy output's sets as its rules clip and aggregate them.
     area: Series | None
+    # For each argument of a lookup, the values that its calls may pass, and the keys of the cells that they read now.
+    keys: list[list[str]]
+    cells_read: list[list[str]]
 
 
 class ConsiderationScore(TypedDict):

@@ -12,6 +12,7 @@ from impel.schema.actions import Action, Consideration
 from impel.schema.base import Definition, ExpressionText, ends_of
 from impel.schema.deciders import Transition, Utility
 from impel.schema.fuzzy import RuleSet
+from impel.schema.lookups import Lookup
 from impel.schema.memory import Memory
 from impel.schema.networks import NetworkLayer
 from impel.schema.variables import Quantity
@@ -98,6 +99,11 @@ class _Catalogue:
                     yield tunable((*path, "weight"), 1.0, (0.0, 2.0))
             case Consideration():
                 yield from self._in_consideration(part, path)
+            case Lookup():
+                numbers = {place: cell for place, cell in part.written if not isinstance(cell, str)}
+                # A cell may take any other's value, so one of 0 is not held within 0 and 1.
+                ends = [end for cell in numbers.values() for end in around(cell)]
+                yield from (tunable((*path, *place), cell, (min(ends), max(ends))) for place, cell in numbers.items())
             case NetworkLayer():
                 for neuron, row in enumerate(part.weights):
                     yield from (tunable((*path, "weights", neuron, i), each, _NEURON) for i, each in enumerate(row))

@@ -34,6 +34,7 @@ Code: TypeAlias = Literal[
     "unused_curve",
     "unused_function",
     "unused_parameter",
+    "unused_lookup",
     "unused_network",
 ]
 

@@ -79,6 +79,8 @@ def _definitions(blueprint: Blueprint, used: set[Path]) -> Iterator[tuple[Code, 
         yield "unused_function", ("functions", name), f"Nothing calls {name}."
         for index, parameter in enumerate(function.parameters):
             yield "unused_parameter", ("functions", name, "parameters", index), f"{name} never reads {parameter}."
+    for name in brain.lookups:
+        yield "unused_lookup", ("lookups", name), f"Nothing calls {name}."
     for name in brain.curves:
         yield "unused_curve", ("curves", name), f"Nothing uses the curve {name}."
 

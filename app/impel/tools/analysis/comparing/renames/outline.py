@@ -153,6 +153,7 @@ def _definitions(blueprint: Blueprint) -> _Found:
     for path, function, definition in _section(("functions",), brain.functions, "function"):
         yield path, function, definition
         yield from _section((*path, "parameters"), brain.functions[function.text].parameters, "parameter", function)
+    yield from _section(("lookups",), brain.lookups, "lookup")
     yield from _section(("values",), brain.values, "value")
     for text, rule_set in brain.fuzzy.items():
         yield ("fuzzy", text), Name("rule set", text), rule_set

@@ -1,0 +1,16 @@
+import { Hint, Section } from "../fields/Form";
+import { useEditor } from "../state/store";
+import { NodeLink } from "../nodes/NodeLink";
+
+/** What calls a function or a lookup, or else how to write a `call` of it. */
+export function Callers({ id, call }: { id: string; call: string }) {
+  const callers = useEditor((now) => now.graphView?.edges)?.filter((edge) => edge.source === id) ?? [];
+  return (
+    <Section title="Called by">
+      {callers.map(({ target }) => (
+        <NodeLink key={target} id={target} name={target} />
+      ))}
+      {!callers.length && <Hint>Nothing yet. In any expression, write {call}.</Hint>}
+    </Section>
+  );
+}
