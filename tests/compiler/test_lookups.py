@@ -45,6 +45,9 @@ def mistakes(expression, **lookups):
         ("it2(element)", {"cells": {"ice": 4}}, 0),
         ("it2(element) + it2(element, armour)", {"default": 3}, 6),
         ("it2(element, armour)", {"default": 3, "cells": {"fire": {}}}, 3),
+        ("it2(element)", {"default": 3, "cells": {"fire": {}}}, 3),
+        ("it2(element) + it2(ice)", {"default": 3, "cells": {"fire": {}, "ice": 0}}, 3),
+        ("it2(element, armour)", {"cells": {"fier": {}, "fire": {"plate": 2}}}, 2),
         ("it2(element)", REACH, "far"),
         ("it2(ice)", REACH, "near"),
         ("it2(ice)", REACH | {"default": "far"}, "far"),
@@ -81,11 +84,12 @@ def test_a_lookup_hides_a_built_in_function():
     [
         ("x(element)", {"cells": {"fier": 1}}, 'x is given as its argument. Did you mean "fire"?'),
         ("x(element, armour)", {"cells": {"fire": {"steel": 1}}}, "x is given as its second argument"),
-        ("x(armour, element)", {"cells": {"fire": {"ice": 1}}}, "x is given as its first argument"),
+        ("x(armour, element)", {"cells": {"fier": {"ice": 1}}}, "x is given as its first argument"),
         ("x(hp)", {"cells": {"fire": 1}}, '"hp" is a number, but x looks up an enum\'s value.'),
         ("x(element, armour)", {"cells": {"fire": 1}}, "x(row) takes 1 argument, not 2."),
         ("x(element)", {"cells": {"fire": {"ice": 1}}}, "x(row, column) takes 2 arguments, not 1."),
-        ("x(element)", {"cells": {"fire": {}}}, "x(row, column) takes 2 arguments, not 1."),
+        ("x(armour, element)", MULTIPLIER, "Swap the arguments where it is called."),
+        ("x(element, armour)", {"cells": {"fire": 1, "ice": {"ice": 2}, "steel": {"ice": 2}}}, "fire has one cell"),
         ("x", {}, "x is a lookup. Call it"),
         ("x(element)", {"cells": {"fire": 1, "ice": {"plate": 2}}}, "fire has one cell, but ice has a cell for each"),
         ("x(element)", {"cells": {"fire": "far"}}, 'To give choices, list them under "values".'),
@@ -103,3 +107,11 @@ def test_a_mistake_is_told_once(expression, lookup, message):
 
 def test_a_lookup_shares_the_names_of_values():
     assert '"hp" is already an input' in mistakes("1", hp={})[0]
+
+
+@pytest.mark.parametrize("section", ["inputs", "values"])
+def test_a_set_cannot_call_one(section):
+    variable = {"range": [0, 1], "sets": {"s": {"function": "x * m(fire, cloth)"}}}
+    variable |= {"value": "hp"} if section == "values" else {}
+    with pytest.raises(ContentError, match="reads only x"):
+        brain_from(DECLARED | {"lookups": {"m": MULTIPLIER}, section: DECLARED.get(section, {}) | {"v": variable}})

@@ -1,5 +1,6 @@
 """Lookups, which give a number or a choice for one or two enums."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Self
 
@@ -47,15 +48,22 @@ class Lookup(Definition):
 
     @property
     def key_count(self) -> int | None:
-        """None while it has no rows."""
-        return next((1 + isinstance(row, dict) for row in self.cells.values()), None)
+        """That of most rows, or None while it has no cells."""
+        counts = Counter(self._key_counts.values())
+        return counts.most_common(1)[0][0] if counts else None
+
+    @property
+    def _key_counts(self) -> dict[str, int]:
+        """By row. One that is left empty suits either count."""
+        return {key: 1 + isinstance(row, dict) for key, row in self.cells.items() if row != {}}
 
     @model_validator(mode="after")
     def _check_cells(self) -> Self:
-        first = next(iter(self.cells), "")
-        for key, row in self.cells.items():
-            if 1 + isinstance(row, dict) != self.key_count:
-                single, double = (first, key) if isinstance(row, dict) else (key, first)
+        counts, usual = self._key_counts, self.key_count
+        for key, count in counts.items():
+            if count != usual:
+                other = next(each for each in counts if counts[each] == usual)
+                single, double = (key, other) if count == 1 else (other, key)
                 cause = f"{single} has one cell, but {double} has a cell for each value of a second enum."
                 raise mistake(f"{cause} Write all rows alike.", "cells", key)
         for place, cell in self.written:

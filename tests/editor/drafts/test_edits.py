@@ -1,4 +1,7 @@
 import pytest
+import yaml
+
+from impel.syntax.patching import text_editor
 
 
 def edit(desk, name, op, path, value=None, source=None):
@@ -93,3 +96,24 @@ def test_a_removed_anchor_keeps_its_block(desk):
     assert "      - <<: &matrix\n          rows: distance\n" in reply["source"]
     assert "            close:  [poor, poor,  poor]\n" in reply["source"]
     assert reply["problems"] == []
+
+
+@pytest.mark.parametrize("is_child", [False, True])
+def test_pasted_cells_are_written_a_row_at_a_time(desk, monkeypatch, is_child):
+    names = [f"k{index}" for index in range(10)]
+    parent = f"impel: 1\ninputs: {{a: {{values: [{', '.join(names)}]}}}}\noutputs: {{o: 'm(a, a)'}}\n"
+    parent += "lookups:\n  m:\n    cells:\n      k0: {k0: 5, k1: 1, k2: 7}  # kept\n"
+    desk.file("matrix").write_text(parent)
+    cells = {row: dict.fromkeys(names[1:], 1) for row in names}
+    edits = [{"op": "set", "path": ["lookups", "m", "cells", a, b], "value": 1} for a in cells for b in cells[a]]
+    texts, read = set(), text_editor.layout_of
+    monkeypatch.setattr(text_editor, "layout_of", lambda text, limits: texts.add(text) or read(text, limits))
+    reply = desk.ask("preview", "new", "impel: 1\nextends: matrix\n" if is_child else parent, edits=edits)
+    assert reply["problems"] == []
+    assert reply["document"]["lookups"]["m"]["cells"] == cells | {"k0": {"k0": 5, **cells["k0"]}}
+    assert len(texts) <= 2 * len(names)
+    if is_child:
+        assert list(yaml.safe_load(reply["source"])["lookups"]["m"]["cells"]["k0"]) == names[2:]
+        assert "now overrides the lookup m" in reply["remarks"][0]
+    else:
+        assert "# kept" in reply["source"]

@@ -107,6 +107,12 @@ def test_a_thing_is_set_against_itself_wherever_an_expression_stands(check):
     assert len(check("self_comparison", brain=text)) == 6
 
 
+def test_a_lookup_is_not_taken_for_the_built_in_function_that_it_hides(check):
+    text = "inputs: {a: {values: [x, y]}, b: {values: [x, y]}}\nlookups: {distance: {cells: {x: {y: 1}}}}\n"
+    text += "outputs: {o: 'distance(a, a)', p: 'distance(a, b) - distance(b, a)'}"
+    assert check("self_comparison", brain=text) == []
+
+
 def test_a_value_that_a_child_replaces_is_not_the_same_thing(check):
     base = "inputs: {p: {type: vector}}\nvalues: {goal: p}\noutputs: {gap: 'distance(p, goal)'}"
     assert len(check("self_comparison", base=base, child="extends: base")) == 1

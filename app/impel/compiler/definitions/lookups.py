@@ -21,8 +21,16 @@ def check_lookup_keys(context: Context) -> None:
     if context.problems:
         return
     for name, known in context.lookup_keys.items():
-        for keys in context.brain.lookups[name].keys:
-            if keys[-1] not in (values := known[len(keys) - 1]):
-                which = "its argument" if len(known) == 1 else f"its {('first', 'second')[len(keys) - 1]} argument"
-                cause = f"{quoted(keys[-1])} is not a value of any enum that {name} is given as {which}."
-                context.report_at_name(("lookups", name, "cells", *keys), cause + suggest_or_list(keys[-1], values))
+        lookup = context.brain.lookups[name]
+        # An empty row loses nothing, and the editor's grid has no cell of it to clear.
+        written = [keys for keys in lookup.keys if lookup.cells[keys[0]] != {}]
+        unknown = [keys for keys in written if keys[-1] not in known[len(keys) - 1]]
+        if unknown and len(known) == 2 and all(keys[-1] in known[2 - len(keys)] for keys in written):
+            cause = f"The rows of {name} are values of its second argument, and the columns of its first."
+            context.report_at_name(("lookups", name, "cells"), f"{cause} Swap the arguments where it is called.")
+            continue
+        for keys in unknown:
+            which = "its argument" if len(known) == 1 else f"its {('first', 'second')[len(keys) - 1]} argument"
+            cause = f"{quoted(keys[-1])} is not a value of any enum that {name} is given as {which}."
+            hint = suggest_or_list(keys[-1], known[len(keys) - 1])
+            context.report_at_name(("lookups", name, "cells", *keys), cause + hint)

@@ -11,13 +11,13 @@ from impel.syntax.yaml.nodes import Path
 
 def function_shape(context: Context, text: str, path: Path, height: float) -> Curved | None:
     """It holds a Program of its own, since a shape is also sampled and plotted outside the brain."""
-    graph, outer = context.graph, (context.symbols, context.name_hints, context.functions)
+    graph, outer = context.graph, (context.symbols, context.name_hints, context.functions, context.lookups)
     x = graph.load(context.state.column(0.0))
     context.symbols = {"x": Symbol("x", path, context.defer("x", path, lambda: number(x)))}
-    context.name_hints, context.functions = {"": "A set's function reads only x."}, {}
+    context.name_hints, context.functions, context.lookups = {"": "A set's function reads only x."}, {}, {}
     context.ordering.resolve(context.symbols["x"].value)
     term = lower_text(context, text, path, Kind.NUMBER)
-    context.symbols, context.name_hints, context.functions = outer
+    context.symbols, context.name_hints, context.functions, context.lookups = outer
     if term is None:
         return None
     if any(graph[node].op is Op.LOAD and node != x for node in graph.reached(term.nodes)):

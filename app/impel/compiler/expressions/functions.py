@@ -40,7 +40,8 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
         count = context.brain.lookups[name].key_count
         function = _Function(("row", "column")[:count], lookups.call, optional=int(count is None))
     if function is None:
-        if name in context.brain.functions and (advice := context.name_hints.get("")):
+        is_declared = name in context.brain.functions or name in context.brain.lookups
+        if is_declared and (advice := context.name_hints.get("")):
             lowering.report(tree.function, advice)
         elif not context.may_be_lost(name):
             # C# writes Mathf.Abs and Vector3.Distance.

@@ -1,7 +1,8 @@
 """Applies edits of the merged document to a draft's own text, as the smallest overrides."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from impel.content.extends.inheritance import merges
@@ -43,18 +44,18 @@ def path_of(edit: Edit) -> Path:
 def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit]) -> Edited:
     editor = brain_editor(draft.source, base.limits)
     overridden: list[Path] = []
-    for index, edit in enumerate(edits):
-        path = path_of(edit)
+    for index, run in _runs(edits):
+        path = path_of(run[0])[: -1 if len(run) > 1 else None]
         try:
             if not isinstance(editor.meaning, dict) or not path:
                 raise PatchError("An edit names a part of a brain, which is a mapping.")
             if editor.meaning.get("extends") and path[0] not in _NEVER_INHERITED:
                 child = _Child(editor, DraftFolder.of(base, draft, editor.source), draft.name)
-                op, value = _resolved(child.merged, edit, base.limits)
+                op, value = _resolved(child.merged, _as_one(child.merged, run), base.limits)
                 child.apply(op, path, value)
                 overridden += child.overridden
             else:
-                op, value = _resolved(editor.meaning, edit, base.limits)
+                op, value = _resolved(editor.meaning, _as_one(editor.meaning, run), base.limits)
                 _apply(editor, op, path, value)
         except (PatchError, ContentError) as error:
             raise refusal(f"edits[{index}]", str(error)) from None
@@ -72,6 +73,33 @@ def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit]) -> Edited:
     if is_regrouped:
         source = with_comments_moved(draft.source, source, editor.displaced_comments, base.limits)
     return Edited(source, remarks, bool(editor.also_changed))
+
+
+def _holds_cells(path: Path) -> bool:
+    return len(path) in (3, 4) and (path[0], path[2]) == ("lookups", "cells")
+
+
+def _runs(edits: list[Edit]) -> Iterator[tuple[int, list[Edit]]]:
+    """The text is read anew after each change, so the cells that a paste sets in one row of a lookup go together."""
+
+    def row_or_index(index: int) -> Path | int:
+        edit, row = edits[index], path_of(edits[index])[:-1]
+        return row if edit.op == "set" and _holds_cells(row) and isinstance(edit.path[-1], str) else index
+
+    for _, run in groupby(range(len(edits)), row_or_index):
+        indices = list(run)
+        yield indices[0], [edits[index] for index in indices]
+
+
+def _as_one(document: Any, run: list[Edit]) -> Edit:
+    if len(run) == 1:
+        return run[0]
+    row = path_of(run[0])[:-1]
+    return Edit(op="set", path=list(row), value=_entries(document, row) | {path_of(e)[-1]: e.value for e in run})
+
+
+def _entries(document: Any, path: Path) -> dict[Any, Any]:
+    return held if isinstance(held := value_at(document, path), dict) else {}
 
 
 def _resolved(document: Any, edit: Edit, limits: Limits) -> tuple[str, Any]:
@@ -194,11 +222,27 @@ class _Child:
             raise PatchError("What is inherited keeps its order, and comes first. Reorder it where it is defined.")
         self._editor.reorder(path, list(value_at(self._editor.meaning, path[:-1])).index(merged[position]))
 
+    def _override_cells(self, path: Path, old: Any, new: Any, inherited: Any) -> Any:
+        """Writes all that need writing in one change of the text, and gives `old` with them."""
+        own = _entries(self._editor.meaning, path)
+        cells = {
+            key: cell
+            for key, cell in new.items()
+            if not isinstance(cell, dict)
+            and not any(is_same(cell, each.get(key, MISSING)) for each in (old, inherited))
+        }
+        if cells:
+            self.overridden += [(*path, key) for key in cells if key in inherited and key not in own]
+            _apply(self._editor, "set", path, own | cells)
+        return old | cells
+
     def _override(self, path: Path, old: Any, new: Any) -> None:
         if old is new or is_same(old, new):
             return
         inherited = value_at(self._inherited, path)
         if merges(path) and all(isinstance(each, dict) for each in (old, new, inherited)):
+            if _holds_cells(path):
+                old = self._override_cells(path, old, new, inherited)
             for key in {**old, **new}:
                 self._override((*path, key), old.get(key, MISSING), new.get(key, MISSING))
             return

@@ -53,8 +53,9 @@ class _Expressions:
 
     def __init__(self, blueprint: Blueprint) -> None:
         self._blueprint, self._targets = blueprint, blueprint.compiled.references.targets
-        self._own = blueprint.definition.functions
-        self._drawing = {*_DRAWING, *(self._own if blueprint.compiled.state.is_random else ())}
+        functions, lookups = blueprint.definition.functions, blueprint.definition.lookups
+        self._own = {*functions, *lookups}
+        self._drawing = {*_DRAWING, *(functions if blueprint.compiled.state.is_random else ())} - lookups.keys()
         self._numbers: dict[Hashable, int] = {}
         self._values: dict[Path, int] = {}
         # The numbers of the parts that are made of literals alone.
