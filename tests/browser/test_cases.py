@@ -213,6 +213,8 @@ def test_a_change_that_throws_work_away_asks_first_and_a_swap_loses_none(designe
 
 @pytest.mark.slow
 def test_a_childs_draft_follows_its_renamed_ancestor(designer):
+    # The draft's scenarios run after a pause, and so may still name the old parent. They then run again.
+    designer.studio.allow_failure(422, "/v1/drafts/scenarios")
     designer.open("homebody/actions/play").fill("Weight", "2")
     designer.brain_menu("resident", "Rename")
     designer.name_it("citizen", "Rename")

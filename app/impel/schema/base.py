@@ -166,9 +166,12 @@ class Parameters:
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         return {**handler(schema), "minItems": len(self.names), "maxItems": len(self.names)}
 
-    def _check(self, values: list[float]) -> list[float]:
+    def _check(self, values: list[Any]) -> list[Any]:
         if len(values) != len(self.names):
             wanted = f"{len(self.names)} numbers, [{', '.join(self.names)}]"
+            # Where an item may be an expression, "[0; 10]" has got this far as one.
+            if len(values) == 1 and isinstance(values[0], str):
+                raise mistake(f"This needs {wanted}. The items of a list are separated by commas.", 0)
             hint = " A decimal takes a point, not a comma." if len(values) > len(self.names) else ""
             raise mistake(f"This needs {wanted}, but has {len(values)}.{hint}")
         for index, (earlier, later) in enumerate(pairwise(values) if self.ascending else (), 1):

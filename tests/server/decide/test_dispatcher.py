@@ -186,9 +186,10 @@ def test_the_engine_gives_up_the_gil_for_one_agent_with_a_slow_defuzzifier(load,
     monkeypatch.setattr(
         vm, "_entry_point", lambda releases_gil: asked.append(releases_gil) or entry_point(releases_gil)
     )
-    for method in ("weighted_average", "bisector"):
+    for method, is_slow in (("weighted_average", False), ("bisector", True)):
+        asked.clear()
         load(SOFT % method).decide(targets={"foe": [{}] * 100})
-    assert asked == [False, True]
+        assert set(asked) == {is_slow}
 
 
 def test_searches_wait_only_for_each_other(client_for, content, monkeypatch):
