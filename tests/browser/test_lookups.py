@@ -56,6 +56,13 @@ def test_cells_are_pasted_into_sorted_rows_and_nothing_else_changes(designer, st
     expect(designer.inspector.get_by_role("rowheader")).to_have_text(["ice", "steel", "fire"])
     paste(designer, studio, "steel, plate", "lots\n3")
     expect(designer.page.get_by_text('"lots", for steel and plate, is not a number')).to_be_visible()
+    paste(designer, studio, "ice, cloth", "7\t8")
+    expect(designer.field("ice, plate")).to_have_value("8")
+    designer.press("Control+z")
+    expect(designer.field("ice, plate")).to_have_value("1.5")
+    designer.fill("ice, cloth", "6")
+    designer.press("Control+z")
+    expect(designer.field("ice, cloth")).to_have_value("")
     paste(designer, studio, "steel, plate", "0,75\r\n3\r\n")
     paste(designer, studio, "ice, cloth", "Damage\t\n\tIce\nCloth\t4\nPlate\t\n")
     cells = {"fire": {"cloth": 2, "plate": 3}, "ice": {"cloth": 4}, "steel": {"plate": 0.75}}

@@ -4,11 +4,11 @@ import { append, lastOf } from "../document/paths";
 import { Form, type FormProps, Problems, Section } from "../fields/Form";
 import { AddButton, NameInput, RemoveButton } from "../fields/inputs";
 import { DescriptionKey, ExpressionKey } from "../fields/keys";
-import { Callers } from "./Callers";
 import { renameDefinition } from "../state/editing/renaming";
 import { edit } from "../state/previews";
 import { useDocument } from "../state/store";
 import { sharedNames } from "../state/vocabulary";
+import { Callers } from "./Callers";
 
 export function FunctionForm({ id, path }: FormProps) {
   const [list, name] = [[...path, "parameters"], lastOf(path)];

@@ -5,12 +5,12 @@ import { type Fields, fieldsOf, lastOf, namesOf, type Path, remove, set } from "
 import { Form, type FormProps, Hint, Problems, Row, Section } from "../fields/Form";
 import { AddChoice, Segments } from "../fields/inputs";
 import { ChoiceKey, DescriptionKey, NumberKey } from "../fields/keys";
-import { EnumValues } from "./VariableForms";
-import { Callers } from "./Callers";
-import { edit } from "../state/previews";
-import { useDocument, useEditor, useValue } from "../state/store";
 import { cellAt, writtenKeys } from "../lookups/cells";
 import { LookupGrid } from "../lookups/LookupGrid";
+import { edit } from "../state/previews";
+import { useDocument, useEditor, useValue } from "../state/store";
+import { Callers } from "./Callers";
+import { EnumValues } from "./VariableForms";
 
 function retype(path: Path, lookup: Fields, to: string): void {
   const lost = ["default", "cells", "values"].filter((key) => lookup[key] !== undefined);

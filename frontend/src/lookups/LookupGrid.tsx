@@ -106,7 +106,7 @@ export function LookupGrid({ path, rows: all, columns, choices, fallback, read }
   }
 
   return (
-    <div className="lookup-grid">
+    <>
       {(all.length > ROWS_WITHOUT_FILTER || filter) && (
         <input
           className="control"
@@ -117,57 +117,59 @@ export function LookupGrid({ path, rows: all, columns, choices, fallback, read }
           onChange={(event) => setFilter(event.target.value)}
         />
       )}
-      <table ref={table} aria-label="Cells" onKeyDown={onKeyDown} onPaste={onPaste} onCopy={onCopy}>
-        <thead>
-          <tr>
-            <td />
-            {headings.map((column) => (
-              <th
-                key={column}
-                scope="col"
-                aria-sort={sorted?.by === column ? (sorted.isFalling ? "descending" : "ascending") : undefined}
-              >
-                <button type="button" title={`Sort by ${column}`} onClick={() => sort(column)}>
-                  {column}
-                </button>
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr key={row}>
-              <th scope="row" title={row}>
-                {row}
-              </th>
-              {headings.map((column) => {
-                const [keys, cell] = [keysOf(row, column), given(row, column)];
-                const isRead = read.some((each) => `${each}` === `${keys}`);
-                return (
-                  <td key={column} style={tint(row, column)} data-read={isRead || undefined}>
-                    {choices ? (
-                      <ChoiceInput
-                        label={keys.join(", ")}
-                        value={`${cell ?? ""}`}
-                        choices={[["", `(${fallback})`], ...choices]}
-                        onChange={(choice) => change([[keys, choice || undefined]])}
-                      />
-                    ) : (
-                      <NumberInput
-                        label={keys.join(", ")}
-                        value={typeof cell === "number" ? cell : undefined}
-                        placeholder={`${cell ?? fallback}`}
-                        onChange={(number, gesture) => change([[keys, number]], gesture)}
-                        onClear={(gesture) => change([[keys, undefined]], gesture)}
-                      />
-                    )}
-                  </td>
-                );
-              })}
+      <div className="lookup-grid">
+        <table ref={table} aria-label="Cells" onKeyDown={onKeyDown} onPaste={onPaste} onCopy={onCopy}>
+          <thead>
+            <tr>
+              <td />
+              {headings.map((column) => (
+                <th
+                  key={column}
+                  scope="col"
+                  aria-sort={sorted?.by === column ? (sorted.isFalling ? "descending" : "ascending") : undefined}
+                >
+                  <button type="button" title={`Sort by ${column}`} onClick={() => sort(column)}>
+                    {column}
+                  </button>
+                </th>
+              ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr key={row}>
+                <th scope="row" title={row}>
+                  {row}
+                </th>
+                {headings.map((column) => {
+                  const [keys, cell] = [keysOf(row, column), given(row, column)];
+                  const isRead = read.some((each) => `${each}` === `${keys}`);
+                  return (
+                    <td key={column} style={tint(row, column)} data-read={isRead || undefined}>
+                      {choices ? (
+                        <ChoiceInput
+                          label={keys.join(", ")}
+                          value={`${cell ?? ""}`}
+                          choices={[["", `(${fallback})`], ...choices]}
+                          onChange={(choice) => change([[keys, choice || undefined]])}
+                        />
+                      ) : (
+                        <NumberInput
+                          label={keys.join(", ")}
+                          value={typeof cell === "number" ? cell : undefined}
+                          placeholder={`${cell ?? fallback}`}
+                          onChange={(number, gesture) => change([[keys, number]], gesture)}
+                          onClear={(gesture) => change([[keys, undefined]], gesture)}
+                        />
+                      )}
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
   );
 }

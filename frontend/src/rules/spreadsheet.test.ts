@@ -71,3 +71,13 @@ test("a blank cell, pasted alone, removes a rule", () => {
   const sheet = { ...OBLONG, cells: OBLONG.cells.map((row) => row.map(() => "low")) };
   expect(tables(sheet, "\r\n", [1, 1])).toEqual(["lll l-l"]);
 });
+
+test.each([
+  ["0,5\r\n3\r\n", ["0.5,,,3,,"]],
+  ["1,2\n3,4", ["1.2,,,3.4,,", "1,2,,3,4,"]],
+  ["1.5,2\n3,4", ["1.5,2,,3,4,"]],
+  ["1,5;2\n3;-4e1", ["1.5,2,,3,-40,"]],
+  ["1,2,3", ["1,2,3,,,"]],
+])("the numbers %j are read in every way that they can be meant", (text, expected) => {
+  expect(readingsOf(OBLONG, text, [0, 0], "numbers").map(({ cells }) => `${cells}`)).toEqual(expected);
+});

@@ -30,6 +30,7 @@ interface Block {
   columns?: string[];
 }
 
+const DECIMAL = /^(-?\d+(,\d+)?)?\r?$/;
 const NO_RULE = ["", "-", "–", "—", "null", "none", "n/a"];
 
 const folded = (text: string) =>
@@ -52,10 +53,7 @@ function termOf(terms: Terms, text: string): Cell {
 
 const isTerm = (terms: Terms, cell: string) => termOf(terms, cell) !== null || NO_RULE.includes(cell.toLowerCase());
 
-function parse(text: string, terms: Terms): string[][] {
-  // A column of numbers has no tabs, and may have decimal commas.
-  const isColumn = terms === "numbers" && text.split("\n").every((line) => /^(-?[\d.]+(,[\d.]+)?)?\r?$/.test(line));
-  const separator = (isColumn ? [] : ["\t", ";", ","]).find((each) => text.includes(each)) ?? "\t";
+function parse(text: string, separator: string): string[][] {
   const lines = dsvFormat(separator).parseRows(text.replace(/^\ufeff|[\r\n]+$/g, ""));
   // Quotes that follow a space are not CSV's, and so are still there.
   return (lines.length ? lines : [[""]]).map((line) => line.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1")));
@@ -141,7 +139,18 @@ function placed({ label, lines, rows, columns }: Block, sheet: Sheet, at: [numbe
  * when sets and headings are all low, medium and high. It throws rather than take a part.
  */
 export function readingsOf(sheet: Sheet, text: string, at: [number, number], terms: Terms): Reading[] {
-  const lines = parse(text, terms);
+  const separator = ["\t", ";", ","].find((each) => text.includes(each)) ?? "\t";
+  const lines = parse(text, separator);
+  const hasDecimalCommas =
+    terms === "numbers" && separator === "," && text.split("\n").every((line) => DECIMAL.test(line));
+  if (!hasDecimalCommas) return readingsOfLines(sheet, lines, at, terms);
+  // A spreadsheet's column has no separator. Pairs throughout may as well be two columns of a CSV.
+  const column = placed({ label: "As one column, with decimal commas", lines: parse(text, "\t") }, sheet, at, terms);
+  const mayBePairs = lines.every((line) => line.length === 2) && at[1] + 2 <= sheet.columns.length;
+  return [column, ...(mayBePairs ? [placed({ label: "As two columns", lines }, sheet, at, terms)] : [])];
+}
+
+function readingsOfLines(sheet: Sheet, lines: string[][], at: [number, number], terms: Terms): Reading[] {
   const failures: unknown[] = [];
   const read = (blocks: Block[]): Reading[] =>
     blocks.flatMap((block) => {

@@ -2,6 +2,7 @@ import { Kbd } from "@mantine/core";
 import { copyOf, duplicate, parseCopy, pasting } from "../changes/copying";
 import { deleteNode } from "../changes/deleting";
 import { Dialog } from "../dialogs/Dialog";
+import { finishTyping } from "../fields/finishTyping";
 import { save } from "../files/saving";
 import { searchAll } from "../files/search/SearchDialog";
 import { openPalette, openSearch } from "../graph/Palette";
@@ -84,8 +85,11 @@ function onKeyDown(event: KeyboardEvent): void {
   const letter = hasCommand && /^Key/.test(event.code) && !/^[ -~]$/.test(event.key) ? event.code.slice(3) : event.key;
   const key = `${hasCommand ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : ""}${letter?.length === 1 ? letter.toUpperCase() : letter}`;
   const act = SHORTCUTS.find(({ keys }) => keys.includes(key))?.act;
-  // A text field undoes its own typing. The YAML view has no history but the draft's.
-  const isHistory = /^Ctrl\+.*[YZ]$/.test(key) && !state().dialog && !isIn(event, TEXT_FIELDS);
+  // A text field undoes its own typing, unless a paste may have changed its neighbours too. The YAML view has no
+  // history but the draft's.
+  const hasOwnHistory = isIn(event, TEXT_FIELDS) && !isIn(event, ".lookup-grid table");
+  const isHistory = /^Ctrl\+.*[YZ]$/.test(key) && !state().dialog && !hasOwnHistory;
+  if (isHistory) finishTyping();
   const isMisaimed = (key === "Delete" || key === "Backspace") && !isInDiagram;
   const applies =
     key === "Ctrl+S" ||
