@@ -28,7 +28,7 @@ functions:
   twice: {parameters: [x], value: 2 * x}
 lookups:
   worth: {cells: {}}
-  stance: {values: [wary, calm], cells: {wary: {calm: calm}}}
+  manner: {values: [wary, calm], cells: {wary: {calm: calm}}}
 values:
   six: twice(3)
   doubled: {value: level * 2, range: [0, 20], sets: [low, high]}
