@@ -179,3 +179,19 @@ def test_live_gives_the_what_if_back_and_gives_way_to_a_scenario(designer, studi
     designer.page.get_by_role("button", name="barks in bursts").click()
     expect(designer.page.get_by_role("region", name="Live")).to_have_count(0)
     expect(designer.chosen).to_have_text("bark")
+
+
+@pytest.mark.slow
+def test_a_kept_scenarios_late_results_leave_the_what_if_where_it_is(designer):
+    designer.open("rival")
+    designer.click("Step")
+    designer.click("Step")
+    designer.page.route("**/v1/drafts/scenarios", lambda route: None)
+    designer.click("Keep as scenario")
+    with designer.page.expect_request("**/v1/drafts/scenarios"):
+        designer.name_it("fades", "Keep")
+    designer.click("Step back")
+    with designer.page.expect_response("**/v1/drafts/scenarios"):
+        designer.page.unroute("**/v1/drafts/scenarios")
+    designer.settle()
+    expect(designer.field("Time", designer.what_if)).to_have_value("1")

@@ -26,7 +26,11 @@ let loadedSelection: string | null = null;
 
 // However a scenario comes to be selected, it is loaded once: by a link, a new title or the caret in the YAML.
 useEditor.subscribe((now, before) => {
-  if (now.selected !== before.selected) loadedSelection = null;
+  if (now.selected !== before.selected) {
+    // One that was just kept is in the what-if already, and the designer may move on before its results come.
+    const isLoaded = now.loadedStep && pointer(["scenarios", now.loadedStep.title]) === now.selected;
+    loadedSelection = isLoaded ? now.selected : null;
+  }
   if (now.selected === loadedSelection || (now.selected === before.selected && now.scenarios === before.scenarios))
     return;
   const scenario = now.scenarios.find(({ title }) => pointer(["scenarios", title]) === now.selected);
