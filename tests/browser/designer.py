@@ -2,6 +2,7 @@
 
 import difflib
 
+import yaml
 from playwright.sync_api import Locator, Page, expect
 
 from tests.browser.studio import Studio
@@ -104,6 +105,12 @@ class Designer:
     def save(self) -> None:
         self.press("Control+s")
         expect(self.status).to_have_text("Saved")
+
+    def saved_brain(self, name: str) -> dict:
+        """Saves a draft that has no problems, and reads its file back."""
+        expect(self.page.get_by_role("tab", name="Problems 0")).to_be_visible()
+        self.save()
+        return yaml.safe_load(self.studio.read(name))
 
     def saved_changes(self, brain: str) -> list[str]:
         """Saves, and gives the lines that differ from the file's before."""

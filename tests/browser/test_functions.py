@@ -1,7 +1,6 @@
 """Functions, and expressions in place of numbers, by mouse."""
 
 import pytest
-import yaml
 from playwright.sync_api import expect
 
 SENTRY = """impel: 1
@@ -13,12 +12,6 @@ actions:
   hide: {score: 0.1}
 decide: {utility: all, inertia: 0.25}
 """
-
-
-def saved(designer, studio):
-    expect(designer.page.get_by_role("tab", name="Problems 0")).to_be_visible()
-    designer.save()
-    return yaml.safe_load(studio.read("sentry"))
 
 
 @pytest.mark.slow
@@ -34,7 +27,7 @@ def test_a_function_is_added_called_and_renamed(designer, studio):
     designer.fill("Name of parameter 2", "limit")
     expect(designer.node("/functions/falloff")).to_contain_text("(gap, limit)")
     designer.fill("Name", "fade")
-    brain = saved(designer, studio)
+    brain = designer.saved_brain("sentry")
     assert brain["functions"] == {"fade": {"parameters": ["gap", "limit"], "value": "clamp(1 - gap / limit, 0, 1)"}}
     assert brain["actions"]["hide"] == {"score": "fade(distance, vision)"}
 
@@ -43,7 +36,7 @@ def test_a_function_is_added_called_and_renamed(designer, studio):
 def test_a_new_parameter_hides_nothing(designer, studio):
     studio.write("sentry", SENTRY + "values: {x: 2}\nfunctions: {twice: {value: 2 * x}}\n")
     designer.open("sentry/functions/twice").click("Add parameter")
-    assert saved(designer, studio)["functions"]["twice"]["parameters"] == ["x_2"]
+    assert designer.saved_brain("sentry")["functions"]["twice"]["parameters"] == ["x_2"]
 
 
 @pytest.mark.slow
@@ -56,7 +49,7 @@ def test_a_range_and_a_setting_become_expressions_and_numbers_again(designer, st
     designer.select("/decide")
     designer.click("Write inertia as an expression")
     designer.fill("Inertia", "vision / 100")
-    brain = saved(designer, studio)
+    brain = designer.saved_brain("sentry")
     assert (brain["actions"]["shoot"]["consider"]["near"]["range"], brain["decide"]["inertia"]) == (
         ["vision", 0],
         "vision / 100",
@@ -65,5 +58,5 @@ def test_a_range_and_a_setting_become_expressions_and_numbers_again(designer, st
     designer.click("Write inertia as an expression")
     designer.select("/actions/shoot/consider/near")
     designer.click("Write input range as an expression")
-    brain = saved(designer, studio)
+    brain = designer.saved_brain("sentry")
     assert (brain["actions"]["shoot"]["consider"]["near"]["range"], brain["decide"]) == ([100, 0], {"utility": "all"})

@@ -1,7 +1,6 @@
 """A lookup's grid."""
 
 import pytest
-import yaml
 from playwright.sync_api import expect
 
 ENUMS = """impel: 1
@@ -18,12 +17,6 @@ MAGE = f"""{ENUMS}lookups:
 actions:
   cast: {{score: "against(element, armour)"}}
 """
-
-
-def saved(designer, studio, name="mage"):
-    expect(designer.page.get_by_role("tab", name="Problems 0")).to_be_visible()
-    designer.save()
-    return yaml.safe_load(studio.read(name))["lookups"]
 
 
 def paste(designer, studio, cell, text):
@@ -46,7 +39,7 @@ def test_a_lookup_is_added_filled_and_called(designer, studio):
     designer.select("/lookups/against")
     expect(designer.inspector.locator("td[data-read] input")).to_have_accessible_name("fire, plate")
     expect(designer.field("ice, cloth")).to_have_attribute("placeholder", "1")
-    assert saved(designer, studio) == {"against": {"default": 1, "cells": {"fire": {"plate": 0.25}}}}
+    assert designer.saved_brain("mage")["lookups"] == {"against": {"default": 1, "cells": {"fire": {"plate": 0.25}}}}
 
 
 @pytest.mark.slow
@@ -66,7 +59,7 @@ def test_cells_are_pasted_into_sorted_rows_and_nothing_else_changes(designer, st
     paste(designer, studio, "steel, plate", "0,75\r\n3\r\n")
     paste(designer, studio, "ice, cloth", "Damage\t\n\tIce\nCloth\t4\nPlate\t\n")
     cells = {"fire": {"cloth": 2, "plate": 3}, "ice": {"cloth": 4}, "steel": {"plate": 0.75}}
-    assert saved(designer, studio)["against"]["cells"] == cells
+    assert designer.saved_brain("mage")["lookups"]["against"]["cells"] == cells
     assert "fire: {cloth: 2, plate: 3}  # burns" in studio.read("mage")
 
 
@@ -76,7 +69,7 @@ def test_a_child_overrides_only_the_cells_that_it_changes(designer, studio):
     studio.write("novice", "impel: 1\nextends: mage\n")
     designer.open("novice/lookups/against").fill("fire, cloth", "1.25")
     designer.fill("ice, plate", "")
-    assert saved(designer, studio, "novice") == {"against": {"cells": {"fire": {"cloth": 1.25}, "ice": None}}}
+    assert designer.saved_brain("novice")["lookups"] == {"against": {"cells": {"fire": {"cloth": 1.25}, "ice": None}}}
 
 
 @pytest.mark.slow
@@ -84,4 +77,6 @@ def test_a_lookup_gives_choices(designer, studio):
     studio.write("mage", ENUMS + "lookups: {reach: {default: 1}}\noutputs: {how: reach(element)}\n")
     designer.open("mage/lookups/reach").switch("A choice")
     designer.choose("fire", "second")
-    assert saved(designer, studio) == {"reach": {"values": ["first", "second"], "cells": {"fire": "second"}}}
+    assert designer.saved_brain("mage")["lookups"] == {
+        "reach": {"values": ["first", "second"], "cells": {"fire": "second"}}
+    }

@@ -1,7 +1,6 @@
 """Networks, by mouse."""
 
 import pytest
-import yaml
 from playwright.sync_api import expect
 
 from tests.tools.learning.lessons import MEDIC, Lesson, medic_requests, recording_of
@@ -23,12 +22,6 @@ outputs: [dive]
 """
 
 
-def saved(designer, studio):
-    expect(designer.page.get_by_role("tab", name="Problems 0")).to_be_visible()
-    designer.save()
-    return yaml.safe_load(studio.read("bird"))
-
-
 @pytest.mark.slow
 def test_a_network_is_drawn_wired_and_reshaped_and_stays_valid(designer, studio):
     studio.write("bird", BIRD)
@@ -45,7 +38,7 @@ def test_a_network_is_drawn_wired_and_reshaped_and_stays_valid(designer, studio)
     designer.fill("Weight 2 of neuron 2", "7", hidden)
     designer.click("Add hidden layer")
     designer.click("Remove hidden layer 2")
-    brain = saved(designer, studio)
+    brain = designer.saved_brain("bird")
     assert brain["actions"]["flap"] == {"consider": [{"input": "lift"}]}
     assert brain["networks"]["pilot"] == {
         "inputs": ["gap / 10", "speed / 4"],
@@ -69,7 +62,7 @@ def test_what_is_renamed_or_deleted_takes_its_weights_and_uses_along(designer, s
     designer.click("Delete", designer.dialog)
     designer.select("/networks/pilot")
     designer.click("Duplicate", designer.inspector)
-    brain = saved(designer, studio)
+    brain = designer.saved_brain("bird")
     layers = [
         {"weights": [[8], [9]], "biases": [0, 0.5]},
         {"activation": "sigmoid", "weights": [[4, 5]], "biases": [6]},
