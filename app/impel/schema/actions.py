@@ -13,6 +13,7 @@ from impel.schema.base import (
     OrExpression,
     Parameters,
     Reference,
+    References,
     by_form,
     has_width,
     mistake,
@@ -48,6 +49,12 @@ Considerations = Annotated[
 ]
 
 
+GroupOrGroups = Annotated[
+    Annotated[Reference, Tag("<one>")] | Annotated[References, Field(min_length=1), Tag("<several>")],
+    by_form(lambda value: "several" if isinstance(value, list) else "one"),
+]
+
+
 class Action(Definition):
     """Something that an agent can do."""
 
@@ -57,7 +64,9 @@ class Action(Definition):
         "considerations": 'Did you mean "consider"?',
     }
 
-    for_: Reference | None = Field(None, alias="for", description="A target group; each member is an option.")
+    for_: GroupOrGroups | None = Field(
+        None, alias="for", description="A group or table, or several. Each combination of members is an option."
+    )
     when: Expression | None = Field(None, description="A condition that must hold. It does not affect the score.")
     consider: Considerations | None = Field(None, description="Considerations, as a list or by name.")
     combine: Literal["product", "compensated", "geometric_mean", "mean", "sum", "min", "max"] = Field(
@@ -70,6 +79,9 @@ class Action(Definition):
         None, description='Seconds, or "until_done", for which the agent is committed to it once it starts.'
     )
     cooldown: Expression | None = Field(None, description="Seconds from its start before it can start again.")
+    cooldown_per: Reference | None = Field(
+        None, description="One of the action's groups. Each of its members then has a cooldown of its own."
+    )
     retry_after: Expression | None = Field(
         None, description="Seconds before it is tried again on the same target, after the game reports that it failed."
     )
@@ -77,6 +89,11 @@ class Action(Definition):
     outputs: dict[Name, Expression] = Field({}, description="Returned when this action is chosen.")
     effects: dict[Reference, Expression] = Field({}, description="The inputs that it changes, with their new values.")
     cost: Expression | None = Field(None, description="What it costs in a plan; 1 if left out.")
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """Those that it is for, outermost first."""
+        return (self.for_,) if isinstance(self.for_, str) else tuple(self.for_ or ())
 
     @property
     def is_until_done(self) -> bool:

@@ -34,6 +34,7 @@ LARGEST = 1e100
 RESERVED_NAMES: dict[tuple[str, ...], dict[str, str]] = {
     ("actions",): {"all": '"all" means every action, so no action can have that name.'},
     ("targets", "*"): {"id": 'Every member has an "id" already, so it cannot be declared.'},
+    ("tables", "*", "columns"): {"id": "A row's name is its id already, so no column can have that name."},
     ("events", "*", "fields"): {
         name: f"Every event has {quoted(name)} already, so it cannot be declared."
         for name in ("type", "source", "target", "at_me")

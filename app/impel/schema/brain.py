@@ -14,6 +14,7 @@ from impel.schema.lookups import Lookup
 from impel.schema.memory import Handler, Memory, MemoryName
 from impel.schema.networks import Network
 from impel.schema.scenarios import Scenario
+from impel.schema.tables import Table
 from impel.schema.variables import ValueOrExpression, Variable
 from impel.syntax.yaml.nodes import Path
 
@@ -60,6 +61,7 @@ class BrainDefinition(Definition):
     targets: dict[Name, Group] = Field(
         {}, description="Groups such as ally or enemy, each with what the game sends about a member."
     )
+    tables: dict[Name, Table] = Field({}, description="Groups whose members are written in the content, by name.")
     memory: dict[MemoryName, Memory] = Field(
         {}, description="Numbers that the agent keeps: its own, or as group.name one for each member."
     )

@@ -18,6 +18,7 @@ class LayerExpectation(Definition):
         | None
     ) = Field(None, description="An action, null for none, or a list of acceptable ones.")
     target: Any = Field(None, description="The chosen member's id, or null.")
+    targets: dict[Reference, Any] = Field({}, description="The chosen members' ids, for any of the action's groups.")
     score: Any = Field(None, description="A number, bounds such as {min: 0.8}, or null.")
     started: bool | None = Field(None, description="Whether the action starts with this decision.")
     outputs: dict[Reference, Any] = Field({}, description="Outputs by name: a value, or bounds.")
@@ -27,9 +28,8 @@ class LayerExpectation(Definition):
 
     @property
     def is_telling(self) -> bool:
-        return bool(
-            self.model_fields_set & {"action", "target", "score", "started", "held", "plan", "cost"} or self.outputs
-        )
+        keys = {"action", "target", "score", "started", "held", "plan", "cost"}
+        return bool(self.model_fields_set & keys or self.outputs or self.targets)
 
 
 class Expectation(LayerExpectation):

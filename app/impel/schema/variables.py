@@ -2,12 +2,19 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, Tag, model_validator
+from pydantic import AfterValidator, Field, Tag, model_validator
 
-from impel.schema.base import Definition, Expression, Names, Range, by_form, mistake
+from impel.schema.base import Definition, Expression, Names, Range, Reference, by_form, mistake
 from impel.schema.sets import Partition, Sets
 
 NUMBER_KEYS = ("range", "sets", "partition", "clamp")
+MOST_TAGS = 256
+
+
+def _check_tag_count(tags: list[str]) -> list[str]:
+    if len(tags) > MOST_TAGS:
+        raise mistake(f"There are {len(tags)} tags, but a set can have {MOST_TAGS} at most.", MOST_TAGS)
+    return tags
 
 
 class Quantity(Definition):
@@ -35,16 +42,26 @@ class Measure(Quantity):
 
 
 class Variable(Measure):
-    """Something that the game sends: a number, a truth, an enum or a vector."""
+    """Something that the game sends: a number, a truth, an enum, a vector, tags or a reference."""
 
     type: Literal["number", "bool", "vector"] | None = Field(None, description="A number, if left out.")
     values: Names | None = Field(None, description="Makes this an enum with these values.")
+    tags: Annotated[Names, AfterValidator(_check_tag_count)] | None = Field(
+        None, description="Makes this a set of any of these names."
+    )
+    of: Reference | None = Field(None, description="Makes this a reference to one member of a group or table.")
     default: Any = Field(None, description="Used when a request leaves the variable out.")
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
         if self.values is not None:
-            self.refuse_keys(("type", *NUMBER_KEYS), 'does not go with "values", which makes this an enum.')
+            self.refuse_keys(
+                ("type", "tags", "of", *NUMBER_KEYS), 'does not go with "values", which makes this an enum.'
+            )
+        elif self.tags is not None:
+            self.refuse_keys(("type", "of", *NUMBER_KEYS), 'does not go with "tags", which makes this a set of names.')
+        elif self.of is not None:
+            self.refuse_keys(("type", *NUMBER_KEYS), 'does not go with "of", which makes this a reference.')
         elif self.type in ("bool", "vector"):
             self.refuse_keys(NUMBER_KEYS, f"is for numbers, and this is a {self.type}.")
         return self
