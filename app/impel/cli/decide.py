@@ -14,9 +14,9 @@ from impel.content.loader import load
 from impel.decoding import ENCODING_HINT, decode, decode_lines
 from impel.errors import ImpelError, RequestError, printable, refusal
 from impel.formats.csv_requests import read_csv
-from impel.formats.csv_rows import is_csv
 from impel.formats.json_requests import Entry, UndecodedJsonError, read_requests
 from impel.runtime.brain import Brain, blueprint_of
+from impel.syntax.csv.rows import is_csv
 from impel.syntax.yaml.source import Source
 
 _PROGRESS_EVERY = 20_000

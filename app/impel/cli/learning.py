@@ -9,7 +9,7 @@ from typing import Any
 from impel.cli.made_brains import require_replaceable, write_brain
 from impel.cli.shared import note, require, with_progress
 from impel.errors import printable
-from impel.formats.csv_rows import is_csv
+from impel.syntax.csv.rows import is_csv
 from impel.tools.importers.writing import stamped
 from impel.tools.learning.assessment import Learned, learn
 from impel.tools.learning.columns import Reading

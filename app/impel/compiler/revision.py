@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from impel.schema.base import Definition, ExpressionText
+from impel.schema.tables import Table
 from impel.schema.variables import Value
 from impel.syntax.expressions.parser import canonical
 
 _NO_MEANING = frozenset({"description", "scenarios", "extends"})
 # The order of these breaks ties, says which is the first, or decides how a sum rounds. No other order means anything.
-_ORDERED = {"actions", "consider", "sets", "layers", "states", "to", "set"}
+_ORDERED = {"actions", "consider", "sets", "layers", "states", "to", "set", "rows"}
 _ORDERED |= {"objects", "agents", "spawners", "senses", "contacts"}
 
 
@@ -27,6 +28,9 @@ def _meaning(value: Any, defaults: Mapping[str, Any]) -> Any:
         # Defaults are left out, so that a key added to the format later changes no revision.
         fields = type(value).__pydantic_fields__
         written = {name: getattr(value, name) for name in value.model_fields_set - _NO_MEANING}
+        if isinstance(value, Table):
+            # Its rows hold what the CSV says, wherever that lies.
+            written.pop("from_", None)
         written = {name: part for name, part in written.items() if part != defaults.get(name, fields[name].default)}
         meaning = {name: _meaning(part, defaults) for name, part in written.items()}
         meaning |= {name: list(meaning[name].items()) for name in _ORDERED if isinstance(meaning.get(name), dict)}

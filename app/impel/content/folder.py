@@ -15,9 +15,10 @@ from impel.limits import Limits
 from impel.syntax.yaml.nodes import Node
 from impel.syntax.yaml.reader import read_yaml
 from impel.syntax.yaml.source import read_source
-from impel.wording import encodable, listed, normalised
+from impel.wording import encodable, listed, nearest, normalised, quoted
 
 _SUFFIXES = (".yaml", ".yml")
+_SHEET_SUFFIXES = (".csv", ".tsv")
 # Hidden files, editors' locks and autosaves, and the copies that `git mergetool` leaves.
 _LITTER = re.compile(r"^[.~#]|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$")
 _WORLD = ".world"
@@ -108,6 +109,12 @@ def is_content_file(relative: PurePath) -> bool:
     return _is_content(relative.name) and all(map(_is_searched, relative.parts[:-1]))
 
 
+def is_sheet_file(relative: PurePath) -> bool:
+    """Whether a file at this place in a content folder can be a table's CSV."""
+    is_sheet = relative.name.lower().endswith(_SHEET_SUFFIXES) and not _LITTER.search(relative.name)
+    return is_sheet and all(map(_is_searched, relative.parts[:-1]))
+
+
 def _is_searched(folder: str) -> bool:
     return not folder.startswith(".") and folder not in _FOREIGN_FOLDERS
 
@@ -193,6 +200,18 @@ class ContentFolder:
         except OSError as error:
             cause = f"The file cannot be read: {error.strerror}."
         raise ContentError([Problem(self.label(file), 1, 1, cause)])
+
+    def read_sheet(self, sheet: Path, brain: Path) -> bytes:
+        """The bytes of a CSV that this brain's file names."""
+        try:
+            return self.read(sheet)
+        except ContentError:
+            if os.path.lexists(sheet):
+                raise
+        others = searched_files(self.root, lambda name: is_sheet_file(PurePath(name)))
+        paths = {file.name: Path(os.path.relpath(file, brain.parent)).as_posix() for file in others}
+        hint = f" Did you mean {quoted(paths[near])}?" if (near := nearest(sheet.name, paths)) else ""
+        raise ContentError([Problem(self.label(sheet), 1, 1, f"There is no such file.{hint}")])
 
     def too_large(self, file: Path) -> Problem:
         return Problem(self.label(file), 1, 1, f"The file is over {self.limits.exceeded('file_bytes', 'bytes')}")

@@ -40,6 +40,9 @@ class _NotingFolder(ServedFolder):
     def read(self, file: Path, *, is_confined: bool = True) -> bytes:
         return self._snapshot.read(file)
 
+    def read_sheet(self, sheet: Path, brain: Path) -> bytes:
+        return self._snapshot.read_sheet(sheet, brain)
+
     def parse_ancestor(self, file: Path, data: bytes, problems: list[Problem]) -> Node:
         return self._snapshot.parse_ancestor(file, data, problems)
 

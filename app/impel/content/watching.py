@@ -14,7 +14,7 @@ from pathlib import Path
 import watchfiles
 
 from impel.content.git.command import is_at_work
-from impel.content.index import FolderIndex, Snapshot, Versions, are_same
+from impel.content.index import FileVersion, FolderIndex, Snapshot, Versions, are_same
 
 POLL_SECONDS = 0.2
 # The longest wait for an event, after which the folder is polled anyway.
@@ -135,12 +135,22 @@ def _events(roots: Sequence[Path], stop: threading.Event) -> Iterator[object]:
 
 
 def _has_rested(earlier: Versions, looks: Versions) -> bool:
-    return are_same(earlier, looks) and [each.signature for each in earlier] == [each.signature for each in looks]
+    signatures = [[each.signature for each in _with_sheets(versions)] for versions in (earlier, looks)]
+    return are_same(earlier, looks) and signatures[0] == signatures[1]
+
+
+def _with_sheets(versions: Versions) -> list[FileVersion]:
+    return [each for brain in versions for each in (brain, *brain.sheets.values())]
 
 
 def _is_growing(earlier: Versions, looks: Versions) -> bool:
     """As one does that is copied over a slow network. Its first half may well be a brain."""
-    pairs = ((old.content, new.content) for old in earlier for new in looks if old.file == new.file)
+    pairs = (
+        (old.content, new.content)
+        for old in _with_sheets(earlier)
+        for new in _with_sheets(looks)
+        if old.file == new.file
+    )
     return any(
         isinstance(old, bytes) and isinstance(new, bytes) and old != new and new.startswith(old) for old, new in pairs
     )

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from impel.compiler.compiled import CompiledBrain, Input, Kind, read_vector
 from impel.decoding import require_decoded, shown
 from impel.errors import FieldError, RequestError, refusal
-from impel.formats.csv_names import matched, near_miss, titled
-from impel.formats.csv_rows import Row, Table, read_table
 from impel.formats.json_requests import Entry, parse_json
-from impel.formats.spreadsheet_cells import is_gap, read_truth
+from impel.syntax.csv.cells import is_gap, read_truth
+from impel.syntax.csv.names import matched, near_miss, titled
+from impel.syntax.csv.rows import Row, Table, read_table
 from impel.syntax.expressions.names import legal
 from impel.syntax.yaml.source import Source
 from impel.wording import counted, listed, nearest, quoted

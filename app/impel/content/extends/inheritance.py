@@ -9,6 +9,7 @@ from impel.wording import did_you_mean, listed, normalised, quoted
 SECTIONS = (
     "inputs",
     "targets",
+    "tables",
     "memory",
     "events",
     "curves",
@@ -21,9 +22,13 @@ SECTIONS = (
     "outputs",
     "layers",
 )
+# These merge once every file is in, since the last columns say how to read the first CSV.
+_ROWS = ("tables", "*", "rows")
 _OF_NAMES = [
     *((section,) for section in SECTIONS),
     ("targets", "*"),
+    ("tables", "*", "columns"),
+    _ROWS,
     ("actions", "*", "consider"),
     ("lookups", "*", "cells"),
     ("lookups", "*", "cells", "*"),
@@ -32,6 +37,9 @@ _OF_KEYS = [
     (),
     *((section, "*") for section in ("inputs", "memory", "events", "lookups", "actions", "layers")),
     ("targets", "*", "*"),
+    ("tables", "*"),
+    ("tables", "*", "columns", "*"),
+    (*_ROWS, "*"),
     ("actions", "*", "consider", "*"),
 ]
 # Keys that replace each other, by where they stand.
@@ -87,6 +95,8 @@ class Merger:
         for key, value in own.values.items():
             below = (*pattern, "*" if has_names else key)
             inherited = merged.values.get(key)
+            if below == _ROWS:
+                continue
             if isinstance(value, Scalar) and value.is_null:
                 if has_names and key not in self._ever_named.get(path, ()):
                     self._report_idle_null(own, key, path, merged)

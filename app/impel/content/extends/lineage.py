@@ -5,6 +5,9 @@ from pathlib import Path
 
 from impel.content.extends.inheritance import Merger
 from impel.content.folder import ContentFolder, brain_name
+from impel.content.tables.files import from_nodes, sheet_file
+from impel.content.tables.rows import with_rows
+from impel.content.tables.sheets import Sheet
 from impel.errors import ContentError, Problem
 from impel.schema.brain import FORMAT_VERSION
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Scalar, Sequence, Unreadable
@@ -22,6 +25,8 @@ class BrainFile:
     name: str
     own: Mapping
     parents: list[tuple["BrainFile", Node]] = field(default_factory=list)
+    # The CSV of each table that has a `from` here, or None if it cannot be read.
+    sheets: dict[str, Sheet | None] = field(default_factory=dict)
 
     def with_ancestors(self) -> list["BrainFile"]:
         """In the order of merging, which ends with this one."""
@@ -43,13 +48,15 @@ class Lineage:
         self._merged_names: set[str] = set()
         # Those that have been merged, by name.
         self.files: dict[str, BrainFile] = {}
-        # Each file that has been read, by how messages name it.
+        # Each file that has been read, by how messages name it. A CSV stands for the brain that names it.
         self.labels: dict[str, Path] = {}
 
     def document(self, file: Path, data: bytes) -> Document:
         """The brain with all that it inherits."""
-        document = Document(self._add(file, data, [brain_name(file)]))
-        document.warnings = self._merger.warnings
+        merged, found = self._add(file, data, [brain_name(file)]), list[Problem]()
+        document = Document(with_rows(merged, list(self.files.values()), self._folder.limits, found))
+        self._problems += [each for each in found if each.severity == "error"]
+        document.warnings = self._merger.warnings + [each for each in found if each.severity == "warning"]
         return document
 
     def _add(self, file: Path, data: bytes, descent: list[str]) -> Mapping:
@@ -57,6 +64,7 @@ class Lineage:
         own = self._read(file, data, is_ancestor=len(descent) > 1)
         self._fix_extends_key(own)
         added = BrainFile(descent[-1], own)
+        added.sheets = {table: self._sheet(file, node) for table, node in from_nodes(own)}
         for reference in self._parents(own):
             if not self._add_ancestor(reference, descent):
                 self._merger.add(Mapping(own.span, lost=frozenset({"extends"})))
@@ -67,6 +75,19 @@ class Lineage:
         if len(descent) > 1:
             own.remove("scenarios")
         return self._merger.add(own)
+
+    def _sheet(self, file: Path, written: Scalar) -> Sheet | None:
+        try:
+            sheet = sheet_file(self._folder.root, file, written.text)
+            data = self._folder.read_sheet(sheet, file)
+        except ValueError as error:
+            self._problems.append(written.span.problem(str(error)))
+        except ContentError as error:
+            self._problems.append(written.span.problem(f"{quoted(written.text)}: {error.problems[0].message}"))
+        else:
+            self.labels[self._folder.label(sheet)] = file
+            return Sheet(self._folder.label(sheet), data)
+        return None
 
     def _fix_extends_key(self, own: Mapping) -> None:
         """Validation would come too late: by then all that the brain meant to inherit is missing."""

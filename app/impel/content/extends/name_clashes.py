@@ -13,6 +13,7 @@ from impel.compiler.expressions.functions import signatures
 from impel.compiler.revision import revision_of
 from impel.content.extends.inheritance import Merger
 from impel.content.extends.lineage import BrainFile
+from impel.content.tables.rows import with_rows
 from impel.errors import ContentError, Problem
 from impel.limits import Limits
 from impel.schema.brain import BrainDefinition
@@ -101,12 +102,13 @@ class _Parent:
     @cached_property
     def document(self) -> Document:
         merger = Merger([])
-        return Document([merger.add(each.own) for each in self._file.with_ancestors()][-1])
+        files = self._file.with_ancestors()
+        return Document(with_rows([merger.add(each.own) for each in files][-1], files, self._limits, []))
 
     @cached_property
     def keys(self) -> set[_Key]:
         root = self.document.root
-        groups = _entries(root, ("targets",))
+        groups = _entries(root, ("targets",)) + [(*table, "columns") for table in _entries(root, ("tables",))]
         variables = [each for holder in (*((name,) for name in _VARIABLES), *groups) for each in _entries(root, holder)]
         parts = [(*each, "sets") for each in variables] + [(*each, "do") for each in _entries(root, ("events",))]
         whole = [each for section in _NOUNS for each in _entries(root, (section,))]

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from impel.decoding import EncodingError, decode, find_undecoded
+from impel.decoding import EncodingError, decode, find_undecoded, shown
 from impel.errors import Problem
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -61,7 +61,7 @@ class Span:
     def problem(self, message: str) -> Problem:
         line, column = self.source.position(self.start)
         length = self.end - self.start
-        return Problem(self.source.file, line, column, message, self.source.lines[line - 1], length)
+        return Problem(self.source.file, line, column, message, shown(self.source.lines[line - 1]), length)
 
     def warning(self, message: str) -> Problem:
         return replace(self.problem(message), severity="warning")

@@ -8,8 +8,8 @@ import numpy as np
 
 from impel.compiler.compiled import Kind
 from impel.errors import ImpelError, printable
-from impel.formats.csv_names import loose_match, matched, names_for
 from impel.runtime.requests.plain_lists import Array
+from impel.syntax.csv.names import loose_match, matched, names_for
 from impel.syntax.expressions.names import legal
 from impel.tools.importers.drafting import claimed
 from impel.tools.learning.examples import Column

@@ -6,7 +6,7 @@ from functools import cache
 
 from babel.core import LOCALE_ALIASES, Locale
 
-from impel.formats.spreadsheet_cells import is_number
+from impel.syntax.csv.cells import is_number
 
 _YEAR = r"(?:19|20)\d\d"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t?ember|ober)?"

@@ -10,9 +10,9 @@ import numpy as np
 
 from impel.compiler.compiled import Kind
 from impel.decoding import decode, require_decoded, shown
-from impel.formats.csv_names import loose_match, loosely, matched, names_for, titled
-from impel.formats.csv_rows import Table, read_table
-from impel.formats.spreadsheet_cells import is_gap, is_number, is_truth, read_truth
+from impel.syntax.csv.cells import is_gap, is_number, is_truth, read_truth
+from impel.syntax.csv.names import loose_match, loosely, matched, names_for, titled
+from impel.syntax.csv.rows import Table, read_table
 from impel.syntax.yaml.source import Source
 from impel.tools.learning.columns import LARGEST, MOST_NAMES, Reading
 from impel.tools.learning.examples import Column, Examples, Sent

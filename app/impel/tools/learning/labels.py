@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from enum import Enum
 
-from impel.formats.spreadsheet_cells import is_number
+from impel.syntax.csv.cells import is_number
 from impel.tools.learning.dates import holds_dates
 
 _ID_TITLE = re.compile(r"(?i:|#|id|.*[ _.-]id|index|nr|seed|unnamed: \d+)|.*[a-z]I[dD]")

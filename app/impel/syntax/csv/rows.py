@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from impel.decoding import EncodingError, decode, find_undecoded
 from impel.errors import ImpelError, printable
-from impel.formats.spreadsheet_cells import DecimalMark, decimal_marks, is_number, read_number
+from impel.syntax.csv.cells import DecimalMark, decimal_marks, is_number, read_number
 from impel.syntax.yaml.source import Source
 from impel.wording import counted
 
@@ -21,6 +21,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A tie goes to the first. One column shows no delimiter, and ";" then leaves its decimal commas whole.
 _DELIMITERS = ";,\t|"
 _END = "\x1a"  # DOS's end of file
+_ANNOUNCED = re.compile(r'\A"?sep=(.)"?[ ,;\t]*(?=[\r\n])', re.IGNORECASE)
 _HEADER_WITHIN = 100
 _ROWS_TO_COMPARE = 10
 _TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
@@ -92,14 +93,21 @@ class Table:
         usual: DecimalMark = "," if self.delimiter == ";" and len(self.header.cells) > 1 else "."
         return lambda cell: read_number(cell, marks, usual)
 
+    def marks_in(self, columns: Iterable[int]) -> set[DecimalMark]:
+        return {mark for column in columns for mark in self._marks[column]}
+
     @cached_property
     def _marks(self) -> list[set[DecimalMark]]:
         return [decimal_marks(set(self.cells(column))) for column in range(len(self.header.cells))]
 
 
+def is_workbook(start: bytes) -> bool:
+    return start.startswith(_WORKBOOKS)
+
+
 def is_csv(file: PurePath, start: bytes, encoding: str | None = None) -> bool:
     """Rather than JSON, by the file's name or else its first bytes. A workbook is refused."""
-    if start.startswith(_WORKBOOKS):
+    if is_workbook(start):
         raise ImpelError(printable(f"{file} is a workbook. Save it as CSV."))
     opening = decode(start, encoding).lstrip()[:1]
     suffix = file.suffix.lower()
@@ -111,12 +119,9 @@ def read_table(source: Source, encoding: str | None, rate: Callable[[list[str]],
 
     Of rows that rate alike, it is one as wide as those below it, and then the one with the most words of its own.
     """
-    text, delimiters = source.text, _DELIMITERS
-    if announced := re.match(r'"?sep=(.)"?[ ,;\t]*(?=[\r\n])', text, re.IGNORECASE):
-        text, delimiters = text[announced.end() :], announced[1]
     candidates = []
-    for delimiter in delimiters:
-        rows = list(islice(_rows(text, delimiter), _HEADER_WITHIN))
+    for delimiter in announced[1] if (announced := _ANNOUNCED.match(source.text)) else _DELIMITERS:
+        rows = list(islice(rows_in(source, delimiter), _HEADER_WITHIN))
         uses = Counter(cell for cells in {tuple(row.cells) for row in rows} for cell in enumerate(cells))
         for position, row in enumerate(rows):
             below = [each.cells for each in rows[position + 1 : position + 1 + _ROWS_TO_COMPARE]]
@@ -127,13 +132,13 @@ def read_table(source: Source, encoding: str | None, rate: Callable[[list[str]],
     if not candidates:
         return None
     _, delimiter, header = max(candidates, key=lambda candidate: candidate[0])
-    rows = [row for row in _rows(text, delimiter) if row.line > header.line and row.cells != header.cells]
+    rows = [row for row in rows_in(source, delimiter) if row.line > header.line and row.cells != header.cells]
     return Table(source, encoding, delimiter, header, rows)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def rows_in(source: Source, delimiter: str) -> Iterator[Row]:
     """Each row that is not blank, with the line that it starts on."""
-    held: list[str] = []
+    text, held = _ANNOUNCED.sub("", source.text), list[str]()
 
     def lines() -> Iterator[str]:
         # Only a quote that is never closed takes this last line into a cell.
