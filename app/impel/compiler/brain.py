@@ -16,6 +16,8 @@ from impel.compiler.definitions.networks import declare_networks
 from impel.compiler.definitions.variables import declare_groups, declare_inputs, declare_values
 from impel.compiler.expressions.curves import declare_curves
 from impel.compiler.fuzzy.inference import Inference
+from impel.compiler.reuse.checking import check_named_parts
+from impel.compiler.reuse.expansion import expanded
 from impel.compiler.symbols.context import Context
 from impel.errors import ContentError
 from impel.ir.program import Instruction
@@ -40,6 +42,7 @@ class Compilation:
         output_domains: dict[str, int] = {}
         while True:
             self._context = context = Context(brain, document, limits, overridden)
+            context.brain = expanded(context, brain)
             self._inputs, self._groups = declare_inputs(context), declare_groups(context)
             memories = declare_memory(context)
             declare_curves(context)
@@ -54,7 +57,8 @@ class Compilation:
             if not self._inference.has_stale_reads():
                 break
         self._handlers = lower_handlers(context, self._inputs, memories)
-        self._actions = {name: ActionLowering(context, name, action).score() for name, action in brain.actions.items()}
+        actions = context.brain.actions
+        self._actions = {name: ActionLowering(context, name, action).score() for name, action in actions.items()}
 
     @property
     def instructions(self) -> tuple[Instruction, ...]:
@@ -65,6 +69,7 @@ class Compilation:
         """That of a brain which differs only in the curves and numbers of some actions. This one stays as it is."""
         other = copy(self)
         other._context = context = self._context.continued(brain)
+        context.brain = brain = expanded(context, brain)
         context.curves.update({name: curve for name, curve in brain.curves.items() if not isinstance(curve, str)})
         scored = {name: ActionLowering(context, name, brain.actions[name]).score() for name in names}
         other._actions = self._actions | scored
@@ -77,6 +82,7 @@ class Compilation:
         outputs = Outputs(context, lowerings)
         lower_invariants(context, tests_invariants)
         decision = lower_layers(context, actions, outputs)
+        check_named_parts(context, actions)
         check_lookup_keys(context)
         if context.problems:
             raise ContentError(context.problems)

@@ -113,6 +113,8 @@ class ScoredConsideration(NamedTuple):
     range: tuple[float, float] | None
     curve: Curve | None
     invert: bool
+    # The named consideration of which it is a copy.
+    use: str | None
 
     @property
     def plotted(self) -> Result:
@@ -202,6 +204,8 @@ class DeciderStep(NamedTuple):
     draw: DrawNotes | None = None
     machine: MachineNotes | None = None
     goals: tuple[GoalNotes, ...] = ()
+    # The named decider of which it is a copy.
+    use: str | None = None
 
 
 class Output(NamedTuple):

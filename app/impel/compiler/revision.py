@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from impel.schema.actions import Consideration
 from impel.schema.base import Definition, ExpressionText
 from impel.schema.tables import Table
 from impel.schema.variables import Value
@@ -32,6 +33,9 @@ def _meaning(value: Any, defaults: Mapping[str, Any]) -> Any:
             # Its rows hold what the CSV says, wherever that lies.
             written.pop("from_", None)
         written = {name: part for name, part in written.items() if part != defaults.get(name, fields[name].default)}
+        if isinstance(value, Consideration) and value.use and "invert" in value.model_fields_set:
+            # Beside "use", even the default replaces something.
+            written["invert"] = value.invert
         meaning = {name: _meaning(part, defaults) for name, part in written.items()}
         meaning |= {name: list(meaning[name].items()) for name in _ORDERED if isinstance(meaning.get(name), dict)}
         # A value takes its long form just to be given a description.

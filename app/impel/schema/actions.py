@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, Tag, model_validator
 from impel.schema.base import (
     Definition,
     Expression,
+    ExpressionText,
     Name,
     Number,
     OrExpression,
@@ -16,6 +17,7 @@ from impel.schema.base import (
     References,
     by_form,
     has_width,
+    lack,
     mistake,
 )
 from impel.schema.curves import CurveOrName
@@ -26,7 +28,8 @@ UNTIL_DONE = "until_done"
 class Consideration(Definition):
     """One reason for or against an action, scored from 0 to 1."""
 
-    input: Expression = Field(description="What is considered.")
+    use: Reference | None = Field(None, description="A named consideration. The keys beside this replace its own.")
+    input: Expression = Field(default_factory=ExpressionText, description="What is considered.")
     range: Annotated[list[OrExpression[Number]], Parameters("zero_at", "one_at"), has_width] | None = Field(
         None,
         description="The inputs that score 0 and 1, as numbers or expressions. Left out, the variable's range.",
@@ -35,16 +38,37 @@ class Consideration(Definition):
     invert: bool = Field(False, description="Whether the score is inverted: 1 - y.")
     weight: Expression | None = Field(None, description="Its weight, where the action combines by mean or sum.")
 
+    @property
+    def overrides(self) -> dict[str, Any]:
+        """What it has in place of the keys of the one that it uses."""
+        keys = (key for key in type(self).model_fields if key in self.model_fields_set and key != "use")
+        return {key: value for key in keys if (value := getattr(self, key)) is not None}
+
+    @model_validator(mode="after")
+    def _check_input(self) -> Self:
+        if self.use is None and "input" not in self.model_fields_set:
+            raise lack('This needs "input", or "use" with the name of a consideration.')
+        return self
+
+
+ConsiderationOrName = Annotated[
+    Consideration,
+    BeforeValidator(
+        lambda value: {"use": value} if isinstance(value, str) else value, json_schema_input_type=Consideration | str
+    ),
+]
+
 
 def _check_named(value: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(value.get("input"), str):
-        raise mistake('"consider" holds a list, so put "- " before "input", or [ ] around the braces.')
+    for key in ("input", "use"):
+        if isinstance(value.get(key), str):
+            raise mistake(f'"consider" holds a list, so put "- " before "{key}", or [ ] around the braces.')
     return value
 
 
 Considerations = Annotated[
-    Annotated[list[Consideration], Tag("<listed>")]
-    | Annotated[dict[Name, Consideration], BeforeValidator(_check_named), Tag("<named>")],
+    Annotated[list[ConsiderationOrName], Tag("<listed>")]
+    | Annotated[dict[Name, ConsiderationOrName], BeforeValidator(_check_named), Tag("<named>")],
     by_form(lambda value: "named" if isinstance(value, dict) else "listed"),
 ]
 

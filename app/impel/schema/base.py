@@ -33,6 +33,7 @@ LARGEST = 1e100
 # Where a name has a meaning already, with the reason for refusing it. "*" stands for any name.
 RESERVED_NAMES: dict[tuple[str, ...], dict[str, str]] = {
     ("actions",): {"all": '"all" means every action, so no action can have that name.'},
+    ("deciders",): {"all": '"all" means every action, so no decider can have that name.'},
     ("targets", "*"): {"id": 'Every member has an "id" already, so it cannot be declared.'},
     ("tables", "*", "columns"): {"id": "A row's name is its id already, so no column can have that name."},
     ("events", "*", "fields"): {
@@ -49,6 +50,11 @@ _takes_any_name = ContextVar("takes_any_name", default=False)
 def mistake(message: str, *at: str | int) -> PydanticCustomError:
     """An error worded for a designer. `at` leads from the value being validated to the part at fault."""
     return PydanticCustomError("mistake", "{message}", {"message": message, "at": at})
+
+
+def lack(message: str) -> PydanticCustomError:
+    """A mistake that is shown at the definition's name, as a missing key is."""
+    return PydanticCustomError("mistake", "{message}", {"message": message, "is_lack": True})
 
 
 class Definition(BaseModel):

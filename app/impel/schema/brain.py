@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, Tag, model_validator
 
-from impel.schema.actions import Action
+from impel.schema.actions import Action, ConsiderationOrName
 from impel.schema.base import Definition, Expression, Name, Reference, References, by_form, unreserved_in
 from impel.schema.curves import CurveOrName
 from impel.schema.deciders import EVERY_ACTION, AnyDecider, Decider, Layer
@@ -29,6 +29,7 @@ def _without_description(group: Any) -> Any:
 
 
 ActionName = Annotated[Name, unreserved_in("actions")]
+DeciderName = Annotated[Name, unreserved_in("deciders")]
 Group = Annotated[dict[Annotated[Name, unreserved_in("targets", "*")], Variable], BeforeValidator(_without_description)]
 Outputs = Annotated[
     Annotated[References, Tag("<listed>")] | Annotated[dict[Name, Expression], Tag("<named>")],
@@ -72,8 +73,10 @@ class BrainDefinition(Definition):
     values: dict[Name, ValueOrExpression] = Field({}, description="Named expressions.")
     fuzzy: dict[Name, RuleSet] = Field({}, description="Fuzzy rule sets, by name.")
     networks: dict[Name, Network] = Field({}, description="Neural networks, by name.")
+    considerations: dict[Name, ConsiderationOrName] = Field({}, description="Considerations that actions use by name.")
     actions: dict[ActionName, Action] = Field({}, description="What the agent can do, by name.")
     outputs: Outputs = Field({}, description="Returned with every decision: names, or names mapped to expressions.")
+    deciders: dict[DeciderName, Decider] = Field({}, description="Deciders that others use by name.")
     decide: Decider | None = Field(None, description='What picks the action; "utility: all" if left out.')
     layers: dict[Name, Layer] = Field({}, description='Deciders that work side by side, in place of "decide".')
     scenarios: dict[str, Scenario] = Field({}, description="Tests, by title, that `impel test` runs.")

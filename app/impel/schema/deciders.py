@@ -1,6 +1,6 @@
 """Deciders: what picks among the actions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, Tag, model_validator
@@ -248,6 +248,25 @@ def inner_deciders(decider: AnyDecider) -> Iterator[tuple[Path, AnyDecider]]:
             yield from ((("states", name, "do"), each.do) for name, each in decider.states.items() if each.do)
     if otherwise := getattr(decider, "else_", None):
         yield ("else",), otherwise
+
+
+def with_inner_deciders(decider: AnyDecider, replaced: Callable[[Path, AnyDecider], AnyDecider]) -> AnyDecider:
+    """A copy in which each decider directly inside it is replaced."""
+    for way, inner in list(inner_deciders(decider)):
+        if (other := replaced(way, inner)) is not inner:
+            decider = _with_part(decider, way, other)
+    return decider
+
+
+def _with_part(holder: Any, way: Path, part: AnyDecider) -> Any:
+    if not way:
+        return part
+    if isinstance(holder, Definition):
+        key = "else_" if way[0] == "else" else str(way[0])
+        return holder.model_copy(update={key: _with_part(getattr(holder, key), way[1:], part)})
+    other = holder.copy()
+    other[way[0]] = _with_part(holder[way[0]], way[1:], part)
+    return other
 
 
 def action_list(decider: AnyDecider) -> tuple[str, str | list[str]] | None:

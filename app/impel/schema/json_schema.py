@@ -14,8 +14,6 @@ _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "ex
 
 def brain_schema_text() -> str:
     schema = BrainDefinition.model_json_schema()
-    # One file may hold just the changes to a named consideration that it inherits.
-    schema["$defs"]["Consideration"].pop("required")
     note = {"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Variable"}], "description": "A note for people."}
     schema["properties"]["targets"]["additionalProperties"]["properties"] = {"description": note}
     return _text_of(schema)

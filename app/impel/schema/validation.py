@@ -14,6 +14,7 @@ from impel.errors import ContentError, Problem
 from impel.schema.base import Definition
 from impel.schema.brain import BrainDefinition
 from impel.schema.messages import message_for
+from impel.schema.uses import uses_in
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, Scalar, Sequence, child, to_plain
 from impel.syntax.yaml.source import Span
 from impel.syntax.yaml.typos import typo_in
@@ -25,7 +26,8 @@ _NEEDED = ("sets", "states")
 
 def validate(document: Document, problems: list[Problem]) -> tuple[BrainDefinition, Document]:
     """The model of all that is valid in `document`, and the document that it stands for."""
-    return validate_as(BrainDefinition, document, problems)
+    definition, document = validate_as(BrainDefinition, document, problems)
+    return definition, document.with_uses(uses_in(definition))
 
 
 def validate_as(model: type[_Model], document: Document, problems: list[Problem]) -> tuple[_Model, Document]:
@@ -84,7 +86,8 @@ class _Round:
         path = self._existing((*path, *context.get("at", ())))
         if is_key or not is_echo:
             is_empty = isinstance(node, Scalar) and node.is_empty
-            names_it = is_key or is_empty or (error["type"] == "missing" and bool(path) and isinstance(path[-1], str))
+            is_lack = error["type"] == "missing" or "is_lack" in context
+            names_it = is_key or is_empty or (is_lack and bool(path) and isinstance(path[-1], str))
             span = self._document.key_span(path) if names_it else self._document.span(path)
             self._report(span, message_for(error, node, path), is_scalar=is_key or isinstance(node, Scalar))
         if not path:

@@ -13,7 +13,7 @@ from impel.compiler.symbols.terms import Term, number
 from impel.ir.graph import UNIT, Graph, Node
 from impel.ir.program import AGENT, Op
 from impel.schema.actions import Action, Consideration
-from impel.schema.curves import FormulaCurve
+from impel.schema.curves import Curve, FormulaCurve
 from impel.syntax.expressions.ast import Name
 from impel.syntax.expressions.parser import parse_expression
 from impel.syntax.yaml.nodes import Path
@@ -95,16 +95,21 @@ class ActionLowering:
         scored, weights = [], []
         for key, consideration in consider.items() if isinstance(consider, dict) else enumerate(consider):
             path = (*self.path, "consider", key)
-            scored.append(
-                self._consideration(key if isinstance(key, str) else consideration.input, consideration, path)
-            )
-            weights.append(self._optional(consideration.weight, (*path, "weight")))
-            is_combine_lost = self.context.document.is_lost((*self.path, "combine"))
-            if consideration.weight is not None and method not in ("mean", "sum") and not is_combine_lost:
-                message = f'A consideration\'s weight needs "combine: mean" or "combine: sum", not {method}.'
-                self.context.report_at_name((*path, "weight"), message)
+            name = key if isinstance(key, str) else self._name_of(consideration, path)
+            with self.context.lowering_part(path):
+                scored.append(self._consideration(name, consideration, path))
+                weights.append(self._optional(consideration.weight, (*path, "weight")))
+                is_combine_lost = self.context.document.is_lost((*self.path, "combine"))
+                if consideration.weight is not None and method not in ("mean", "sum") and not is_combine_lost:
+                    message = f'A consideration\'s weight needs "combine: mean" or "combine: sum", not {method}.'
+                    self.context.report_at_name((*path, "weight"), message)
         scores = [consideration.score.instruction for consideration in scored]
         return tuple(scored), _combine(graph, method, scores, weights) if scores else graph.constant(1.0)
+
+    def _name_of(self, consideration: Consideration, path: Path) -> str:
+        """One in a list goes by the name that it uses, unless it has an input of its own."""
+        has_own_input = self.context.document.written((*path, "input"))[0] == "actions"
+        return consideration.input if has_own_input or not consideration.use else consideration.use
 
     def _consideration(self, name: str, consideration: Consideration, path: Path) -> ScoredConsideration:
         context, graph = self.context, self.context.graph
@@ -119,19 +124,13 @@ class ActionLowering:
             case written:
                 ends, scaled = None, self._scaled_between(value, written, (*path, "range"))
         score = scaled
-        if consideration.curve is not None and (curve := find_curve(context, consideration.curve, (*path, "curve"))):
-            first, last = UNIT if isinstance(curve, FormulaCurve) else drawn_extent(curve)
-            if first < -_CURVE_OVERHANG or last > 1 + _CURVE_OVERHANG:
-                message = f"This curve is drawn from x = {first:g} to {last:g}, but a consideration scales its input"
-                context.report(
-                    (*path, "curve"), f"{message} to [0, 1] first. Draw it on [0, 1], or call it in the input."
-                )
+        if consideration.curve is not None and (curve := checked_curve(context, consideration.curve, (*path, "curve"))):
             score = response(graph, curve, score)
         if consideration.invert:
             score = graph.complement(score)
         score = context.site("consideration", name, path, number(score, self.domain), self.name).node
         read, unit, scored = [graph.result(node, self.domain) for node in (value, scaled, score)]
-        return ScoredConsideration(name, read, unit, scored, path, ends, curve, consideration.invert)
+        return ScoredConsideration(name, read, unit, scored, path, ends, curve, consideration.invert, consideration.use)
 
     def _scaled_between(self, value: Node, ends: Sequence[float | str], path: Path) -> Node:
         """Where the ends turn out equal, the last that is an expression counts as a hair greater."""
@@ -154,8 +153,19 @@ class ActionLowering:
             return symbol.range
         if term.kind is not Kind.TRUTH and not (symbol and self.context.document.is_damaged(symbol.path)):
             reason = f"{symbol.name} declares no range" if symbol else "Its input is an expression"
-            self.context.report(path, f'{reason}, so this consideration needs one, as in "range: [0, 100]".')
+            message = f'{reason}, so this consideration needs one, as in "range: [0, 100]".'
+            if not self.context.document.is_damaged(path):
+                self.context.report(self.context.document.written((*path, "input"))[:-1], message)
         return UNIT
+
+
+def checked_curve(context: Context, written: Curve | str, path: Path) -> Curve | None:
+    if curve := find_curve(context, written, path):
+        first, last = UNIT if isinstance(curve, FormulaCurve) else drawn_extent(curve)
+        if first < -_CURVE_OVERHANG or last > 1 + _CURVE_OVERHANG:
+            message = f"This curve is drawn from x = {first:g} to {last:g}, but a consideration scales its input"
+            context.report(path, f"{message} to [0, 1] first. Draw it on [0, 1], or call it in the input.")
+    return curve
 
 
 def _combine(graph: Graph, method: str, scores: list[Node], weights: list[Node]) -> Node:

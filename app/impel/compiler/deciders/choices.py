@@ -39,7 +39,12 @@ class Options:
     def find(self, name: str, path: Path) -> int | None:
         context, positions = self.context, self.context.action_positions
         if name not in positions and not context.may_be_lost_action(name):
-            hint = ' Write "{utility: all}".' if name == "all" else suggest_or_list(name, positions)
+            is_listed = isinstance(path[-1], int)
+            hint = suggest_or_list(name, [*positions, *(() if is_listed else context.brain.deciders)])
+            if name == "all":
+                hint = ' Write "{utility: all}".'
+            elif name in context.brain.deciders:
+                hint = f' {name} is a decider, and only actions can be listed. Put it in "rules", or under "else".'
             context.report(path, f"There is no action {quoted(name)}.{hint}")
         context.refer(Place(path), ("actions", name))
         return positions.get(name)

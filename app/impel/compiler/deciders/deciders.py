@@ -49,13 +49,19 @@ class DeciderLowering:
 
     def lower(self, decider: AnyDecider, path: Path, mask: Node, restart: Node) -> Choice:
         """`restart` holds where the machines in it begin again."""
+        with self._options.context.lowering_part(path):
+            return self._lower(decider, path, mask, restart)
+
+    def _lower(self, decider: AnyDecider, path: Path, mask: Node, restart: Node) -> Choice:
         options, graph, index = self._options, self._graph, len(self.steps)
         asked = Result(mask, AGENT)
-        self.steps.append(step := DeciderStep(self._layer, path, KINDS[type(decider)], decider, asked, asked))
+        document = options.context.document
+        use = str(used[1]) if (used := document.uses.get(document.written(path))) else None
+        self.steps.append(step := DeciderStep(self._layer, path, KINDS[type(decider)], decider, asked, asked, use=use))
         has_plans: list[Node] = []
         match decider:
             case str():
-                position = options.find(decider, path)
+                position = options.find(decider, document.defined(path))
                 choice = options.nothing if position is None else options.named(position)
                 step = step._replace(actions=() if position is None else (position,))
             case Utility():

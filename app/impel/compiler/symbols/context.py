@@ -1,7 +1,8 @@
 """What the parts of one compilation share."""
 
 from collections import abc
-from collections.abc import Callable, Collection, Hashable, Iterable, MutableMapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, MutableMapping
+from contextlib import contextmanager
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,6 +18,7 @@ from impel.ir.program import FIRST_GROUP
 from impel.limits import Limits
 from impel.schema.brain import BrainDefinition
 from impel.schema.curves import Curve
+from impel.schema.uses import uses_in
 from impel.syntax.yaml.nodes import Document, Mapping, Path, Scalar, child
 from impel.syntax.yaml.source import Span
 from impel.wording import quoted
@@ -50,7 +52,7 @@ class Context:
         self, brain: BrainDefinition, document: Document, limits: Limits, overridden: Collection[Path]
     ) -> None:
         self.brain = brain
-        self.document = document
+        self.document = document.with_uses(uses_in(brain))
         self.limits = limits
         self.problems: list[Problem] = []
         self.graph = Graph(len(brain.targets))
@@ -86,6 +88,8 @@ class Context:
         self.name_hints: dict[str, str] = {}
         self.override_columns: dict[Path, int] = {}
         self.deferred: list[Deferred[Any]] = []
+        # Each copy of a named consideration or decider, with the mistakes that were found in it.
+        self.lowered_uses: dict[Path, set[Problem]] = {}
         self._overridden = overridden
         self._enums: dict[Path, tuple[EnumValue, ...]] = {}
         self._claims: dict[str, Path] = {}
@@ -98,7 +102,16 @@ class Context:
         other.divisions, other.curve_calls = dict(self.divisions), dict(self.curve_calls)
         other.curves, other.sites, other.elapsed_times = dict(self.curves), dict(self.sites), set(self.elapsed_times)
         other.state, other.lookup_calls = self.state.copy(other.graph), dict(self.lookup_calls)
+        other.lowered_uses = dict(self.lowered_uses)
         return other
+
+    @contextmanager
+    def lowering_part(self, path: Path) -> Iterator[None]:
+        """Round a consideration or a decider, which may be a use of a named one."""
+        reported = len(self.problems)
+        yield
+        if self.document.written(path) in self.document.uses:
+            self.lowered_uses[path] = set(self.problems[reported:])
 
     def report(self, path: Path, message: str) -> None:
         """A mistake in the value at `path`, unless it may only echo an invalid part that was cut from it."""
@@ -145,7 +158,7 @@ class Context:
         return node.is_damaged if isinstance(node, Mapping) else self.document.is_lost((section,))
 
     def may_be_lost_action(self, name: str) -> bool:
-        return any(map(self.document.is_lost, [("actions", name), ("extends",)]))
+        return any(map(self.document.is_lost, [("actions", name), ("deciders", name), ("extends",)]))
 
     def defer(self, label: str, path: Path, lower: Callable[[], _Result | None]) -> Deferred[_Result]:
         definition = Deferred(label, self.document.key_span(path), lower)
@@ -173,6 +186,8 @@ class Context:
         return [value for owner in owners for value in self._enums[owner]]
 
     def refer(self, place: Place, target: Path) -> None:
+        if self.document.uses:
+            place, target = place._replace(path=self.document.written(place.path)), self.document.written(target)
         earlier = self.references.targets.get(place, target)
         # In a function's body or a lookup's keys, one name can stand for something else at each call.
         if earlier != target and place.path[0] in ("functions", "lookups"):

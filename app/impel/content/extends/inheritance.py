@@ -1,6 +1,6 @@
 """Merges a brain's ancestors and its own file into one document, keeping where each part was written."""
 
-from impel.content.extends.removed_actions import without_actions
+from impel.content.extends.removed_actions import decider_without, without_actions
 from impel.errors import Problem
 from impel.syntax.yaml.nodes import Mapping, Node, Path, Scalar, Sequence, Unreadable, child, node_at
 from impel.wording import did_you_mean, listed, normalised, quoted
@@ -18,8 +18,10 @@ SECTIONS = (
     "values",
     "fuzzy",
     "networks",
+    "considerations",
     "actions",
     "outputs",
+    "deciders",
     "layers",
 )
 # These merge once every file is in, since the last columns say how to read the first CSV.
@@ -36,6 +38,7 @@ _OF_NAMES = [
 _OF_KEYS = [
     (),
     *((section, "*") for section in ("inputs", "memory", "events", "lookups", "actions", "layers")),
+    ("considerations", "*"),
     ("targets", "*", "*"),
     ("tables", "*"),
     ("tables", "*", "columns", "*"),
@@ -47,6 +50,7 @@ _RIVALS: dict[Path, dict[str, str]] = {
     (): {"decide": "layers", "layers": "decide"},
     ("actions", "*"): {"score": "consider", "consider": "score"},
 }
+_CONSIDERATIONS = (("considerations", "*"), ("actions", "*", "consider", "*"))
 _GATES = {"for", "when", "cooldown", "abort_if"}
 
 
@@ -75,7 +79,12 @@ class Merger:
     def add(self, own: Mapping) -> Mapping:
         before = self._merged
         self._merged = merged = self._merge(before, own, (), ())
-        if before is not None and (removed := _names(before, "actions") - _names(merged, "actions")):
+        if before is not None and (removed := _choosable(before) - _choosable(merged)):
+            if isinstance(deciders := child(merged, "deciders"), Mapping):
+                merged.values["deciders"] = deciders = deciders.copy()
+                for name, decider in deciders.values.items():
+                    if node_at(own, ("deciders", name)) is None:
+                        deciders.values[name] = decider_without(decider, removed)
             if "decide" in merged.values and "decide" not in own.values:
                 merged.values["decide"] = without_actions(merged.values["decide"], removed)
             if isinstance(layers := child(merged, "layers"), Mapping):
@@ -113,6 +122,8 @@ class Merger:
             if below in _OF_NAMES or below in _OF_KEYS:
                 if below == ("outputs",) and inherited is not None:
                     inherited, value = self._outputs_by_name(inherited), self._outputs_by_name(value)
+                if below in _CONSIDERATIONS and inherited is not None:
+                    inherited, value = _mergeable_considerations(inherited, value)
                 if isinstance(value, Mapping):
                     value = self._merge(inherited, value, (*path, key), below)
                 elif isinstance(value, Scalar) and value.is_empty and inherited is not None:
@@ -149,6 +160,25 @@ class Merger:
         return named
 
 
-def _names(root: Mapping, section: str) -> set[str]:
-    node = child(root, section)
-    return set(node.values) if isinstance(node, Mapping) else set()
+def _choosable(root: Mapping) -> set[str]:
+    """The names that a decider can hold."""
+    sections = (child(root, section) for section in ("actions", "deciders"))
+    return {name for section in sections if isinstance(section, Mapping) for name in section.values}
+
+
+def _mergeable_considerations(inherited: Node, own: Node) -> tuple[Node, Node]:
+    """A `use` takes the place of one that was written out, whose keys would else override all that it brings."""
+    before, after = _as_use(inherited), _as_use(own)
+    if not isinstance(before, Mapping) or not isinstance(after, Mapping):
+        return inherited, own
+    if "use" not in before.values and isinstance(use := child(after, "use"), Scalar) and not use.is_null:
+        before = before.copy()
+        for key in before.values.keys() - {"weight"}:
+            before.remove(key)
+    return before, after if before.values.keys() - {"use"} else own
+
+
+def _as_use(consideration: Node) -> Node:
+    if not isinstance(consideration, Scalar) or not isinstance(consideration.value, str):
+        return consideration
+    return Mapping(consideration.span, {"use": consideration}, {"use": consideration.span})

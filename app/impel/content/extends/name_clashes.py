@@ -1,6 +1,7 @@
 """Finds a name that two parents each introduce and use, so that merging would give one of them the other's meaning."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import permutations
@@ -11,7 +12,7 @@ from pydantic import ValidationError
 from impel.compiler.brain import compile_brain
 from impel.compiler.expressions.functions import signatures
 from impel.compiler.revision import revision_of
-from impel.content.extends.inheritance import Merger
+from impel.content.extends.inheritance import Merger, merges
 from impel.content.extends.lineage import BrainFile
 from impel.content.tables.rows import with_rows
 from impel.errors import ContentError, Problem
@@ -20,9 +21,9 @@ from impel.schema.brain import BrainDefinition
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, Scalar, Sequence, node_at, to_plain
 from impel.wording import normalised, quoted
 
-# The sections whose definitions are read by name. Those of a lookup merge, and the others replace each other whole.
+# The sections whose definitions are read by name. Some merge, and the others replace each other whole.
 _NOUNS = {"values": "value", "curves": "curve", "functions": "function", "fuzzy": "rule set", "networks": "network"}
-_NOUNS |= {"lookups": "lookup"}
+_NOUNS |= {"lookups": "lookup", "considerations": "consideration", "deciders": "decider"}
 # A section and a name in it, then for a part of a definition that is replaced whole, the way to that.
 _Key: TypeAlias = Path
 _PARTS = {"sets": "sets for", "do": "a handler for"}
@@ -63,7 +64,7 @@ def _is_kept(key: _Key, merged: Document, parent: "_Parent", heirs: list[BrainFi
     """Whether the brain has this parent's definition, and no heir has settled what the name means."""
     if (kept := node_at(merged.root, key)) is None:
         return False
-    if key[0] == "lookups":
+    if merges(key):
         return not any(node_at(each.own, key) for each in heirs)
     return parent.has_written(key, kept)
 
@@ -74,7 +75,7 @@ def _hides_built_in(key: _Key, loser: "_Parent", winner: "_Parent") -> bool:
 
 
 def _is_clash(key: _Key, merged: Document, loser: "_Parent", winner: "_Parent", shared: set[_Key]) -> bool:
-    kept = (winner.document if key[0] == "lookups" else merged).node(key)
+    kept = (winner.document if merges(key) else merged).node(key)
     if loser.has_written(key, kept):
         return False
     # Both have the name from one ancestor, so the winner's is an override.
@@ -168,12 +169,26 @@ class _Parent:
 
     def _spellings(self) -> Iterator[tuple[Path, Path]]:
         """A parent that reads what only its child or another parent declares does not compile by itself."""
-        root, named = self.document.root, dict[str, Path]()
+        root, named = self.document.root, defaultdict[str, list[Path]](list)
         for key in (each for each in self.keys if len(each) == 2):
             outputs = node_at(root, (*key, "outputs"))
             names = outputs.values if isinstance(outputs, Mapping) else [word for _, word in _words(outputs, ())]
-            named |= dict.fromkeys(names if outputs else [str(key[1])], key)
-        return ((path, named[word]) for path, word in _words(root, ()) if word in named)
+            for name in names if outputs else [str(key[1])]:
+                named[name].append(key)
+        # A consideration may share its name with a value, so only a place that can use one mentions it.
+        return (
+            (path, key)
+            for path, word in _words(root, ())
+            for key in named.get(word, ())
+            if (key[0] == "considerations") == _uses_consideration(path)
+        )
+
+
+def _uses_consideration(path: Path) -> bool:
+    match path:
+        case ("actions", _, "consider", _, *rest) | ("considerations", _, *rest):
+            return rest in ([], ["use"])
+    return False
 
 
 def _entries(root: Node, path: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """The document tree."""
 
 import re
+from copy import copy
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -115,10 +116,40 @@ class Document:
         # The names in parts that were cut out as misplaced or misnamed, whose uses are no further mistake.
         self.stray_names: set[str] = set()
         self.warnings: list[Problem] = []
+        # Each place that uses a named part, with that part's path. A path goes on through a use into the part.
+        self.uses: dict[Path, Path] = {}
+
+    def with_uses(self, uses: dict[Path, Path]) -> "Document":
+        other = copy(self)
+        other.uses = uses
+        return other
+
+    def written(self, path: Path) -> Path:
+        """Where it stands in the tree. What a use does not write itself is written in the part that it uses."""
+        if not self.uses:
+            return path
+        place: Path = ()
+        for step in path:
+            if place in self.uses:
+                holders = self.used_from(place)
+                place = next((each for each in holders if node_at(self.root, (*each, step))), holders[-1])
+            place = (*place, step)
+        return place
+
+    def used_from(self, place: Path) -> list[Path]:
+        """A written place, then the part that it uses, the part that this one uses, and so on."""
+        chain = {place: None}
+        while (place := self.uses.get(place, place)) not in chain:
+            chain[place] = None
+        return list(chain)
+
+    def defined(self, path: Path) -> Path:
+        """As `written`, but a use stands for its part."""
+        return self.used_from(self.written(path))[-1]
 
     def node(self, path: Path) -> Node:
         node: Node = self.root
-        for step in path:
+        for step in self.written(path):
             if (below := child(node, step)) is None:
                 break
             node = below
@@ -129,6 +160,7 @@ class Document:
 
     def key_span(self, path: Path) -> Span:
         """The name of the definition at `path`, or the definition itself where it has none."""
+        path = self.written(path)
         parent = self.node(path[:-1])
         if path and isinstance(parent, Mapping) and path[-1] in parent.keys:
             return parent.keys[str(path[-1])]
@@ -141,7 +173,7 @@ class Document:
     def is_lost(self, path: Path) -> bool:
         """Whether the node at `path`, or one above it, was cut out as invalid."""
         node: Node = self.root
-        for step in path:
+        for step in self.written(path):
             if (below := child(node, step)) is None:
                 return isinstance(node, Mapping) and step in node.lost
             node = below

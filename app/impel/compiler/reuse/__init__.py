@@ -1,0 +1,1 @@
+"""Named considerations and deciders."""
