@@ -11,7 +11,7 @@ from impel.schema.tables import Table
 from impel.schema.variables import Value
 from impel.syntax.expressions.parser import canonical
 
-_NO_MEANING = frozenset({"description", "scenarios", "extends"})
+_NO_MEANING = frozenset({"description", "scenarios", "extends", "abstract"})
 # The order of these breaks ties, says which is the first, or decides how a sum rounds. No other order means anything.
 _ORDERED = {"actions", "consider", "sets", "layers", "states", "to", "set", "rows"}
 _ORDERED |= {"objects", "agents", "spawners", "senses", "contacts"}

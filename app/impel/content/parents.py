@@ -42,6 +42,10 @@ def parents_of(root: nodes.Node) -> list[str]:
     return [normalised(each.text) for each in listed if isinstance(each, nodes.Scalar) and each.value is not None]
 
 
+def is_abstract(root: nodes.Node) -> bool:
+    return isinstance(flag := nodes.child(root, "abstract"), nodes.Scalar) and flag.value is True
+
+
 def children_by_parent(parents: Iterable[tuple[str, Sequence[str]]]) -> dict[str, list[str]]:
     """From each brain's name, with its parents' names."""
     children: dict[str, list[str]] = {}

@@ -58,6 +58,9 @@ class BrainDefinition(Definition):
 
     impel: Literal[1] = Field(description="The version of the format.")
     extends: list[Reference] | Reference = Field([], description="The brains that this one starts from, in order.")
+    abstract: bool = Field(
+        False, description="Whether it exists only to be extended. It is then checked through its descendants."
+    )
     inputs: dict[Name, Variable] = Field({}, description="What the game sends about the agent.")
     targets: dict[Name, Group] = Field(
         {}, description="Groups such as ally or enemy, each with what the game sends about a member."

@@ -72,6 +72,7 @@ class Invariant(Definition):
 class Scenario(Step):
     """One request with what is expected, or steps that pass the agent's state on."""
 
+    inherit: bool = Field(False, description="Whether it also runs in every brain that extends this one.")
     steps: list[Step] | None = Field(None, min_length=1, description="Requests in order, for one agent.")
     always: Invariant | None = Field(
         None, description="Tests many situations. The scenario's own inputs and targets hold in all of them."

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from impel.content.extends.inheritance import Merger
+from impel.content.extends.scenarios import with_scenarios
 from impel.content.folder import ContentFolder, brain_name
 from impel.content.tables.files import from_nodes, sheet_file
 from impel.content.tables.rows import with_rows
@@ -23,6 +24,8 @@ class BrainFile:
     """What one file writes. Each parent comes with the entry of `extends` that names it."""
 
     name: str
+    written: Mapping
+    # The part of that which merges.
     own: Mapping
     parents: list[tuple["BrainFile", Node]] = field(default_factory=list)
     # The CSV of each table that has a `from` here, or None if it cannot be read.
@@ -54,6 +57,7 @@ class Lineage:
     def document(self, file: Path, data: bytes) -> Document:
         """The brain with all that it inherits."""
         merged, found = self._add(file, data, [brain_name(file)]), list[Problem]()
+        merged = with_scenarios(merged, self.files[brain_name(file)], found)
         document = Document(with_rows(merged, list(self.files.values()), self._folder.limits, found))
         self._problems += [each for each in found if each.severity == "error"]
         document.warnings = self._merger.warnings + [each for each in found if each.severity == "warning"]
@@ -63,7 +67,7 @@ class Lineage:
         self.labels[self._folder.label(file)] = file
         own = self._read(file, data, is_ancestor=len(descent) > 1)
         self._fix_extends_key(own)
-        added = BrainFile(descent[-1], own)
+        added = BrainFile(descent[-1], own.copy(), own)
         added.sheets = {table: self._sheet(file, node) for table, node in from_nodes(own)}
         for reference in self._parents(own):
             if not self._add_ancestor(reference, descent):
@@ -74,6 +78,7 @@ class Lineage:
         own.remove("extends")
         if len(descent) > 1:
             own.remove("scenarios")
+            own.remove("abstract")
         return self._merger.add(own)
 
     def _sheet(self, file: Path, written: Scalar) -> Sheet | None:

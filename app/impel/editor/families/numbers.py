@@ -23,7 +23,7 @@ _IMPLIED: dict[str, float | None] = {
 _EXPRESSIONS = ("weight", "cost", "duration", "cooldown", "retry_after")
 # What tells an item of a list from the others, in whatever order a relative has them.
 _IDENTIFYING = ("input", "to", "then", "reach")
-_NO_NUMBERS = ("impel", "extends", "description", "scenarios")
+_NO_NUMBERS = ("impel", "extends", "abstract", "description", "scenarios")
 _DIGIT = re.compile(r"(?<!\w)\d")
 
 

@@ -13,7 +13,7 @@ from impel.syntax.yaml import nodes
 from impel.syntax.yaml.nodes import Document, Node, Path, Scalar
 from impel.wording import normalised
 
-_NO_MEANING = ("impel", "extends", "scenarios")
+_NO_MEANING = ("impel", "extends", "abstract", "scenarios")
 _TOKEN = re.compile(r"[\w.]+|[<>=!]=|\S")
 
 
