@@ -27,12 +27,14 @@ static bool next_block(impel_frame *frame, int64_t first, int64_t end) {
     const impel_routine *routine = frame->routine;
     int32_t agents = (int32_t)fewer(frame->capacity, end - first);
     domains[IMPEL_AGENT].first = first;
-    for (int32_t group = 0; group < routine->group_count; group++) agents = count_members(frame, group, agents);
-    for (int32_t domain = first_product(routine); domain < domain_count(routine); domain++) {
-        agents = impel_count_combinations(frame, domain, agents);
+    for (int32_t used = 0; used < routine->used_domains.count; used++) {
+        int32_t domain = used_domain(routine, used);
+        agents = domain < first_product(routine) ? count_members(frame, domain - IMPEL_FIRST_GROUP, agents)
+                                                 : impel_count_combinations(frame, domain, agents);
     }
     domains[IMPEL_AGENT].count = domains[IMPEL_SHARED].count = agents;
-    for (block_rows *rows = domains + IMPEL_FIRST_GROUP; rows < domains + domain_count(routine); rows++) {
+    for (int32_t used = 0; used < routine->used_domains.count; used++) {
+        block_rows *rows = &domains[used_domain(routine, used)];
         rows->first += rows->count;
         rows->count = rows->starts[agents];
         domains[IMPEL_SHARED].count = (int32_t)more(domains[IMPEL_SHARED].count, rows->count);

@@ -46,6 +46,7 @@ IMPEL_INLINE void run_elementwise(uint32_t op, int rows, double *IMPEL_RESTRICT 
         EACH_ROW(LESS_OR_EQUAL, a[i] <= b[i] ? 1.0 : 0.0);
         EACH_ROW(EQUAL, a[i] == b[i] ? 1.0 : 0.0);
         EACH_ROW(HASH, hash_pair(a[i], b[i]));
+        EACH_ROW(COMMON_BITS, common_bits(a[i], b[i]));
         EACH_ROW(ABS, absolute(a[i]));
         EACH_ROW(SQRT, square_root(greater(a[i], 0.0)));
         EACH_ROW(EXP, exponential(a[i]));
@@ -64,6 +65,7 @@ IMPEL_INLINE void run_elementwise(uint32_t op, int rows, double *IMPEL_RESTRICT 
         EACH_ROW(RESCALE, rescale(a[i], k[0], k[1] - k[0]));
         EACH_ROW(LINE, clamp(k[1] * (a[i] - k[0]) + k[2], k[3], k[4]));
         EACH_ROW(POLYLINE, polyline(k, k + count / 2, count / 2, a[i]));
+        EACH_ROW(PICK, a[i] >= 0.0 && a[i] < count ? k[(int)a[i]] : 0.0);
         EACH_ROW(BEZIER, defined(impel_bezier((const impel_key *)k, count / IMPEL_KEY_WIDTH, a[i])));
 
         EACH_ROW(RESPONSE, absolute(k[2] - clamp(k[0] * a[i] + k[1], 0.0, 1.0)) * b[i]);

@@ -14,7 +14,7 @@ static size_t register_width(int32_t rows) {
 }
 
 static int64_t scratch_size(const impel_routine *routine, int32_t rows) {
-    int64_t size = routine->products.count > 0 ? (int64_t)impel_products_scratch_size(rows) : 0;
+    int64_t size = routine->used_domains.count > 0 ? (int64_t)impel_products_scratch_size(rows) : 0;
     for (int32_t at = 0; at < routine->lines.count; at++) {
         const impel_line *line = &lines_of(routine)[at];
         if (line->op == IMPEL_OP_DRAW) size = more(size, (int64_t)impel_draw_scratch_size(routine, line, rows));
@@ -23,11 +23,13 @@ static int64_t scratch_size(const impel_routine *routine, int32_t rows) {
     return size;
 }
 
-static block_rows *lay_out_domains(arena *memory, int32_t count, int32_t rows) {
-    block_rows *domains = TAKE_CLEARED(memory, block_rows, count);
-    for (int32_t domain = IMPEL_AGENT; domain < count; domain++) {
+static block_rows *lay_out_domains(arena *memory, const impel_routine *routine, int32_t rows) {
+    block_rows *domains = TAKE_CLEARED(memory, block_rows, domain_count(routine));
+    int32_t *no_rows = TAKE_CLEARED(memory, int32_t, (int64_t)rows + 1);
+    for (int32_t domain = 0; domains && domain < domain_count(routine); domain++) domains[domain].starts = no_rows;
+    for (int32_t used = -1; used < routine->used_domains.count; used++) {
         int32_t *starts = TAKE_CLEARED(memory, int32_t, (int64_t)rows + 1);
-        if (domains) domains[domain].starts = starts;
+        if (domains) domains[used < 0 ? (int32_t)IMPEL_AGENT : used_domain(routine, used)].starts = starts;
     }
     /* An agent is its own one row, so that what walks over members serves for it too. */
     for (int32_t agent = 0; domains && agent <= rows; agent++) domains[IMPEL_AGENT].starts[agent] = agent;
@@ -44,7 +46,7 @@ impel_frame *impel_lay_out_without_tick(arena *memory, const impel_routine *rout
     /* Cleared, since a WHERE reads the register of a branch that was skipped, if only to pass it over. */
     uint64_t register_count = (uint64_t)routine->register_count + SPARE_REGISTERS;
     made.registers = TAKE_CLEARED(memory, double, register_count *made.register_width);
-    made.domains = lay_out_domains(memory, domain_count(routine), rows);
+    made.domains = lay_out_domains(memory, routine, rows);
     made.scratch = arena_take(memory, (uint64_t)scratch_size(routine, rows));
     made.searchers = impel_lay_out_searchers(memory, routine, rows, vectors);
     made.tick = NULL;

@@ -5,6 +5,7 @@
 #include "fuzzy/centroid.h"
 #include "fuzzy/defuzzify.h"
 #include "groups/groups.h"
+#include "groups/products.h"
 #include "math/series.h"
 #include "search/search.h"
 #include "tick/target_memory.h"
@@ -32,9 +33,12 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
         double *out = register_at(frame, line->target);
         switch (line->op) {
         case IMPEL_OP_LOAD:
-        case IMPEL_OP_RECALL:
             if (!load_input(frame, (int32_t)k[0], line->domain, out)) return false;
-            if (line->op == IMPEL_OP_RECALL) impel_recall(frame, line);
+            break;
+        case IMPEL_OP_RECALL:
+            for (int row = 0; k[0] < 0 && row < rows; row++) out[row] = 0.0;
+            if (k[0] >= 0 && !load_input(frame, (int32_t)k[0], line->domain, out)) return false;
+            impel_recall(frame, line);
             break;
         case IMPEL_OP_LOAD_RESCALED:
             if (!run_load_rescaled(frame, line, k)) return false;
@@ -61,6 +65,9 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
         case IMPEL_OP_GREATEST:
         case IMPEL_OP_POSITION_OF_GREATEST:
         case IMPEL_OP_MEMBER_AT: impel_reduce(frame, line); break;
+        case IMPEL_OP_INDEX: impel_number_rows(frame, line); break;
+        case IMPEL_OP_GATHER: impel_gather(frame, line); break;
+        case IMPEL_OP_FIND: impel_find(frame, line); break;
         case IMPEL_OP_DRAW: impel_draw(frame, line); break;
 
         case IMPEL_OP_CLIPPED_CENTROID: clipped_centroid(frame, line, rows); break;

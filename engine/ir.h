@@ -35,75 +35,81 @@ enum {
     IMPEL_OP_CONSTANT = 1,
     IMPEL_OP_LOAD = 2,
     IMPEL_OP_RECALL = 3,
-    IMPEL_OP_ADD = 4,
-    IMPEL_OP_SUBTRACT = 5,
-    IMPEL_OP_MULTIPLY = 6,
-    IMPEL_OP_DIVIDE = 7,
-    IMPEL_OP_MODULO = 8,
-    IMPEL_OP_POWER = 9,
-    IMPEL_OP_MINIMUM = 10,
-    IMPEL_OP_MAXIMUM = 11,
-    IMPEL_OP_ATAN2 = 12,
-    IMPEL_OP_LESS = 13,
-    IMPEL_OP_LESS_OR_EQUAL = 14,
-    IMPEL_OP_EQUAL = 15,
-    IMPEL_OP_HASH = 16,
-    IMPEL_OP_ABS = 17,
-    IMPEL_OP_SQRT = 18,
-    IMPEL_OP_EXP = 19,
-    IMPEL_OP_LOG = 20,
-    IMPEL_OP_SIN = 21,
-    IMPEL_OP_COS = 22,
-    IMPEL_OP_TAN = 23,
-    IMPEL_OP_FLOOR = 24,
-    IMPEL_OP_CEIL = 25,
-    IMPEL_OP_ROUND = 26,
-    IMPEL_OP_WHERE = 27,
-    IMPEL_OP_LENGTH = 28,
-    IMPEL_OP_CONJOIN = 29,
-    IMPEL_OP_DISJOIN = 30,
-    IMPEL_OP_RESCALE = 31,
-    IMPEL_OP_LINE = 32,
-    IMPEL_OP_LOGISTIC = 33,
-    IMPEL_OP_GAUSSIAN = 34,
-    IMPEL_OP_LOG_ODDS = 35,
-    IMPEL_OP_WAVE = 36,
-    IMPEL_OP_POLYLINE = 37,
-    IMPEL_OP_BEZIER = 38,
-    IMPEL_OP_BROADCAST = 39,
-    IMPEL_OP_SUM = 40,
-    IMPEL_OP_GREATEST = 41,
-    IMPEL_OP_POSITION_OF_GREATEST = 42,
-    IMPEL_OP_MEMBER_AT = 43,
-    IMPEL_OP_DRAW = 44,
-    IMPEL_OP_CLIPPED_CENTROID = 45,
-    IMPEL_OP_DEFUZZIFY = 46,
-    IMPEL_OP_SEARCH = 47,
-    IMPEL_OP_FOUND = 48,
-    IMPEL_OP_REMEMBER = 49,
-    IMPEL_OP_ASSIGN = 50,
-    IMPEL_OP_SKIP = 51,
-    IMPEL_OP_STORE = 52,
-    IMPEL_OP_STORE_INTEGER = 53,
-    IMPEL_OP_LOAD_RESCALED = 54,
-    IMPEL_OP_RESPONSE = 55,
-    IMPEL_OP_UNIT_RESPONSE = 56,
-    IMPEL_OP_ROOT_RESPONSE = 57,
-    IMPEL_OP_PRODUCT_RESPONSE = 58,
-    IMPEL_OP_STEP_RESPONSE = 59,
-    IMPEL_OP_MARK_IF_LESS = 60,
-    IMPEL_OP_ADD_SCALED = 61,
-    IMPEL_OP_ADD_BOTH_SCALED = 62,
-    IMPEL_OP_ADD_THREE = 63,
-    IMPEL_OP_PLATEAU = 64,
-    IMPEL_OP_AVERAGE = 65,
+    IMPEL_OP_INDEX = 4,
+    IMPEL_OP_ADD = 5,
+    IMPEL_OP_SUBTRACT = 6,
+    IMPEL_OP_MULTIPLY = 7,
+    IMPEL_OP_DIVIDE = 8,
+    IMPEL_OP_MODULO = 9,
+    IMPEL_OP_POWER = 10,
+    IMPEL_OP_MINIMUM = 11,
+    IMPEL_OP_MAXIMUM = 12,
+    IMPEL_OP_ATAN2 = 13,
+    IMPEL_OP_LESS = 14,
+    IMPEL_OP_LESS_OR_EQUAL = 15,
+    IMPEL_OP_EQUAL = 16,
+    IMPEL_OP_HASH = 17,
+    IMPEL_OP_COMMON_BITS = 18,
+    IMPEL_OP_ABS = 19,
+    IMPEL_OP_SQRT = 20,
+    IMPEL_OP_EXP = 21,
+    IMPEL_OP_LOG = 22,
+    IMPEL_OP_SIN = 23,
+    IMPEL_OP_COS = 24,
+    IMPEL_OP_TAN = 25,
+    IMPEL_OP_FLOOR = 26,
+    IMPEL_OP_CEIL = 27,
+    IMPEL_OP_ROUND = 28,
+    IMPEL_OP_WHERE = 29,
+    IMPEL_OP_LENGTH = 30,
+    IMPEL_OP_CONJOIN = 31,
+    IMPEL_OP_DISJOIN = 32,
+    IMPEL_OP_RESCALE = 33,
+    IMPEL_OP_LINE = 34,
+    IMPEL_OP_LOGISTIC = 35,
+    IMPEL_OP_GAUSSIAN = 36,
+    IMPEL_OP_LOG_ODDS = 37,
+    IMPEL_OP_WAVE = 38,
+    IMPEL_OP_POLYLINE = 39,
+    IMPEL_OP_PICK = 40,
+    IMPEL_OP_BEZIER = 41,
+    IMPEL_OP_BROADCAST = 42,
+    IMPEL_OP_SUM = 43,
+    IMPEL_OP_GREATEST = 44,
+    IMPEL_OP_POSITION_OF_GREATEST = 45,
+    IMPEL_OP_MEMBER_AT = 46,
+    IMPEL_OP_GATHER = 47,
+    IMPEL_OP_FIND = 48,
+    IMPEL_OP_DRAW = 49,
+    IMPEL_OP_CLIPPED_CENTROID = 50,
+    IMPEL_OP_DEFUZZIFY = 51,
+    IMPEL_OP_SEARCH = 52,
+    IMPEL_OP_FOUND = 53,
+    IMPEL_OP_REMEMBER = 54,
+    IMPEL_OP_ASSIGN = 55,
+    IMPEL_OP_SKIP = 56,
+    IMPEL_OP_STORE = 57,
+    IMPEL_OP_STORE_INTEGER = 58,
+    IMPEL_OP_LOAD_RESCALED = 59,
+    IMPEL_OP_RESPONSE = 60,
+    IMPEL_OP_UNIT_RESPONSE = 61,
+    IMPEL_OP_ROOT_RESPONSE = 62,
+    IMPEL_OP_PRODUCT_RESPONSE = 63,
+    IMPEL_OP_STEP_RESPONSE = 64,
+    IMPEL_OP_MARK_IF_LESS = 65,
+    IMPEL_OP_ADD_SCALED = 66,
+    IMPEL_OP_ADD_BOTH_SCALED = 67,
+    IMPEL_OP_ADD_THREE = 68,
+    IMPEL_OP_PLATEAU = 69,
+    IMPEL_OP_AVERAGE = 70,
 };
-enum { IMPEL_OP_END = 66 };
+enum { IMPEL_OP_END = 71 };
 /* For each op in turn, its counts of operands and of numbers. */
 #define IMPEL_OP_COUNTS \
     {0, 1} /* CONSTANT */, \
     {0, 1} /* LOAD */, \
     {1, 3} /* RECALL */, \
+    {0, 0} /* INDEX */, \
     {2, 0} /* ADD */, \
     {2, 0} /* SUBTRACT */, \
     {2, 0} /* MULTIPLY */, \
@@ -117,6 +123,7 @@ enum { IMPEL_OP_END = 66 };
     {2, 0} /* LESS_OR_EQUAL */, \
     {2, 0} /* EQUAL */, \
     {2, 0} /* HASH */, \
+    {2, 0} /* COMMON_BITS */, \
     {1, 0} /* ABS */, \
     {1, 0} /* SQRT */, \
     {1, 0} /* EXP */, \
@@ -138,12 +145,15 @@ enum { IMPEL_OP_END = 66 };
     {1, 0} /* LOG_ODDS */, \
     {1, 1} /* WAVE */, \
     {1, -1} /* POLYLINE */, \
+    {1, -1} /* PICK */, \
     {1, -1} /* BEZIER */, \
     {1, 1} /* BROADCAST */, \
     {1, 1} /* SUM */, \
     {1, 1} /* GREATEST */, \
     {1, 1} /* POSITION_OF_GREATEST */, \
     {2, 1} /* MEMBER_AT */, \
+    {2, 2} /* GATHER */, \
+    {2, 1} /* FIND */, \
     {-1, -1} /* DRAW */, \
     {-1, -1} /* CLIPPED_CENTROID */, \
     {-1, -1} /* DEFUZZIFY */, \
@@ -217,7 +227,7 @@ typedef struct impel_line {
     uint32_t number_count;
 } impel_line;
 
-/* A domain with a row for each combination of members. Its axes ascend, and the last varies fastest. */
+/* A domain with a row for each combination of members. Its axes differ, and the last varies fastest. */
 typedef struct impel_product {
     impel_span axes; /* of int32_t */
 } impel_product;
@@ -250,6 +260,7 @@ typedef struct impel_routine_header {
     int32_t result_count;
     impel_span input_domains; /* of int32_t */
     impel_span products; /* of impel_product */
+    impel_span used_domains; /* of int32_t */
     impel_span lines; /* of impel_line */
     impel_span lists; /* of uint32_t */
     impel_span numbers; /* of double */
@@ -280,7 +291,6 @@ typedef struct impel_search_header {
     int32_t is_lookahead;
     impel_span moves; /* of impel_move */
     impel_span changes; /* of int32_t */
-    impel_span used_groups; /* of int32_t */
 } impel_search_header;
 
 enum {

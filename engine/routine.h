@@ -26,6 +26,10 @@ IMPEL_INLINE int32_t domain_count(const impel_routine *routine) {
     return first_product(routine) + routine->products.count;
 }
 
+IMPEL_INLINE int32_t used_domain(const impel_routine *routine, int32_t index) {
+    return ITEMS(int32_t, routine->used_domains)[index];
+}
+
 typedef struct axis_list {
     int32_t count, items[IMPEL_MOST_AXES];
 } axis_list;
@@ -58,10 +62,12 @@ IMPEL_INLINE const impel_search *search_at(const impel_routine *routine, int32_t
 IMPEL_INLINE const impel_routine *step_of(const impel_search *search) { return ITEMS(impel_routine, search->step); }
 IMPEL_INLINE const impel_move *moves_of(const impel_search *search) { return ITEMS(impel_move, search->moves); }
 IMPEL_INLINE const int32_t *changes_of(const impel_search *search) { return ITEMS(int32_t, search->changes); }
-IMPEL_INLINE const int32_t *used_groups_of(const impel_search *search) { return ITEMS(int32_t, search->used_groups); }
 
 /* A RECALL's numbers. */
 enum { RECALL_COLUMN, RECALL_MEMORY, RECALL_FIELD };
+
+/* A GATHER's numbers. */
+enum { GATHER_DOMAIN, GATHER_AXIS };
 
 /* A SEARCH's operands. After the variables comes what no step changes. */
 enum { MASK_OPERAND, FAVOURITE_OPERAND, FIRST_VARIABLE_OPERAND };

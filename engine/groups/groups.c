@@ -65,3 +65,25 @@ void impel_reduce(const impel_frame *frame, const impel_line *line) {
     default: greatest(agents_in_block(frame), starts, out, values, line->op == IMPEL_OP_POSITION_OF_GREATEST);
     }
 }
+
+void impel_number_rows(const impel_frame *frame, const impel_line *line) {
+    const int32_t *starts = frame->domains[line->domain].starts;
+    double *out = register_at(frame, line->target);
+    for (int32_t agent = 0; agent < agents_in_block(frame); agent++) {
+        for (int32_t row = starts[agent]; row < starts[agent + 1]; row++) out[row] = row - starts[agent];
+    }
+}
+
+void impel_find(const impel_frame *frame, const impel_line *line) {
+    const int32_t *starts = frame->domains[line->domain].starts;
+    const int32_t *members = frame->domains[operand_domain(frame, line)].starts;
+    const double *keys = register_at(frame, line->a), *sought = register_at(frame, line->b);
+    double *out = register_at(frame, line->target);
+    for (int32_t agent = 0; agent < agents_in_block(frame); agent++) {
+        for (int32_t row = starts[agent]; row < starts[agent + 1]; row++) {
+            int32_t member = sought[row] >= 0.0 ? members[agent] : members[agent + 1];
+            while (member < members[agent + 1] && keys[member] != sought[row]) member++;
+            out[row] = member < members[agent + 1] ? member - members[agent] : -1;
+        }
+    }
+}

@@ -7,6 +7,9 @@
 void impel_broadcast(const impel_frame *frame, const impel_line *line);
 /* A SUM, a GREATEST, its position or a MEMBER_AT. */
 void impel_reduce(const impel_frame *frame, const impel_line *line);
+/* An INDEX. */
+void impel_number_rows(const impel_frame *frame, const impel_line *line);
+void impel_find(const impel_frame *frame, const impel_line *line);
 
 uint64_t impel_draw_scratch_size(const impel_routine *routine, const impel_line *line, int32_t rows);
 void impel_draw(const impel_frame *frame, const impel_line *line);

@@ -10,5 +10,6 @@ int32_t impel_count_combinations(const impel_frame *frame, int32_t domain, int32
 uint64_t impel_products_scratch_size(int32_t rows);
 void impel_broadcast_along_axes(const impel_frame *frame, const impel_line *line, int32_t narrow);
 void impel_reduce_along_axes(const impel_frame *frame, const impel_line *line, int32_t wide);
+void impel_gather(const impel_frame *frame, const impel_line *line);
 
 #endif

@@ -6,18 +6,26 @@ static bool has_rows_for_agents(const impel_routine *routine, double domain) {
     return is_whole_within(domain, IMPEL_AGENT, domain_count(routine));
 }
 
-/* Whether a broadcast or a reduction can run between the two. */
-static bool is_narrower(const impel_routine *routine, double narrow, double wide) {
+/* Whether the wide domain has every axis of the narrow one, but for `spared`. */
+static bool is_narrower(const impel_routine *routine, double narrow, double wide, int32_t spared) {
     if (!has_rows_for_agents(routine, narrow) || !has_rows_for_agents(routine, wide)) return false;
     axis_list few = axes_of(routine, (int32_t)narrow), all = axes_of(routine, (int32_t)wide);
     for (int32_t at = 0; at < few.count; at++) {
-        if (!has_axis(&all, few.items[at])) return false;
+        if (few.items[at] != spared && !has_axis(&all, few.items[at])) return false;
     }
-    return few.count == 0 || few.count < all.count;
+    return true;
 }
 
 static bool is_own_input(const impel_routine *routine, const impel_line *line, double input) {
     return input == to_integer(input) && is_input_of(routine, to_integer(input), (int32_t)line->domain);
+}
+
+static bool is_sound_gather(const impel_routine *routine, const impel_line *line) {
+    const double *numbers = numbers_of(routine, line);
+    int32_t axis = to_integer(numbers[GATHER_AXIS]);
+    if (axis != numbers[GATHER_AXIS] || !is_narrower(routine, numbers[GATHER_DOMAIN], line->domain, axis)) return false;
+    axis_list axes = axes_of(routine, (int32_t)numbers[GATHER_DOMAIN]);
+    return has_axis(&axes, axis);
 }
 
 static bool is_sound_draw(const impel_routine *routine, const impel_line *line) {
@@ -44,7 +52,8 @@ static bool has_sound_numbers(const impel_routine *routine, const impel_line *li
     case IMPEL_OP_LOAD:
     case IMPEL_OP_LOAD_RESCALED: return is_own_input(routine, line, numbers[0]);
     case IMPEL_OP_RECALL:
-        return is_own_input(routine, line, numbers[RECALL_COLUMN]) &&
+        return (numbers[RECALL_COLUMN] == -1 ? line->domain >= IMPEL_AGENT
+                                             : is_own_input(routine, line, numbers[RECALL_COLUMN])) &&
                is_whole_within(numbers[RECALL_MEMORY], 0, memory_count);
     case IMPEL_OP_REMEMBER: return line->domain >= IMPEL_AGENT && is_whole_within(numbers[0], 0, memory_count);
     case IMPEL_OP_ASSIGN:
@@ -57,11 +66,14 @@ static bool has_sound_numbers(const impel_routine *routine, const impel_line *li
     case IMPEL_OP_DISJOIN: return is_whole_within(numbers[0], 1, IMPEL_NORM_END);
     case IMPEL_OP_POLYLINE: return line->number_count >= 2;
     case IMPEL_OP_BEZIER: return line->number_count >= IMPEL_KEY_WIDTH;
-    case IMPEL_OP_BROADCAST: return is_narrower(routine, numbers[0], line->domain);
+    case IMPEL_OP_BROADCAST: return is_narrower(routine, numbers[0], line->domain, -1);
     case IMPEL_OP_SUM:
     case IMPEL_OP_GREATEST:
     case IMPEL_OP_POSITION_OF_GREATEST:
-    case IMPEL_OP_MEMBER_AT: return is_narrower(routine, line->domain, numbers[0]);
+    case IMPEL_OP_MEMBER_AT: return is_narrower(routine, line->domain, numbers[0], -1);
+    case IMPEL_OP_GATHER: return is_sound_gather(routine, line);
+    case IMPEL_OP_FIND: return line->domain >= IMPEL_AGENT && has_rows_for_agents(routine, numbers[0]);
+    case IMPEL_OP_INDEX: return line->domain >= IMPEL_AGENT;
     case IMPEL_OP_DRAW: return is_sound_draw(routine, line);
     case IMPEL_OP_CLIPPED_CENTROID: return impel_is_sound_centroid(numbers, line->number_count, line->b);
     case IMPEL_OP_DEFUZZIFY: return impel_is_sound_outline(numbers, line->number_count, line->b);

@@ -8,10 +8,20 @@ static bool is_count(int32_t count) { return is_within(count, 0, MOST_OF_A_KIND)
 static bool is_sound_product(const impel_routine *routine, const impel_product *product, const char *end) {
     if (!FITS(int32_t, product->axes, end) || !is_within(product->axes.count, 1, IMPEL_MOST_AXES + 1)) return false;
     const int32_t *axes = ITEMS(int32_t, product->axes);
-    for (int32_t at = 1; at < product->axes.count; at++) {
-        if (axes[at] <= axes[at - 1]) return false;
+    for (axis_list seen = {0, {0}}; seen.count < product->axes.count; seen.count++) {
+        if (axes[seen.count] < 0 || has_axis(&seen, axes[seen.count])) return false;
+        seen.items[seen.count] = axes[seen.count];
     }
-    return axes[0] >= 0 && routine->group_count > 0;
+    return routine->group_count > 0;
+}
+
+/* They ascend, so that members are counted before their combinations. */
+static bool has_sound_used_domains(const impel_routine *routine, const char *end) {
+    if (!FITS(int32_t, routine->used_domains, end)) return false;
+    for (int32_t used = 1; used < routine->used_domains.count; used++) {
+        if (used_domain(routine, used) <= used_domain(routine, used - 1)) return false;
+    }
+    return are_within(&routine->used_domains, IMPEL_FIRST_GROUP, domain_count(routine));
 }
 
 static bool has_sound_domains(const impel_routine *routine, const char *end) {
@@ -23,7 +33,8 @@ static bool has_sound_domains(const impel_routine *routine, const char *end) {
     for (int32_t index = 0; index < routine->products.count; index++) {
         if (!is_sound_product(routine, ITEMS(impel_product, routine->products) + index, end)) return false;
     }
-    return are_within(&routine->input_domains, IMPEL_AGENT, domain_count(routine));
+    return are_within(&routine->input_domains, IMPEL_AGENT, domain_count(routine)) &&
+           has_sound_used_domains(routine, end);
 }
 
 static bool are_agent_inputs(const impel_routine *routine, const impel_span *span, const char *end, bool may_be_none) {
@@ -64,7 +75,7 @@ static bool has_sound_header(const impel_routine *routine, const char *end) {
 static bool is_sound_inner(const impel_routine *routine, const impel_routine *inner, const char *end,
                            int32_t memory_count) {
     return has_sound_header(inner, end) && inner->searches.count == 0 && inner->tick.handlers.count == 0 &&
-           inner->products.count == 0 && inner->group_count == routine->group_count &&
+           inner->products.count <= routine->products.count && inner->group_count == routine->group_count &&
            impel_has_sound_code(inner, memory_count);
 }
 
@@ -80,11 +91,10 @@ static bool has_sound_moves(const impel_search *search) {
     return are_within(&search->changes, 0, search->variable_count);
 }
 
-/* A pass is made short enough for the members of the groups that are listed as used, so no other may be given. */
+/* A pass is made short enough for the rows of the domains that are listed as used, so no other may be given. */
 static bool has_sound_groups(const impel_search *search) {
     const impel_routine *step = step_of(search);
-    const int32_t *used = used_groups_of(search), *end = used + search->used_groups.count;
-    if (!are_within(&search->used_groups, IMPEL_FIRST_GROUP, first_product(step))) return false;
+    const int32_t *used = ITEMS(int32_t, step->used_domains), *end = used + step->used_domains.count;
     for (int32_t input = step->group_count + search->variable_count; input < input_count(step); input++) {
         const int32_t *domain = used;
         while (domain < end && *domain != input_domain(step, input)) domain++;
@@ -99,8 +109,7 @@ static bool is_sound_search(const impel_routine *routine, const impel_search *se
     return is_sound_inner(routine, step, end, 0) && step->result_count > GOAL_RESULT &&
            is_within(search->variable_count, 0, input_count(step) - step->group_count + 1) && is_count(search->depth) &&
            is_within(search->most_states, 1, IMPEL_MOST_STATES + 1) && FITS(impel_move, search->moves, end) &&
-           FITS(int32_t, search->changes, end) && FITS(int32_t, search->used_groups, end) && has_sound_moves(search) &&
-           has_sound_groups(search);
+           FITS(int32_t, search->changes, end) && has_sound_moves(search) && has_sound_groups(search);
 }
 
 static bool is_sound_handler(const impel_routine *routine, const impel_handler_header *handler, const char *end) {

@@ -80,6 +80,15 @@ IMPEL_INLINE bool is_whole_within(double number, int64_t first, int64_t end) {
     return number == to_integer(number) && is_within(to_integer(number), first, end);
 }
 
+/* Adding 2^52 leaves a whole number below it in the low bits. They are counted in pairs, then fours, and so on. */
+IMPEL_INLINE double common_bits(double a, double b) {
+    uint64_t bits = bits_of(a + TWO_TO_52) & bits_of(b + TWO_TO_52) & ((UINT64_C(1) << 52) - 1);
+    bits -= (bits >> 1) & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + ((bits >> 2) & UINT64_C(0x3333333333333333));
+    bits = (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (int32_t)((bits * UINT64_C(0x0101010101010101)) >> 56);
+}
+
 IMPEL_INLINE uint64_t split_mix(uint64_t state) {
     uint64_t z = state + UINT64_C(0x9E3779B97F4A7C15);
     z = (z ^ (z >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);

@@ -58,12 +58,12 @@ void impel_set_given(searcher *with, const impel_frame *frame, const impel_line 
     const impel_search *search = with->search;
     int32_t groups = step_of(search)->group_count;
     with->pass_rows = PASS_ROWS;
-    for (int32_t used = 0; used < search->used_groups.count; used++) {
-        const int32_t *starts = frame->domains[used_groups_of(search)[used]].starts;
-        int32_t members = starts[agent + 1] - starts[agent];
-        double *counts = step_input(with, used_groups_of(search)[used] - IMPEL_FIRST_GROUP);
+    for (int32_t used = 0; used < step_of(search)->used_domains.count; used++) {
+        int32_t domain = used_domain(step_of(search), used);
+        int32_t members = frame->domains[domain].starts[agent + 1] - frame->domains[domain].starts[agent];
         with->pass_rows = (int32_t)fewer(with->pass_rows, with->step_frame->capacity / more(members, 1));
-        for (int32_t row = 0; row < PASS_ROWS; row++) counts[row] = members;
+        if (domain >= first_product(step_of(search))) continue;
+        for (int32_t row = 0; row < PASS_ROWS; row++) step_input(with, domain - IMPEL_FIRST_GROUP)[row] = members;
     }
     for (int32_t column = groups + search->variable_count; column < input_count(step_of(search)); column++) {
         const int32_t *starts = frame->domains[input_domain(step_of(search), column)].starts;

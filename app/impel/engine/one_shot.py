@@ -3,6 +3,7 @@
 Each instruction keeps a register of its own, so every value can be read afterwards and nothing is stored.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from impel.engine.lists import Lists
 from impel.engine.vm import Column, ColumnError, Frame
-from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, handler_routines, step_routines
+from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, handler_routines, step_routines, used_domains
 from impel.ir.program import Instruction, Program
 from impel.ir.routine import Routine
 
@@ -51,7 +52,9 @@ def run_once(
     """For each row, every instruction's value. Past the rows of its domain, that means nothing."""
     code = listing.code, np.array(listing.operand_lists, np.uint32), listing.constants
     inner = step_routines(program, program.instructions), handler_routines(program)
-    frame = Frame(Routine(program, (), *code, frozenset(), len(listing.code), *inner), rows)
+    domains = used_domains(program, program.instructions)
+    rows = max([rows, *(math.prod(int(inputs[group][0]) for group in program.groups_of(each)) for each in domains)])
+    frame = Frame(Routine(program, (), *code, frozenset(), len(listing.code), domains, *inner), rows)
     frame.give(lists)
     if not frame.bind(1, inputs)():
         raise ColumnError

@@ -149,7 +149,7 @@ class Runner:
     def run(self, agents: int, inputs: Sequence[Column], results: Sequence[Column], first_agent: int = 0) -> bytes:
         """Fills `results`, and gives the agents' next records. An input may be strided, and a step of 0 repeats."""
         program = self._routine.program
-        rows = {domain: _rows_of(program.groups_of(domain), inputs) for domain in program.domains[1:]}
+        rows = {domain: _rows_of(program.groups_of(domain), inputs) for domain in self._routine.domains}
         frame = self._frame_for(agents, int(max((each.max(initial=0) for each in rows.values()), default=0)))
         frame.job.cursor, frame.job.first_agent = self._cursor and addressof(self._cursor), first_agent
         try:

@@ -7,7 +7,7 @@ import numpy as np
 from impel.ir.branches import Guard, guards_of, in_runs
 from impel.ir.fusion import fuse
 from impel.ir.image_layout import Line
-from impel.ir.program import AGENT, ANY, Instruction, Op, Program, Result
+from impel.ir.program import AGENT, ANY, BETWEEN_DOMAINS, FIRST_GROUP, Instruction, Op, Program, Result
 from impel.ir.routine import Routine
 
 LINE_WIDTH = len(Line._fields)
@@ -41,6 +41,7 @@ def assemble(program: Program, results: Sequence[Result]) -> Routine:
         a, b, c, *_ = *registers, 0, 0, 0
         code.append((op, domain, target, a, b, c, len(constants), len(numbers)))
         constants += numbers
+    instructions = [instruction for _, instruction in steps]
     return Routine(
         program,
         tuple(results),
@@ -49,7 +50,8 @@ def assemble(program: Program, results: Sequence[Result]) -> Routine:
         np.array(constants, np.float64),
         frozenset(int(steps[step][1].numbers[0]) for step in loads if steps[step][0] not in guards),
         register_count,
-        step_routines(program, [instruction for _, instruction in steps]),
+        used_domains(program, instructions),
+        step_routines(program, instructions),
         handler_routines(program),
     )
 
@@ -69,6 +71,17 @@ def _stores(first_column: int, results: Sequence[Result]) -> dict[int, list[Inst
         op = Op.STORE_INTEGER if is_integer else Op.STORE
         stores.setdefault(position, []).append(Instruction(op, domain, (position,), (column,)))
     return stores
+
+
+def used_domains(program: Program, instructions: Sequence[Instruction]) -> tuple[int, ...]:
+    used = set[float]()
+    for op, domain, _, numbers in instructions:
+        used.update((domain, *(numbers[:1] if op in BETWEEN_DOMAINS else numbers[1:] if op is Op.DRAW else ())))
+        if op is Op.SEARCH:
+            step = program.searches[int(numbers[0])].program
+            used.update(used_domains(step, step.instructions))
+    domains = {int(domain) for domain in used if domain >= FIRST_GROUP}
+    return tuple(sorted(domains.union(FIRST_GROUP + group for each in domains for group in program.groups_of(each))))
 
 
 def handler_routines(program: Program) -> tuple[Routine, ...]:

@@ -77,9 +77,21 @@ class Graph:
         return self._axes[domain]
 
     def domain_with(self, axes: Iterable[int]) -> int:
-        if (ordered := tuple(sorted(set(axes)))) not in self._axes:
+        return self.domain_in_order(sorted(set(axes)))
+
+    def domain_in_order(self, axes: Iterable[int]) -> int:
+        """Its rows are in the order of nested loops, with the first axis outermost."""
+        if (ordered := tuple(axes)) not in self._axes:
             self._axes.append(ordered)
         return self._axes.index(ordered, AGENT)
+
+    def _axes_in(self, nodes: Iterable[Node]) -> set[int]:
+        return {axis for node in nodes for axis in self._axes[self.domain(node)]}
+
+    def _domain_for(self, axes: set[int], nodes: Iterable[Node]) -> int:
+        """That of the first node that has just these axes, which then need not be transposed."""
+        own = (domain for domain in map(self.domain, nodes) if domain > AGENT and axes == set(self._axes[domain]))
+        return next(own, None) or self.domain_with(axes)
 
     def constant(self, value: float) -> Node:
         return self.emit(Op.CONSTANT, SHARED, (), (value + 0.0,))
@@ -106,8 +118,8 @@ class Graph:
     def spread(self, node: Node, domain: int) -> Node:
         """The node with a row for each of `domain`."""
         own = self.domain(node)
-        is_narrower = own != SHARED and own != domain and set(self._axes[own]) < set(self._axes[domain])
-        return self.emit(Op.BROADCAST, domain, (node,), (own,)) if is_narrower else node
+        differs = own not in (SHARED, domain) and domain != SHARED and set(self._axes[own]) <= set(self._axes[domain])
+        return self.emit(Op.BROADCAST, domain, (node,), (own,)) if differs else node
 
     def result(self, node: Node, domain: int) -> Result:
         return Result(self.spread(node, domain), domain)
@@ -122,7 +134,7 @@ class Graph:
                 return operands[1] if a == _IDENTITIES[op] else operands[0]
         domain = max([self._instructions[operand].domain for operand in operands])
         if domain > AGENT:
-            domain = self.domain_with([axis for operand in operands for axis in self._axes[self.domain(operand)]])
+            domain = self._domain_for(self._axes_in(operands), operands)
             operands = tuple([self.spread(operand, domain) for operand in operands])
         return self.emit(op, domain, operands, tuple(numbers))
 
@@ -130,15 +142,46 @@ class Graph:
         return reduce(lambda a, b: self.apply(op, a, b, numbers=numbers), nodes)
 
     def over_members(self, op: Op, node: Node, domain: int, *positions: Node) -> Node:
-        """A reduction along the axes of `domain`. Any other axes of the node and the positions remain."""
+        """A reduction along the axes of `domain`, in their order. Other axes of the node and positions remain."""
         along = self._axes[domain]
-        others = [axis for each in (node, *positions) for axis in self._axes[self.domain(each)] if axis not in along]
-        whole, rest = self.domain_with([*along, *others]), self.domain_with(others)
+        others = self._axes_in((node, *positions)) - set(along)
+        whole, rest = self._domain_for(others.union(along), [node]), self.domain_with(others)
+        if tuple(axis for axis in self._axes[whole] if axis in along) != along:
+            whole = self.domain_in_order([*self._axes[rest], *along])
         return self.emit(op, rest, (self.spread(node, whole), *(self.spread(p, rest) for p in positions)), (whole,))
+
+    def index(self, axis: int) -> Node:
+        """Each member's position."""
+        return self.emit(Op.INDEX, self.domain_with([axis]), ())
+
+    def pick(self, position: Node, cells: Sequence[float]) -> Node:
+        """The cell at that position, or 0."""
+        if (known := self.known(position)) is not None:
+            return self.constant(cells[int(known)] if 0 <= known < len(cells) else 0.0)
+        return self.apply(Op.PICK, position, numbers=[cell + 0.0 for cell in cells])
+
+    def gather(self, node: Node, axis: int, position: Node) -> Node:
+        """The node's value for the member at `position` along `axis`. Where there is none, it means nothing."""
+        op, own, operands, numbers = self[node]
+        if axis not in self._axes[own] or self._is_index(position, axis):
+            return node
+        if self._is_index(node, axis):
+            return position
+        if op is Op.PICK and self._is_index(operands[0], axis):
+            return self.pick(position, numbers)
+        domain = self._domain_for(self._axes_in([node]) - {axis} | self._axes_in([position]), [position, node])
+        return self.emit(Op.GATHER, domain, (node, self.spread(position, domain)), (own, axis))
+
+    def _is_index(self, node: Node, axis: int) -> bool:
+        return self[node].op is Op.INDEX and self._axes[self.domain(node)] == (axis,)
+
+    def find(self, keys: Node, key: Node) -> Node:
+        """The position of the agent's member that has the key, or -1."""
+        return self.emit(Op.FIND, max(self.domain(key), AGENT), (keys, key), (self.domain(keys),))
 
     def write(self, op: Op, *operands: Node, to: int) -> Instruction:
         """For a Program's `writes`."""
-        domain = self.domain_with(axis for operand in operands for axis in self._axes[self.domain(operand)])
+        domain = self._domain_for(self._axes_in(operands), operands)
         return Instruction(op, domain, tuple(self.spread(operand, domain) for operand in operands), (to,))
 
     def add(self, a: Node, b: Node) -> Node:
@@ -206,10 +249,10 @@ class Graph:
             return truth
         return self.at_least(self.over_members(Op.GREATEST, truth, domain), 0.5)
 
-    def at_member(self, node: Node, position: Node) -> Node:
-        """One value for the agent, whether or not the node has one for each member."""
-        domain = self.domain(node)
-        return self.over_members(Op.MEMBER_AT, node, domain, position) if domain > AGENT else node
+    def at_member(self, node: Node, position: Node, domain: int | None = None) -> Node:
+        """The value for the row at `position` of `domain`, by default the node's own. The node may lack axes."""
+        own = self.domain(node)
+        return self.over_members(Op.MEMBER_AT, node, domain or own, position) if own > AGENT else node
 
     def branch(self, mask: Node, condition: Node) -> Node:
         """The mask of a branch that is taken where `mask` and `condition` hold. A `where` on it is lazy."""
@@ -241,13 +284,15 @@ class Graph:
     def extracted(self, name: str, roots: Sequence[Node], given: Sequence[Node], has_groups: bool) -> Program:
         """A Program with one routine, for the roots. After any member counts, its columns hold the given nodes."""
         other = Graph(self._group_count if has_groups else 0)
+        if has_groups:
+            other._axes = self._axes
         copies = self._copied(other, roots, {node: other.load(other.add_column(self.domain(node))) for node in given})
         return other.program({name: tuple(Result(copies[root], AGENT) for root in roots)})
 
     def writing(self, writes: Sequence[Instruction]) -> Program:
         """A Program with the same columns, that does nothing but these writes."""
         other = Graph(self._group_count)
-        other._columns = self._columns
+        other._columns, other._axes = self._columns, self._axes
         copies = self._copied(other, [operand for each in writes for operand in each.operands], {})
         return other.program({}, (moved(each, copies) for each in writes))
 

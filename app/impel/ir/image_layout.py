@@ -28,7 +28,7 @@ class Line(NamedTuple):
 
 
 class Product(NamedTuple):
-    """A domain with a row for each combination of members. Its axes ascend, and the last varies fastest."""
+    """A domain with a row for each combination of members. Its axes differ, and the last varies fastest."""
 
     axes: Sequence[int]
 
@@ -69,6 +69,8 @@ class RoutineHeader(NamedTuple):
     input_domains: Sequence[int]
     # The domains that follow the groups' own.
     products: Sequence[Product]
+    # The groups and products that have rows in a block, ascending.
+    used_domains: Sequence[int]
     lines: Sequence[Line]
     # They open with the count of the lines that load a column, and those lines.
     lists: Sequence[Unsigned]
@@ -105,8 +107,6 @@ class SearchHeader(NamedTuple):
     moves: Sequence[Move]
     # The variables that the moves change, end to end.
     changes: Sequence[int]
-    # The domains whose members a step reads.
-    used_groups: Sequence[int]
 
 
 class EventNumber(IntEnum):

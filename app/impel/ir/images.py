@@ -14,10 +14,10 @@ from impel.ir.image_layout import (
     TickHeader,
 )
 from impel.ir.packing import packed
-from impel.ir.program import FIRST_GROUP, Search
+from impel.ir.program import Search
 from impel.ir.routine import Routine
 
-_UNUSED_SEARCH = SearchHeader((), 0, 0, 0, 0, (), (), ())
+_UNUSED_SEARCH = SearchHeader((), 0, 0, 0, 0, (), ())
 
 
 def image_of(routine: Routine) -> bytes:
@@ -33,7 +33,7 @@ def header_of(routine: Routine) -> RoutineHeader:
     counts = routine.register_count, program.group_count, len(routine.results)
     arrays: tuple[Any, Any, Any] = routine.code, routine.operand_lists, routine.constants
     products = list(map(Product, program.products))
-    return RoutineHeader(*counts, program.columns, products, *arrays, searches, _tick_header(routine))
+    return RoutineHeader(*counts, program.columns, products, routine.domains, *arrays, searches, _tick_header(routine))
 
 
 def _tick_header(routine: Routine) -> TickHeader:
@@ -55,5 +55,4 @@ def _search_header(search: Search, step: Routine) -> SearchHeader:
         *(search.variable_count, search.depth, min(search.most_states, MOST_STATES), search.is_lookahead),
         [Move(action, 1 + 2 * i + firsts[i], firsts[i], sizes[i]) for i, action in enumerate(search.actions)],
         [variable for changes in search.changes for variable in changes],
-        sorted({each.domain for each in search.program.instructions if each.domain >= FIRST_GROUP}),
     )

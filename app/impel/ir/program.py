@@ -43,6 +43,7 @@ class Op(IntEnum):
     CONSTANT = 0, 1  # (; value)
     LOAD = 0, 1  # (; column)
     RECALL = 1, 3  # (key; column, memory, Recalled): from the agent's record for that key, or else as LOAD
+    INDEX = 0, 0  # each row's position among its agent's
 
     # Element-wise. A result saturates, and one that is undefined becomes 0.
     ADD = 2, 0
@@ -58,6 +59,7 @@ class Op(IntEnum):
     LESS_OR_EQUAL = 2, 0
     EQUAL = 2, 0
     HASH = 2, 0  # a whole number below 2^53 from the bits of a and b
+    COMMON_BITS = 2, 0  # how many bits two whole numbers below 2^52 share
     ABS = 1, 0
     SQRT = 1, 0
     EXP = 1, 0
@@ -81,6 +83,7 @@ class Op(IntEnum):
     LOG_ODDS = 1, 0  # ln(a / (1 - a)), and -1e300 or 1e300 at and beyond 0 and 1
     WAVE = 1, 1  # (a; shift): sin(2 pi (a - shift))
     POLYLINE = 1, ANY  # (a; xs..., ys...), end values held; at a repeated x the later y counts
+    PICK = 1, ANY  # (position; cell, ...), or 0
     BEZIER = 1, ANY  # (a; time, value, in_slope, out_slope, in_weight, out_weight, ...), end values held
 
     # Between domains. Each names its operand's domain, and a reduction runs along the axes that its own lacks.
@@ -89,6 +92,8 @@ class Op(IntEnum):
     GREATEST = 1, 1  # (a; domain), or NOTHING
     POSITION_OF_GREATEST = 1, 1  # (a; domain), the first, or -1 where all are NOTHING
     MEMBER_AT = 2, 1  # (a, position; domain), or 0
+    GATHER = 2, 2  # (a, position; domain, axis): a at that position along the axis, or 0
+    FIND = 2, 1  # (keys, key; domain): the first position of a key that is not negative, or -1
     DRAW = ANY, ANY  # (top or 0, share, score, chance, ...; most top, domain, ...): option + options * member, or -1
 
     # (degree, ...; table), or NOTHING where the shape has no area. `tables.py` has the layouts.
@@ -121,8 +126,12 @@ class Op(IntEnum):
     AVERAGE = 3, 2  # (a, b, c; lowest, highest): a / b, clamped, where b > 0, else c
 
 
-# Those whose first number is the column that they read.
+# Those whose first number is the column that they read. A RECALL may have NO_COLUMN, which it reads as 0.
 LOADS = (Op.LOAD, Op.RECALL)
+NO_COLUMN = -1
+REDUCTIONS = (Op.SUM, Op.GREATEST, Op.POSITION_OF_GREATEST, Op.MEMBER_AT)
+# Those whose first number is their first operand's domain.
+BETWEEN_DOMAINS = (Op.BROADCAST, *REDUCTIONS, Op.GATHER, Op.FIND)
 
 
 class Recalled(IntEnum):
@@ -244,8 +253,8 @@ class Program:
     `branches` maps the mask of each branch to that of the branch around it, or to None. What is read only as the
     `b` of a WHERE on such a mask need not be computed while the mask fails.
 
-    Each of `products` is the axes of a domain, in ascending order. An axis runs over the members of the group
-    `axis % group_count`, so one group can be paired with itself. Every routine ends by making the `writes`.
+    Each of `products` is the axes of a domain, as nested loops with the first outermost. An axis runs over the members
+    of the group `axis % group_count`, so one group can be paired with itself. A routine ends with the `writes`.
     """
 
     group_count: int
@@ -258,11 +267,14 @@ class Program:
     writes: tuple[Instruction, ...] = ()
     tick: Tick = Tick()
 
+    def axes_of(self, domain: int) -> tuple[int, ...]:
+        if domain < FIRST_GROUP + self.group_count:
+            return (domain - FIRST_GROUP,) if domain >= FIRST_GROUP else ()
+        return self.products[domain - FIRST_GROUP - self.group_count]
+
     def groups_of(self, domain: int) -> list[int]:
         """The group of each of its axes."""
-        if domain < FIRST_GROUP + self.group_count:
-            return [domain - FIRST_GROUP] if domain >= FIRST_GROUP else []
-        return [axis % self.group_count for axis in self.products[domain - FIRST_GROUP - self.group_count]]
+        return [axis % self.group_count for axis in self.axes_of(domain)]
 
     @property
     def domains(self) -> range:

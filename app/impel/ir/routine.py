@@ -22,6 +22,8 @@ class Routine:
     # Those that are read whichever branches are taken.
     loaded_columns: frozenset[int]
     register_count: int
+    # The groups and products that it has rows for, ascending. No other takes any room in a block.
+    domains: tuple[int, ...]
     # The "step" routine of each search that the code runs.
     searches: Mapping[int, "Routine"]
     handlers: tuple["Routine", ...]

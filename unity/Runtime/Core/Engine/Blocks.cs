@@ -33,12 +33,17 @@ namespace Impel.Engine
             RoutineHeader* routine = frame->Routine;
             int agents = (int)Fewer(frame->Capacity, end - first);
             domains[Ir.Agent].First = first;
-            for (int group = 0; group < routine->GroupCount; group++) agents = CountMembers(frame, group, agents);
-            for (int domain = FirstProduct(routine); domain < DomainCount(routine); domain++)
-                agents = Products.CountCombinations(frame, domain, agents);
-            domains[Ir.Agent].Count = domains[Shared].Count = agents;
-            for (BlockRows* rows = domains + FirstGroup; rows < domains + DomainCount(routine); rows++)
+            for (int used = 0; used < routine->UsedDomains.Count; used++)
             {
+                int domain = UsedDomain(routine, used);
+                agents = domain < FirstProduct(routine)
+                    ? CountMembers(frame, domain - FirstGroup, agents)
+                    : Products.CountCombinations(frame, domain, agents);
+            }
+            domains[Ir.Agent].Count = domains[Shared].Count = agents;
+            for (int used = 0; used < routine->UsedDomains.Count; used++)
+            {
+                BlockRows* rows = &domains[UsedDomain(routine, used)];
                 rows->First += rows->Count;
                 rows->Count = rows->Starts[agents];
                 domains[Shared].Count = (int)More(domains[Shared].Count, rows->Count);

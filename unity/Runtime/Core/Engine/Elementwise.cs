@@ -43,6 +43,7 @@ namespace Impel.Engine
                 case Op.LessOrEqual: do d[i] = a[i] <= b[i] ? 1.0 : 0.0; while (++i < rows); break;
                 case Op.Equal: do d[i] = a[i] == b[i] ? 1.0 : 0.0; while (++i < rows); break;
                 case Op.Hash: do d[i] = HashPair(a[i], b[i]); while (++i < rows); break;
+                case Op.CommonBits: do d[i] = CommonBits(a[i], b[i]); while (++i < rows); break;
                 case Op.Abs: do d[i] = Absolute(a[i]); while (++i < rows); break;
                 case Op.Sqrt: do d[i] = SquareRoot(Greater(a[i], 0)); while (++i < rows); break;
                 case Op.Exp: do d[i] = Exponential(a[i]); while (++i < rows); break;
@@ -61,6 +62,7 @@ namespace Impel.Engine
                 case Op.Rescale: do d[i] = Rescale(a[i], k[0], k[1] - k[0]); while (++i < rows); break;
                 case Op.Line: do d[i] = Clamp(k[1] * (a[i] - k[0]) + k[2], k[3], k[4]); while (++i < rows); break;
                 case Op.Polyline: do d[i] = Polyline(k, k + count / 2, count / 2, a[i]); while (++i < rows); break;
+                case Op.Pick: do d[i] = a[i] >= 0 && a[i] < count ? k[(int)a[i]] : 0; while (++i < rows); break;
                 case Op.Bezier:
                     do d[i] = Defined(Bezier((Key*)k, count / Ir.KeyWidth, a[i]));
                     while (++i < rows);

@@ -46,7 +46,7 @@ namespace Impel.Engine
 
         static long ScratchSize(RoutineHeader* routine, int rows)
         {
-            long size = routine->Products.Count > 0 ? (long)Products.ProductsScratchSize(rows) : 0;
+            long size = routine->UsedDomains.Count > 0 ? (long)Products.ProductsScratchSize(rows) : 0;
             for (Line* line = LinesOf(routine), end = line + routine->Lines.Count; line < end; line++)
             {
                 if ((Op)line->Op == Op.Draw) size = More(size, (long)Draws.DrawScratchSize(routine, line, rows));
@@ -56,13 +56,16 @@ namespace Impel.Engine
             return size;
         }
 
-        static BlockRows* LayOutDomains(Arena* memory, int count, int rows)
+        static BlockRows* LayOutDomains(Arena* memory, RoutineHeader* routine, int rows)
         {
-            BlockRows* domains = memory->Take<BlockRows>(count);
-            for (int domain = Ir.Agent; domain < count; domain++)
+            BlockRows* domains = memory->Take<BlockRows>(DomainCount(routine));
+            int* noRows = memory->Take<int>(rows + 1L);
+            for (int domain = 0; domains != null && domain < DomainCount(routine); domain++)
+                domains[domain].Starts = noRows;
+            for (int used = -1; used < routine->UsedDomains.Count; used++)
             {
                 int* starts = memory->Take<int>(rows + 1L);
-                if (domains != null) domains[domain].Starts = starts;
+                if (domains != null) domains[used < 0 ? Ir.Agent : UsedDomain(routine, used)].Starts = starts;
             }
             // An agent is its own one row, so that what walks over members serves for it too.
             for (int agent = 0; domains != null && agent <= rows; agent++) domains[Ir.Agent].Starts[agent] = agent;
@@ -75,7 +78,7 @@ namespace Impel.Engine
             Frame* frame = memory->Take<Frame>(1);
             var made = new Frame { Routine = routine, Capacity = rows, Width = RegisterWidth(rows) };
             made.Registers = memory->Take<double>((routine->RegisterCount + SpareRegisters) * made.Width);
-            made.Domains = LayOutDomains(memory, DomainCount(routine), rows);
+            made.Domains = LayOutDomains(memory, routine, rows);
             made.Ends = (byte**)memory->TakePointers(DomainCount(routine));
             made.Scratch = memory->ArenaTake((ulong)ScratchSize(routine, rows));
             made.Searchers = Searcher.LayOutSearchers(memory, routine, rows, states);

@@ -38,9 +38,12 @@ namespace Impel.Engine
                 switch ((Op)line->Op)
                 {
                     case Op.Load:
-                    case Op.Recall:
                         if (!LoadInput(frame, (int)k[0], line->Domain, d)) return false;
-                        if ((Op)line->Op == Op.Recall) TargetMemory.Recall(frame, line);
+                        break;
+                    case Op.Recall:
+                        for (int row = 0; k[0] < 0 && row < rows; row++) d[row] = 0;
+                        if (k[0] >= 0 && !LoadInput(frame, (int)k[0], line->Domain, d)) return false;
+                        TargetMemory.Recall(frame, line);
                         break;
                     case Op.LoadRescaled:
                         if (!RunLoadRescaled(frame, line, k)) return false;
@@ -67,6 +70,9 @@ namespace Impel.Engine
                     case Op.Greatest:
                     case Op.PositionOfGreatest:
                     case Op.MemberAt: Groups.Reduce(frame, line); break;
+                    case Op.Index: Groups.NumberRows(frame, line); break;
+                    case Op.Gather: Products.Gather(frame, line); break;
+                    case Op.Find: Groups.Find(frame, line); break;
                     case Op.Draw: Draws.Draw(frame, line); break;
 
                     case Op.ClippedCentroid: Centroid.ClippedCentroid(frame, line, rows); break;

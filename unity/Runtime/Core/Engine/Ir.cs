@@ -15,18 +15,18 @@ namespace Impel.Engine
         public const double LeastSlack = 1e-06;
         public const double MostSlack = 0.001;
         public const double OwnLifetime = -1.0;
-        public const int OpEnd = 66;
+        public const int OpEnd = 71;
         public static readonly sbyte[] OperandCounts =
         {
-            0, 0, 0, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 3, 2, 2, 1, 1,
-            1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, -1, -1, -1, -1, 1, 3, 1, -1, 1, 1, 0, 2, 2, 2, 3, 2, 3, 2, 2, 3, 1,
-            3
+            0, 0, 0, 1, 0, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 3, 2, 2,
+            1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, -1, -1, -1, -1, 1, 3, 1, -1, 1, 1, 0, 2, 2, 2, 3, 2,
+            3, 2, 2, 3, 1, 3
         };
         public static readonly sbyte[] NumberCounts =
         {
-            0, 1, 1, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 5,
-            2, 3, 0, 1, -1, -1, 1, 1, 1, 1, 1, -1, -1, -1, 1, 2, 1, 1, 1, 1, 1, 3, 3, 3, 3, 3, 4, 1, 1, 2, 0, 4,
-            2
+            0, 1, 1, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1,
+            2, 5, 2, 3, 0, 1, -1, -1, -1, 1, 1, 1, 1, 1, 2, 1, -1, -1, -1, 1, 2, 1, 1, 1, 1, 1, 3, 3, 3, 3, 3,
+            4, 1, 1, 2, 0, 4, 2
         };
         public const int RecalledEnd = 2;
         public const int NormEnd = 9;
@@ -71,68 +71,73 @@ namespace Impel.Engine
         Constant = 1,
         Load = 2,
         Recall = 3,
-        Add = 4,
-        Subtract = 5,
-        Multiply = 6,
-        Divide = 7,
-        Modulo = 8,
-        Power = 9,
-        Minimum = 10,
-        Maximum = 11,
-        Atan2 = 12,
-        Less = 13,
-        LessOrEqual = 14,
-        Equal = 15,
-        Hash = 16,
-        Abs = 17,
-        Sqrt = 18,
-        Exp = 19,
-        Log = 20,
-        Sin = 21,
-        Cos = 22,
-        Tan = 23,
-        Floor = 24,
-        Ceil = 25,
-        Round = 26,
-        Where = 27,
-        Length = 28,
-        Conjoin = 29,
-        Disjoin = 30,
-        Rescale = 31,
-        Line = 32,
-        Logistic = 33,
-        Gaussian = 34,
-        LogOdds = 35,
-        Wave = 36,
-        Polyline = 37,
-        Bezier = 38,
-        Broadcast = 39,
-        Sum = 40,
-        Greatest = 41,
-        PositionOfGreatest = 42,
-        MemberAt = 43,
-        Draw = 44,
-        ClippedCentroid = 45,
-        Defuzzify = 46,
-        Search = 47,
-        Found = 48,
-        Remember = 49,
-        Assign = 50,
-        Skip = 51,
-        Store = 52,
-        StoreInteger = 53,
-        LoadRescaled = 54,
-        Response = 55,
-        UnitResponse = 56,
-        RootResponse = 57,
-        ProductResponse = 58,
-        StepResponse = 59,
-        MarkIfLess = 60,
-        AddScaled = 61,
-        AddBothScaled = 62,
-        AddThree = 63,
-        Plateau = 64,
-        Average = 65,
+        Index = 4,
+        Add = 5,
+        Subtract = 6,
+        Multiply = 7,
+        Divide = 8,
+        Modulo = 9,
+        Power = 10,
+        Minimum = 11,
+        Maximum = 12,
+        Atan2 = 13,
+        Less = 14,
+        LessOrEqual = 15,
+        Equal = 16,
+        Hash = 17,
+        CommonBits = 18,
+        Abs = 19,
+        Sqrt = 20,
+        Exp = 21,
+        Log = 22,
+        Sin = 23,
+        Cos = 24,
+        Tan = 25,
+        Floor = 26,
+        Ceil = 27,
+        Round = 28,
+        Where = 29,
+        Length = 30,
+        Conjoin = 31,
+        Disjoin = 32,
+        Rescale = 33,
+        Line = 34,
+        Logistic = 35,
+        Gaussian = 36,
+        LogOdds = 37,
+        Wave = 38,
+        Polyline = 39,
+        Pick = 40,
+        Bezier = 41,
+        Broadcast = 42,
+        Sum = 43,
+        Greatest = 44,
+        PositionOfGreatest = 45,
+        MemberAt = 46,
+        Gather = 47,
+        Find = 48,
+        Draw = 49,
+        ClippedCentroid = 50,
+        Defuzzify = 51,
+        Search = 52,
+        Found = 53,
+        Remember = 54,
+        Assign = 55,
+        Skip = 56,
+        Store = 57,
+        StoreInteger = 58,
+        LoadRescaled = 59,
+        Response = 60,
+        UnitResponse = 61,
+        RootResponse = 62,
+        ProductResponse = 63,
+        StepResponse = 64,
+        MarkIfLess = 65,
+        AddScaled = 66,
+        AddBothScaled = 67,
+        AddThree = 68,
+        Plateau = 69,
+        Average = 70,
     }
 
     internal enum Recalled
@@ -183,7 +188,7 @@ namespace Impel.Engine
         public uint NumberCount;
     }
 
-    // A domain with a row for each combination of members. Its axes ascend, and the last varies fastest.
+    // A domain with a row for each combination of members. Its axes differ, and the last varies fastest.
     [StructLayout(LayoutKind.Sequential)]
     internal struct Product
     {
@@ -224,6 +229,7 @@ namespace Impel.Engine
         public int ResultCount;
         public Span InputDomains; // of int
         public Span Products; // of Product
+        public Span UsedDomains; // of int
         public Span Lines; // of Line
         public Span Lists; // of uint
         public Span Numbers; // of double
@@ -260,7 +266,6 @@ namespace Impel.Engine
         public int IsLookahead;
         public Span Moves; // of Move
         public Span Changes; // of int
-        public Span UsedGroups; // of int
     }
 
     internal enum EventNumber

@@ -15,6 +15,8 @@ namespace Impel.Engine
     {
         // A Recall's numbers.
         public const int RecallColumn = 0, RecallMemory = 1, RecallField = 2;
+        // A Gather's numbers.
+        public const int GatherDomain = 0, GatherAxis = 1;
         // A Search's operands. After the variables comes what no step changes.
         public const int MaskOperand = 0, FavouriteOperand = 1, FirstVariableOperand = 2;
         // A step's first result is the goal's truth, or the worth to maximise. A move's own start with the others.
@@ -45,6 +47,9 @@ namespace Impel.Engine
 
         [MethodImpl(Inlined)]
         public static int DomainCount(RoutineHeader* routine) => FirstProduct(routine) + routine->Products.Count;
+
+        [MethodImpl(Inlined)]
+        public static int UsedDomain(RoutineHeader* routine, int index) => Items<int>(&routine->UsedDomains)[index];
 
         public static AxisList AxesOf(RoutineHeader* routine, int domain)
         {
@@ -77,8 +82,6 @@ namespace Impel.Engine
         public static Move* MovesOf(SearchHeader* search) => Items<Move>(&search->Moves);
 
         public static int* ChangesOf(SearchHeader* search) => Items<int>(&search->Changes);
-
-        public static int* UsedGroupsOf(SearchHeader* search) => Items<int>(&search->UsedGroups);
 
         [MethodImpl(Inlined)]
         public static uint OptionCount(Line* draw) => draw->NumberCount - DrawFirstDomain;

@@ -75,5 +75,33 @@ namespace Impel.Engine
                 default: Greatest(agents, starts, target, values, (Op)line->Op == Op.PositionOfGreatest); break;
             }
         }
+
+        /// <summary>An Index.</summary>
+        public static void NumberRows(Frame* frame, Line* line)
+        {
+            int* starts = frame->Domains[line->Domain].Starts;
+            double* target = RegisterAt(frame, line->Target);
+            for (int agent = 0; agent < AgentsInBlock(frame); agent++)
+            {
+                for (int row = starts[agent]; row < starts[agent + 1]; row++) target[row] = row - starts[agent];
+            }
+        }
+
+        public static void Find(Frame* frame, Line* line)
+        {
+            int* starts = frame->Domains[line->Domain].Starts;
+            int* members = frame->Domains[OperandDomain(frame, line)].Starts;
+            double* keys = RegisterAt(frame, line->A), sought = RegisterAt(frame, line->B);
+            double* target = RegisterAt(frame, line->Target);
+            for (int agent = 0; agent < AgentsInBlock(frame); agent++)
+            {
+                for (int row = starts[agent]; row < starts[agent + 1]; row++)
+                {
+                    int member = sought[row] >= 0 ? members[agent] : members[agent + 1];
+                    while (member < members[agent + 1] && keys[member] != sought[row]) member++;
+                    target[row] = member < members[agent + 1] ? member - members[agent] : -1;
+                }
+            }
+        }
     }
 }

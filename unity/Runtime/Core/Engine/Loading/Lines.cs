@@ -13,20 +13,30 @@ namespace Impel.Engine
         static bool HasRowsForAgents(RoutineHeader* routine, double domain) =>
             IsWholeWithin(domain, Ir.Agent, DomainCount(routine));
 
-        /// <summary>Whether a broadcast or a reduction can run between the two.</summary>
-        static bool IsNarrower(RoutineHeader* routine, double narrow, double wide)
+        /// <summary>Whether the wide domain has every axis of the narrow one, but for the spared one.</summary>
+        static bool IsNarrower(RoutineHeader* routine, double narrow, double wide, int spared)
         {
             if (!HasRowsForAgents(routine, narrow) || !HasRowsForAgents(routine, wide)) return false;
             AxisList few = AxesOf(routine, (int)narrow), all = AxesOf(routine, (int)wide);
             for (int at = 0; at < few.Count; at++)
             {
-                if (!HasAxis(&all, few.Items[at])) return false;
+                if (few.Items[at] != spared && !HasAxis(&all, few.Items[at])) return false;
             }
-            return few.Count == 0 || few.Count < all.Count;
+            return true;
         }
 
         static bool IsOwnInput(RoutineHeader* routine, Line* line, double input) =>
             input == ToInteger(input) && IsInputOf(routine, ToInteger(input), (int)line->Domain);
+
+        static bool IsSoundGather(RoutineHeader* routine, Line* line)
+        {
+            double* numbers = NumbersOf(routine, line);
+            int axis = ToInteger(numbers[GatherAxis]);
+            if (axis != numbers[GatherAxis] || !IsNarrower(routine, numbers[GatherDomain], line->Domain, axis))
+                return false;
+            AxisList axes = AxesOf(routine, (int)numbers[GatherDomain]);
+            return HasAxis(&axes, axis);
+        }
 
         static bool IsSoundDraw(RoutineHeader* routine, Line* line)
         {
@@ -56,7 +66,8 @@ namespace Impel.Engine
                 case Op.Load:
                 case Op.LoadRescaled: return IsOwnInput(routine, line, numbers[0]);
                 case Op.Recall:
-                    return IsOwnInput(routine, line, numbers[RecallColumn])
+                    double column = numbers[RecallColumn];
+                    return (column == -1 ? line->Domain >= Ir.Agent : IsOwnInput(routine, line, column))
                         && IsWholeWithin(numbers[RecallMemory], 0, memoryCount);
                 case Op.Remember: return line->Domain >= Ir.Agent && IsWholeWithin(numbers[0], 0, memoryCount);
                 case Op.Assign: return IsWholeWithin(numbers[0], 0, inputs) && IsAgentInput(routine, (int)numbers[0]);
@@ -67,11 +78,14 @@ namespace Impel.Engine
                 case Op.Disjoin: return IsWholeWithin(numbers[0], 1, NormEnd);
                 case Op.Polyline: return line->NumberCount >= 2;
                 case Op.Bezier: return line->NumberCount >= KeyWidth;
-                case Op.Broadcast: return IsNarrower(routine, numbers[0], line->Domain);
+                case Op.Broadcast: return IsNarrower(routine, numbers[0], line->Domain, -1);
                 case Op.Sum:
                 case Op.Greatest:
                 case Op.PositionOfGreatest:
-                case Op.MemberAt: return IsNarrower(routine, line->Domain, numbers[0]);
+                case Op.MemberAt: return IsNarrower(routine, line->Domain, numbers[0], -1);
+                case Op.Gather: return IsSoundGather(routine, line);
+                case Op.Find: return line->Domain >= Ir.Agent && HasRowsForAgents(routine, numbers[0]);
+                case Op.Index: return line->Domain >= Ir.Agent;
                 case Op.Draw: return IsSoundDraw(routine, line);
                 case Op.ClippedCentroid: return Tables.IsSoundCentroid(numbers, line->NumberCount, line->B);
                 case Op.Defuzzify: return Tables.IsSoundOutline(numbers, line->NumberCount, line->B);

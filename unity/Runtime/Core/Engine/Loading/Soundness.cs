@@ -41,11 +41,23 @@ namespace Impel.Engine
         {
             if (!Fits<int>(&product->Axes, end) || !IsWithin(product->Axes.Count, 1, MostAxes + 1)) return false;
             int* axes = Items<int>(&product->Axes);
-            for (int at = 1; at < product->Axes.Count; at++)
+            for (AxisList seen = default; seen.Count < product->Axes.Count; seen.Count++)
             {
-                if (axes[at] <= axes[at - 1]) return false;
+                if (axes[seen.Count] < 0 || HasAxis(&seen, axes[seen.Count])) return false;
+                seen.Items[seen.Count] = axes[seen.Count];
             }
-            return axes[0] >= 0 && routine->GroupCount > 0;
+            return routine->GroupCount > 0;
+        }
+
+        /// <summary>They ascend, so that members are counted before their combinations.</summary>
+        static bool HasSoundUsedDomains(RoutineHeader* routine, byte* end)
+        {
+            if (!Fits<int>(&routine->UsedDomains, end)) return false;
+            for (int used = 1; used < routine->UsedDomains.Count; used++)
+            {
+                if (UsedDomain(routine, used) <= UsedDomain(routine, used - 1)) return false;
+            }
+            return AreWithin(&routine->UsedDomains, FirstGroup, DomainCount(routine));
         }
 
         static bool HasSoundDomains(RoutineHeader* routine, byte* end)
@@ -60,7 +72,8 @@ namespace Impel.Engine
             {
                 if (!IsSoundProduct(routine, Items<Product>(&routine->Products) + index, end)) return false;
             }
-            return AreWithin(&routine->InputDomains, Ir.Agent, DomainCount(routine));
+            return AreWithin(&routine->InputDomains, Ir.Agent, DomainCount(routine))
+                && HasSoundUsedDomains(routine, end);
         }
 
         static bool AreAgentInputs(RoutineHeader* routine, Span* span, byte* end, bool mayBeNone)
@@ -101,7 +114,7 @@ namespace Impel.Engine
         /// <summary>A search's step, or a handler. Neither has any of its own.</summary>
         static bool IsSoundInner(RoutineHeader* routine, RoutineHeader* inner, byte* end, int memoryCount) =>
             HasSoundHeader(inner, end) && inner->Searches.Count == 0 && inner->Tick.Handlers.Count == 0
-            && inner->Products.Count == 0 && inner->GroupCount == routine->GroupCount
+            && inner->Products.Count <= routine->Products.Count && inner->GroupCount == routine->GroupCount
             && Lines.HasSoundCode(inner, memoryCount);
 
         static bool HasSoundMoves(SearchHeader* search)
@@ -125,8 +138,7 @@ namespace Impel.Engine
         static bool HasSoundGroups(SearchHeader* search)
         {
             RoutineHeader* step = StepOf(search);
-            int* used = UsedGroupsOf(search), end = used + search->UsedGroups.Count;
-            if (!AreWithin(&search->UsedGroups, FirstGroup, FirstProduct(step))) return false;
+            int* used = Items<int>(&step->UsedDomains), end = used + step->UsedDomains.Count;
             for (int input = step->GroupCount + search->VariableCount; input < InputCount(step); input++)
             {
                 int* domain = used;
@@ -143,7 +155,7 @@ namespace Impel.Engine
             return IsSoundInner(routine, step, end, 0) && step->ResultCount > GoalResult
                 && IsWithin(search->VariableCount, 0, InputCount(step) - step->GroupCount + 1) && IsCount(search->Depth)
                 && IsWithin(search->MostStates, 1, MostStates + 1) && Fits<Move>(&search->Moves, end)
-                && Fits<int>(&search->Changes, end) && Fits<int>(&search->UsedGroups, end) && HasSoundMoves(search)
+                && Fits<int>(&search->Changes, end) && HasSoundMoves(search)
                 && HasSoundGroups(search);
         }
 

@@ -97,6 +97,16 @@ namespace Impel.Engine
         public static bool IsWholeWithin(double number, long first, long end) =>
             number >= first && number < end && number == (long)number;
 
+        /// <summary>Adding 2^52 leaves a whole number below it in the low bits.</summary>
+        public static double CommonBits(double a, double b)
+        {
+            ulong bits = BitsOf(a + TwoTo52) & BitsOf(b + TwoTo52) & ((1UL << 52) - 1);
+            bits -= (bits >> 1) & 0x5555555555555555;
+            bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+            bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
+            return (int)(unchecked(bits * 0x0101010101010101) >> 56);
+        }
+
         public static ulong SplitMix(ulong state)
         {
             ulong z = state + 0x9E3779B97F4A7C15;

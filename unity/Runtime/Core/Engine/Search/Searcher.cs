@@ -118,13 +118,13 @@ namespace Impel.Engine
             RoutineHeader* step = StepOf(Search);
             int groups = step->GroupCount;
             PassRows = MostPassRows;
-            for (int used = 0; used < Search->UsedGroups.Count; used++)
+            for (int used = 0; used < step->UsedDomains.Count; used++)
             {
-                int* starts = frame->Domains[UsedGroupsOf(Search)[used]].Starts;
-                int members = starts[agent + 1] - starts[agent];
-                double* counts = StepInput(UsedGroupsOf(Search)[used] - Ir.FirstGroup);
+                int domain = UsedDomain(step, used);
+                int members = frame->Domains[domain].Starts[agent + 1] - frame->Domains[domain].Starts[agent];
                 PassRows = (int)Fewer(PassRows, StepFrame->Capacity / More(members, 1));
-                for (int row = 0; row < MostPassRows; row++) counts[row] = members;
+                if (domain >= FirstProduct(step)) continue;
+                for (int row = 0; row < MostPassRows; row++) StepInput(domain - Ir.FirstGroup)[row] = members;
             }
             for (int column = groups + Search->VariableCount; column < InputCount(step); column++)
             {
