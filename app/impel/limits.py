@@ -23,6 +23,7 @@ class Limits:
     work_seconds: int = 45
     agents: int = 100_000
     members: int = 10_000
+    combinations: int = 1_000_000
     batch_members: int = 16_000_000
     explained_members: int = 100_000
     state_bytes: int = _MIB

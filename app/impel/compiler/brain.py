@@ -13,6 +13,7 @@ from impel.compiler.definitions.invariants import lower_invariants
 from impel.compiler.definitions.lookups import check_lookup_keys, declare_lookups
 from impel.compiler.definitions.memory import declare_memory
 from impel.compiler.definitions.networks import declare_networks
+from impel.compiler.definitions.tables import declare_tables
 from impel.compiler.definitions.variables import declare_groups, declare_inputs, declare_values
 from impel.compiler.expressions.curves import declare_curves
 from impel.compiler.fuzzy.inference import Inference
@@ -39,18 +40,19 @@ class Compilation:
     def __init__(
         self, brain: BrainDefinition, document: Document, limits: Limits, overridden: Collection[Path] = ()
     ) -> None:
-        output_domains: dict[str, int] = {}
+        output_axes: dict[str, set[int]] = {}
         while True:
             self._context = context = Context(brain, document, limits, overridden)
             context.brain = expanded(context, brain)
             self._inputs, self._groups = declare_inputs(context), declare_groups(context)
+            self._tables = declare_tables(context)
             memories = declare_memory(context)
             declare_curves(context)
             declare_lookups(context)
             declare_functions(context)
             declare_values(context)
             declare_networks(context)
-            self._inference = Inference(context, output_domains)
+            self._inference = Inference(context, output_axes)
             for definition in context.deferred:
                 context.ordering.resolve(definition)
             # A chained rule can read an output before a later rule shows that it has one value for each member.
@@ -94,11 +96,14 @@ class Compilation:
             program=context.graph.program({"decide": tuple(decision.results)}, context.state.writes, tick),
             inputs=self._inputs,
             groups=self._groups,
+            tables=self._tables,
+            combinations=context.combinations,
             state=state,
             handlers=self._handlers,
             layers=decision.layers,
             give_ups=decision.give_ups,
             enum_names=tuple(context.enum_codes),
+            tag_bits=context.tag_bits,
             actions=actions,
             deciders=decision.steps,
             outputs=tuple(outputs.declared),

@@ -10,8 +10,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from impel.compiler.membership.shapes import Shape
 from impel.compiler.references import References
-from impel.compiler.state_table import StateLayout
-from impel.ir.program import AGENT, Handler, Outcome, Program, Result
+from impel.compiler.state_table import NONE, StateLayout
+from impel.compiler.tag_bits import NO_TAGS, TagBits
+from impel.ir.keys import key_of
+from impel.ir.program import Handler, Outcome, Program, Result
 from impel.schema.actions import Action
 from impel.schema.curves import Curve
 from impel.schema.deciders import AnyDecider
@@ -25,16 +27,24 @@ class Kind(StrEnum):
     TRUTH = "bool"
     ENUM = "enum"
     VECTOR = "vector"
+    # Bits of whole numbers. `tag_bits.py` has their layout.
+    TAGS = "tags"
+    # A member's position in its group, or NONE.
+    REFERENCE = "reference"
 
     @property
     def width(self) -> int:
-        """How many columns one value takes."""
+        """How many columns one value takes, but for tags."""
         return 3 if self is Kind.VECTOR else 1
 
 
 @dataclass(frozen=True, slots=True)
 class Input:
-    """A variable of the agent or of a group's members. `default` is as a request would send it."""
+    """A variable of the agent or of a group's members, or a table's column. `default` is as a request would send it.
+
+    `choices` are an enum's values, the tags, or the rows of the table that it refers to. A reference's column holds a
+    row's position, or else a member's key.
+    """
 
     name: str
     kind: Kind
@@ -43,20 +53,38 @@ class Input:
     range: tuple[float, float] | None
     choices: tuple[str, ...]
     description: str
+    # The group that it refers to.
+    of: str = ""
+    of_table: bool = False
+    tag_bits: TagBits = NO_TAGS
+
+    @property
+    def width(self) -> int:
+        return self.tag_bits.width if self.kind is Kind.TAGS else self.kind.width
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is None and self.kind is not Kind.REFERENCE
 
     @property
     def typical(self) -> Any:
         """A value to show where a request gives none."""
-        if self.default is not None:
+        if not self.is_required:
             return self.default
         if self.kind is Kind.NUMBER:
             return sum(self.range or ()) / 2
         return self.choices[0] if self.choices else [0, 0, 0] if self.kind is Kind.VECTOR else False
 
-    def resting(self, enum_codes: Mapping[str, int]) -> list[float]:
-        """Its typical value, as its columns hold it."""
-        value = self.typical
+    def numbers(self, value: Any, enum_codes: Mapping[str, int]) -> list[float]:
+        """A valid value, as its columns hold it."""
+        if self.kind is Kind.TAGS:
+            return list(self.tag_bits.words(value))
+        if self.kind is Kind.REFERENCE:
+            return [NONE if value is None else float(self.choices.index(value)) if self.of_table else key_of(value)]
         return list(map(float, [enum_codes[value]] if self.choices else value if self.kind is Kind.VECTOR else [value]))
+
+    def resting(self, enum_codes: Mapping[str, int]) -> list[float]:
+        return self.numbers(self.typical, enum_codes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +94,20 @@ class Group:
     inputs: tuple[Input, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Its cells are constants of the Program, so its `columns` have none there. `rows` has each row's cells."""
+
+    name: str
+    domain: int
+    columns: tuple[Input, ...]
+    names: tuple[str, ...]
+    rows: tuple[Mapping[str, Any], ...]
+
+
 Role: TypeAlias = Literal[
     "input",
+    "column",
     "memory",
     "value",
     "set",
@@ -97,6 +137,8 @@ class Site:
     choices: tuple[str, ...] = ()
     # The variable of a set, the rule set of a rule, the network of a neuron, or the action of a consideration.
     owner: str = ""
+    # The group that it refers to.
+    of: str = ""
 
     @property
     def domain(self) -> int:
@@ -216,6 +258,9 @@ class Output(NamedTuple):
     position: int
     actions: frozenset[int] | None
     choices: tuple[str, ...]
+    width: int
+    # The group that it refers to.
+    of: str
 
 
 class CompiledLayer(NamedTuple):
@@ -279,7 +324,11 @@ ACTION, TARGET, SCORE, STARTED, FIRST_OUTPUT = range(5)
 class CompiledBrain:
     program: Program
     inputs: tuple[Input, ...]
+    # Those that a request sends. The tables' domains follow theirs.
     groups: tuple[Group, ...]
+    tables: tuple[Table, ...]
+    # The positions of the groups whose members are combined, with the first action or value that does so.
+    combinations: Mapping[tuple[int, ...], str]
     state: StateLayout
     handlers: Mapping[str, EventHandler]
     layers: tuple[CompiledLayer, ...]
@@ -287,6 +336,7 @@ class CompiledBrain:
     give_ups: tuple[tuple[str, int], ...]
     # An enum's value is its position here, whichever enum it belongs to.
     enum_names: tuple[str, ...]
+    tag_bits: TagBits
     actions: tuple[ScoredAction, ...]
     deciders: tuple[DeciderStep, ...]
     outputs: tuple[Output, ...]
@@ -305,10 +355,22 @@ class CompiledBrain:
     shapes: Mapping[Path, Mapping[str, Shape | None]]
 
     @property
+    def group_names(self) -> list[str]:
+        """Of the groups and then the tables."""
+        return [*(each.name for each in self.groups), *(each.name for each in self.tables)]
+
+    @property
+    def has_several_targets(self) -> bool:
+        """Whether some action is for several groups."""
+        return any(len(action.definition.groups) > 1 for action in self.actions)
+
+    @property
     def followed_domains(self) -> set[int]:
-        """The groups in which a commitment or a wait stays with one member, who is known again by its id."""
-        lasting = (each for each in self.actions if each.definition.duration or each.definition.retry_after)
-        return {action.domain for action in lasting} - {AGENT}
+        """The sent groups in which a commitment or a wait stays with one member, who is known again by its id."""
+        actions = [each.definition for each in self.actions]
+        names = {group for each in actions if each.duration or each.retry_after for group in each.groups}
+        names.update(each.cooldown_per for each in actions if each.cooldown_per)
+        return {group.domain for group in self.groups if group.name in names}
 
 
 def batch_key(variable: str, group: str) -> str:

@@ -1,8 +1,10 @@
 """What each name that is written in a brain refers to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from impel.schema.tables import NONE
 from impel.syntax.yaml.nodes import Path
 
 
@@ -21,9 +23,31 @@ class EnumValue(str):
     path: Path
 
 
+class Tag(EnumValue):
+    """One name of a set of tags. It is tested with `is`, and is no value by itself."""
+
+
+class Row(EnumValue):
+    """What can be written for a reference: a table's row, or `none`, which belongs to any group."""
+
+    group: str
+    position: int
+
+    @classmethod
+    def of(cls, group: str, name: str = NONE, position: int = -1) -> "Row":
+        row = cls(name)
+        row.group, row.position, row.path = group, position, ("tables", group, "rows", name) if position >= 0 else ()
+        return row
+
+
+def names_of(choices: Iterable[EnumValue]) -> tuple[str, ...]:
+    """As plain text, each once, and without a reference's `none`."""
+    return tuple(dict.fromkeys(str(each) for each in choices if each.path))
+
+
 @dataclass(slots=True)
 class References:
-    # The definition that each place names. A dotted name is one place, and refers to its variable.
+    # The definition that each place names. A member's variable is one place with its group, if that is written.
     targets: dict[Place, Path] = field(default_factory=dict)
     # What works only while it is spelt alike: values of different enums that are compared or mixed, and the sets of
     # different variables that one function tests.

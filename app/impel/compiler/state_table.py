@@ -9,7 +9,7 @@ from copy import copy
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from impel.ir.graph import Graph, Node
-from impel.ir.program import AGENT, NOTHING, OWN_LIFETIME, Handler, Instruction, Op, Recalled, Result, Tick
+from impel.ir.program import AGENT, FIRST_GROUP, NOTHING, OWN_LIFETIME, Handler, Instruction, Op, Recalled, Result, Tick
 
 # In a slot of names or of a member's key: none, and a name that the brain no longer has.
 NONE, GONE = -1.0, -2.0
@@ -19,7 +19,7 @@ STATUSES = ("done", "failed")
 _TIMESTAMPS = frozenset({"ends", "decided", "started", "ready", "retry", "entered"})
 KINDS = _TIMESTAMPS | {"action", "target", "score", "output", "value", "status", "last_target", "retry_after"}
 KINDS |= {"machine", "memory", "memories", "retries", "last", "at_entry", "entry_draw", "start_draw"}
-KINDS |= {"path", "progress"}
+KINDS |= {"path", "progress", "member", "reference", "cooldowns"}
 
 # A request gives the first four, and the engine the others. "event" is an event's position in its request.
 Given: TypeAlias = Literal["seed", "agent_key", "time", "last_time", "elapsed", "event"]
@@ -52,9 +52,9 @@ class Slot(NamedTuple):
 
 
 class TargetMemory(NamedTuple):
-    """A value and its timestamp for each member: a memory about a group, or an action's waits for a retry.
+    """A value and its timestamp for each member: a memory about a group, or an action's cooldowns or retries.
 
-    A member with no record reads the two columns, which rest at `start` and at NOTHING.
+    A member with no record reads the two columns, which rest at `start` and at NOTHING. Waits have no columns.
     """
 
     key: str
@@ -68,7 +68,7 @@ class TargetMemory(NamedTuple):
     @property
     def holds_waits(self) -> bool:
         """Then each record's value is its own lifetime."""
-        return kind_of(self.key) == "retries"
+        return kind_of(self.key) in ("retries", "cooldowns")
 
 
 class StateLayout(NamedTuple):
@@ -113,17 +113,18 @@ class StateLayout(NamedTuple):
 
 
 class StateTable:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, group_count: int) -> None:
+        self._graph, self._group_count = graph, group_count
         self._slots: dict[str, Slot] = {}
         self._target_memories: dict[str, TargetMemory] = {}
         self._given: dict[Given, int] = {}
         self._member_keys: dict[int, int] = {}
+        self._table_keys: dict[int, Node] = {}
         self._reports: dict[str, int] = {}
         self._reported: dict[Node, int] = {}
         self._resting: dict[int, float] = {}
         self._next_values: dict[str, Node] = {}
-        self._remembered: dict[str, Instruction] = {}
+        self._remembered: dict[tuple[str, int], Instruction] = {}
         self.reads_time = False
 
     def copy(self, graph: Graph) -> "StateTable":
@@ -156,7 +157,25 @@ class StateTable:
         self.given("last_time")
         return self.given("time")
 
+    def fix_members(self, domain: int, count: int, keys: Node) -> None:
+        """Those of a table, which no request gives."""
+        self._resting[domain - FIRST_GROUP], self._table_keys[domain] = float(count), keys
+
+    def keys_along(self, domain: int) -> list[Node]:
+        """For each of its axes, the members' keys."""
+        graph, keys = self._graph, []
+        for axis in graph.axes(domain):
+            group = axis % self._group_count
+            keys.append(graph.gather(self.member_key(FIRST_GROUP + group), group, graph.index(axis)))
+        return keys
+
+    def combination_key(self, domain: int) -> Node:
+        """For one group, it is the member's own."""
+        return self._graph.fold(Op.HASH, self.keys_along(domain))
+
     def member_key(self, domain: int) -> Node:
+        if domain in self._table_keys:
+            return self._table_keys[domain]
         if domain not in self._member_keys:
             self._member_keys[domain] = self.column(0.0, domain)
         return self._graph.load(self._member_keys[domain])
@@ -187,6 +206,12 @@ class StateTable:
         memory = self._target_memories[key]
         return self._recalled(key, self.member_key(domain), memory.value_column, memory.timestamp_column)
 
+    def waits(self, key: str, domain: int) -> Node:
+        """For each member or combination, the length of a wait that is not over, or 0."""
+        self.now()
+        self._target_memories.setdefault(key, TargetMemory(key, domain, 0.0, None, -1, -1))
+        return self._recalled(key, self._graph.spread(self.combination_key(domain), domain), -1, -1)[0]
+
     def target_memory_of(self, key: str, member: Node) -> tuple[Node, Node]:
         """The value and the timestamp for one member's key, whether or not that member is in sight."""
         return self._recalled(key, member, self.column(self._target_memories[key].start), self.column(NOTHING))
@@ -213,9 +238,9 @@ class StateTable:
         """Writes a target memory's record now, for each member's key that is not NONE."""
         return self._graph.write(Op.REMEMBER, member, value, self.now(), to=list(self._target_memories).index(key))
 
-    def remember(self, key: str, member: Node, value: Node) -> None:
-        """Makes each decision write that record."""
-        self._remembered[key] = self.record(key, member, value)
+    def remember(self, key: str, member: Node, value: Node, turn: int = 0) -> None:
+        """Makes each decision write that record. It can write one for each `turn`."""
+        self._remembered[key, turn] = self.record(key, member, value)
 
     @property
     def writes(self) -> Iterable[Instruction]:

@@ -17,7 +17,8 @@ class Decision:
     action: str | None
     """The chosen action's name, or None if nothing was chosen."""
     target: str | int | None
-    """The id of the member that the action is for, as it was sent, or None if there is no target."""
+    """The id of the member that the action is for, as it was sent, or None if there is no target. For an action
+    over several groups, it is the first group's member."""
     score: float | None
     """The chosen option's score, or None if nothing was chosen."""
     started: bool
@@ -46,7 +47,10 @@ class Decision:
     """Each layer's decision by name, or None in a brain without layers.
 
     Each has `action`, `target`, `score`, `started`, `outputs` and `held`, and `plan` and `cost` where they apply.
+    So has `targets`.
     """
+    targets: dict[str, str | int] | None = None
+    """The chosen member's id for each of the action's groups, or None unless it has several."""
 
     def to_dict(self) -> dict[str, Any]:
         """The decision as plain JSON data, as the server and the command line give it."""
@@ -59,6 +63,8 @@ class Decision:
             "state": self.state,
             "revision": self.revision,
         }
+        if self.targets is not None:
+            reply["targets"] = self.targets
         if self.plan is not None:
             reply["plan"] = self.plan
             if self.cost is not None:
@@ -88,6 +94,9 @@ class BatchLayer:
     """A row of action indices for each agent, padded with -1 to the longest plan. None if the layer does not plan."""
     cost: NDArray[np.float64] | None
     """The cost of each agent's plan, or NaN where there is none. None if the layer does not plan."""
+    target_indices: dict[str, NDArray[np.int64]] | None
+    """For each group that an action is for, as `target_index`: -1 where the chosen action is not for that group. None
+    unless some action is for several groups."""
 
     def __len__(self) -> int:
         return len(self.score)

@@ -1,5 +1,6 @@
 """Reusable buffers for deciding for one agent, so that a call allocates almost nothing."""
 
+import math
 import struct
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -11,28 +12,39 @@ from impel.compiler.state_table import Given
 from impel.engine.lists import Lists
 from impel.engine.vm import Column, Frame
 from impel.ir.keys import key_of
-from impel.ir.program import AGENT, FIRST_GROUP, Result
+from impel.ir.program import AGENT, Result
 from impel.ir.routine import Routine
+from impel.runtime.combinations import Combinations
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.requests.rows import Id, Row
 
+_LEAST_ROOM = 4
 _GIVEN: tuple[Given, ...] = ("time", "last_time", "seed", "agent_key")
 
 
 class ExecutionContext:
-    """One routine bound to buffers with room for `capacity` members of each group. Not for two calls at once.
+    """One routine bound to buffers with room for at least `counts` members of the groups. Not for two calls at once.
 
     Its `calls` are `pack`, `cells`, `run` and `read_head`. `pack` fills `cells` with the agent's time, last time, seed
     and key, then its inputs, then its slots. After a `run`, `read_head` gives the results of the routine "decide".
     """
 
-    __slots__ = ("_counts", "_groups", "_results", "_written_rows", "calls", "capacity", "frame")
+    __slots__ = ("_compiled", "_counts", "_groups", "_results", "_written_rows", "calls", "frame")
 
-    def __init__(self, compiled: CompiledBrain, routine: Routine, capacity: int) -> None:
+    def __init__(self, compiled: CompiledBrain, routine: Routine, counts: Sequence[int]) -> None:
         program, layout, head_size = routine.program, compiled.state, len(compiled.program.routines["decide"])
-        rows = {domain: capacity ** len(program.groups_of(domain)) for domain in program.domains}
+        self._compiled = compiled
+        # Spare room in each group would multiply in their combinations.
+        rooms = [
+            count + count // 8 + 1 if compiled.combinations else max(_LEAST_ROOM, 1 << count.bit_length())
+            for count in counts
+        ]
+        rooms += [len(table.names) for table in compiled.tables]
+        rows = {
+            each: math.prod(rooms[group] for group in program.groups_of(each)) for each in (AGENT, *routine.domains)
+        }
         resting = np.array([layout.resting.get(column, 0.0) for column in range(len(program.columns))])
-        columns = list(np.broadcast_to(resting[:, None], (len(resting), capacity)))
+        columns = list(np.broadcast_to(resting[:, None], (len(resting), max([1, *rooms]))))
 
         def buffer_for(some: Sequence[int | None], count: int) -> memoryview:
             """A row at a time. A place that is None is filled too, but no column reads it."""
@@ -44,12 +56,12 @@ class ExecutionContext:
 
         own = [*map(layout.given.get, _GIVEN), *_columns_of(compiled.inputs), *(slot.column for slot in layout.slots)]
         pack, cells = struct.Struct(f"{len(own)}d").pack_into, buffer_for(own, 1)
-        self._counts = buffer_for(range(program.group_count), 1)
+        self._counts = buffer_for(range(len(counts)), 1)
         self._groups = []
-        for group in compiled.groups:
+        for group, room in zip(compiled.groups, rooms, strict=False):
             has_keys = group.domain in layout.member_keys
             own = [*_columns_of(group.inputs), *([layout.member_keys[group.domain]] if has_keys else [])]
-            self._groups.append((struct.Struct(f"{len(own)}d"), buffer_for(own, capacity), has_keys))
+            self._groups.append((struct.Struct(f"{len(own)}d"), buffer_for(own, room), has_keys, room))
         head = np.zeros(head_size)
         codes = "".join("q" if result.is_integer else "d" for result in routine.results[:head_size])
         read_head = partial(struct.Struct(codes).unpack, head.data)
@@ -57,15 +69,24 @@ class ExecutionContext:
             each: np.zeros(rows[each.domain]) for each in routine.results[head_size:]
         }
         self._written_rows = sum(rows[each.domain] for each in program.writes)
-        self.capacity, self.frame = capacity, Frame(routine, max(rows.values()))
+        self.frame = Frame(routine, max(rows.values()))
         run = self.frame.bind(
             1, [*columns, *head[:, None], *map(self._results.__getitem__, routine.results[head_size:])]
         )
         self.calls = pack, cells, run, read_head
 
-    def put_members(self, groups: Sequence[tuple[list[Row], list[Id]]]) -> None:
+    def enlarged(self, counts: Sequence[int]) -> "ExecutionContext":
+        """One with room for these members, and where groups are not combined, for those that this has room for."""
+        if not self._compiled.combinations:
+            counts = [max(count, room - 1) for count, (*_, room) in zip(counts, self._groups, strict=True)]
+        return ExecutionContext(self._compiled, self.frame.routine, counts)
+
+    def put_members(self, groups: Sequence[tuple[list[Row], list[Id]]]) -> bool:
+        """Tells whether there is room for them."""
         for group, (members, ids) in enumerate(groups):
-            row, buffer, has_keys = self._groups[group]
+            row, buffer, has_keys, room = self._groups[group]
+            if len(members) > room:
+                return False
             pack, size, offset = row.pack_into, row.size, 0
             self._counts[group] = len(members)
             if has_keys:
@@ -74,19 +95,16 @@ class ExecutionContext:
             for member in members:
                 pack(buffer, offset, *member.values())
                 offset += size
+        return True
 
     def put_lists(self, lists: Lists) -> None:
         self.frame.give(lists, self._written_rows)
 
     def trace(self, ids: list[list[Id]]) -> Trace:
         """Of the last run, until the next."""
-
-        def rows(result: Result) -> list[float]:
-            count = 1 if result.domain == AGENT else len(ids[result.domain - FIRST_GROUP])
-            return list(self._results[result][:count].tolist())
-
-        return Trace(rows, ids)
+        count = Combinations(self._compiled, ids).count
+        return Trace(self._compiled, lambda result: self._results[result][: count(result.domain)].tolist(), ids)
 
 
 def _columns_of(variables: Iterable[Input]) -> list[int]:
-    return [each.column + axis for each in variables for axis in range(each.kind.width)]
+    return [each.column + axis for each in variables for axis in range(each.width)]

@@ -7,8 +7,8 @@ from typing import Any
 from impel.compiler.compiled import CompiledBrain
 from impel.engine.vm import ColumnError
 from impel.errors import RequestError, refusal
+from impel.runtime.batch_replies import add_details, layer_columns
 from impel.runtime.batch_tick import BatchTick
-from impel.runtime.batches import add_details, layer_columns
 from impel.runtime.decisions import BatchDecision, BatchLayer
 from impel.runtime.replies import give_up_warnings
 from impel.runtime.requests.columns import Batch
@@ -67,7 +67,7 @@ class BatchDecider:
             Batch(compiled, limits, inputs, targets, ids)
             raise
         gave_up = {position: results[position].max(initial=0) for _, position in compiled.give_ups}
-        layers = {layer.name: layer_columns(compiled, layer, results) for layer in compiled.layers}
+        layers = {layer.name: layer_columns(compiled, layer, results, batch) for layer in compiled.layers}
         first = {name: getattr(layers[compiled.layers[0].name], name) for name in _LAYER_FIELDS}
         state = tick.next_state(results)
         warnings = batch.warnings + give_up_warnings(compiled, gave_up)
@@ -77,5 +77,5 @@ class BatchDecider:
         if detail != DECIDE:
             head = len(self._routines[DECIDE].results)
             columns = dict(zip(routine.results[head:], results[head:], strict=True))
-            add_details(decision, compiled, options, columns, batch.settled_members())
+            add_details(decision, compiled, options, columns, batch)
         return decision

@@ -20,7 +20,7 @@ from impel.runtime.explaining.trace import Trace
 from impel.runtime.replies import give_up_warnings, layer_reply
 from impel.runtime.requests.fields import field_errors, has_past
 from impel.runtime.requests.options import Options, fresh_seed, options_reader, options_validator, unknown_key_errors
-from impel.runtime.requests.rows import Id, InputsReader, MembersReader, Row, known_groups
+from impel.runtime.requests.rows import Id, InputsReader, MembersReader, Row, check_combinations, known_groups
 from impel.runtime.routines import DECIDE, Routines, detail_for
 from impel.runtime.state.clock import backwards_warning, check_time
 from impel.runtime.state.events_and_reports import EventsAndReports
@@ -31,7 +31,6 @@ from impel.runtime.state.stored import Entries, StateFormat
 _NOTHING: Mapping[str, Any] = {}
 _NO_MEMBERS: tuple[list[Row], list[Id]] = ([], [])
 _NO_KEY = NONE, None
-_LEAST_CAPACITY = 4
 _STATE = Options._fields.index("state")
 
 
@@ -57,14 +56,15 @@ class SingleDecider:
         # `decide` unpacks these, since Python is slow to call an attribute that is no method.
         self._validators = self._inputs.knows, self._inputs.validate, options_validator(limits).validate_python
         self._group_readers = [MembersReader(group, compiled, limits) for group in compiled.groups]
-        self._group_names = tuple(group.name for group in compiled.groups)
-        self._knows_groups = frozenset(self._group_names).issuperset
+        self._has_groups = bool(compiled.groups or compiled.combinations)
+        self._knows_groups = frozenset(group.name for group in compiled.groups).issuperset
         self._action_names = tuple(action.name for action in compiled.actions)
         self._action_groups = tuple(action.domain - FIRST_GROUP for action in compiled.actions)
         self._is_random, self._is_timed = compiled.state.is_random, compiled.state.is_timed
         layer = compiled.layers[0]
         is_plain = all(output.kind is Kind.NUMBER and output.actions is None for output in compiled.outputs)
         is_plain = is_plain and not layer.name and not layer.plan
+        is_plain = is_plain and all(group < len(compiled.groups) for group in self._action_groups)
         self._plain_outputs = tuple((each.name, each.position) for each in compiled.outputs) if is_plain else None
         # A call takes an execution context and puts it back. Both are atomic, so threads never share one.
         self._idle: tuple[deque[ExecutionContext], ...] = (deque(), deque(), deque())
@@ -78,7 +78,7 @@ class SingleDecider:
                 row = validate_inputs(inputs)
             else:
                 row = self._inputs.read(_NOTHING if inputs is None else inputs, warnings)
-            groups = self._read_groups(targets, given, warnings) if self._group_readers or targets is not None else ()
+            groups = self._read_groups(targets, given, warnings) if self._has_groups or targets is not None else ()
             agent, time, events, ended, state, seed, explain, ranked = options = validate_options(given)
             last_time, slots, target_memories = form.read(state, warnings)
             if self._is_timed:
@@ -103,10 +103,9 @@ class SingleDecider:
         try:
             context = idle.pop()
         except IndexError:
-            context = self._new_context(detail, 0)
-        if groups:
-            if (members := max([len(ids) for _, ids in groups])) > context.capacity:
-                context = self._new_context(detail, members)
+            context = ExecutionContext(self._compiled, self._routines[detail], [len(ids) for _, ids in groups])
+        if groups and not context.put_members(groups):
+            context = context.enlarged([len(ids) for _, ids in groups])
             context.put_members(groups)
         pack, cells, run, read_head = context.calls
         pack(cells, 0, time, last_time, seed or 0.0, key, *row.values(), *slots)
@@ -171,11 +170,14 @@ class SingleDecider:
         if targets is None:
             targets = _NOTHING
         elif type(targets) is not dict or not self._knows_groups(targets):
-            targets = known_groups(targets, self._group_names, warnings)
-        return [
+            targets = known_groups(targets, self._compiled, warnings)
+        groups = [
             reader.read(targets[reader.name], state, warnings) if reader.name in targets else _NO_MEMBERS
             for reader in self._group_readers
         ]
+        if self._compiled.combinations:
+            check_combinations(self._compiled, self._form.limits, [len(ids) for _, ids in groups])
+        return groups
 
     def check(
         self, inputs: Any, targets: Any, given: tuple[Any, ...], unknown: Mapping[str, Any], warnings: list[str]
@@ -190,18 +192,14 @@ class SingleDecider:
                 errors.extend(error.errors)
 
         attempt(self._inputs.read, _NOTHING if inputs is None else inputs, warnings)
-        groups = attempt(known_groups, _NOTHING if targets is None else targets, self._group_names, warnings) or {}
-        for reader in self._group_readers:
-            attempt(reader.read, groups.get(reader.name, []), given[_STATE], warnings)
+        groups = attempt(known_groups, _NOTHING if targets is None else targets, self._compiled, warnings) or {}
+        read = [attempt(each.read, groups.get(each.name, []), given[_STATE], warnings) for each in self._group_readers]
+        attempt(check_combinations, self._compiled, self._form.limits, [len(each[1]) if each else 0 for each in read])
         if options := attempt(options_reader(self._form.limits), given):
             attempt(self._form.read, options.state, [])
             attempt(self._events_and_reports.packed_events, options.events or (), 0, True, warnings)
             attempt(check_time, self._form.layout, options.time, has_past(options.state))
         return errors
-
-    def _new_context(self, detail: int, members: int) -> ExecutionContext:
-        capacity = max(_LEAST_CAPACITY, 1 << members.bit_length()) if self._group_readers else 1
-        return ExecutionContext(self._compiled, self._routines[detail], capacity)
 
 
 def _rank_and_explain(compiled: CompiledBrain, decision: Decision, options: Options, trace: Trace) -> None:

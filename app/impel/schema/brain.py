@@ -92,6 +92,13 @@ class BrainDefinition(Definition):
         ]
         return layers or [Root("", ("decide",), EVERY_ACTION if self.decide is None else self.decide, 0.0)]
 
+    @property
+    def variables(self) -> list[Variable]:
+        """The inputs, the groups' variables, the tables' columns and the events' fields."""
+        holders = [self.inputs, *self.targets.values(), *(table.columns for table in self.tables.values())]
+        holders += [handler.fields for handler in self.events.values()]
+        return [variable for holder in holders for variable in holder.values()]
+
     @classmethod
     def of_sections(cls, sections: dict[str, Any]) -> Self:
         """A few definitions by themselves, which validate far sooner than their whole brain."""

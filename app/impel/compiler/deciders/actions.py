@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from impel.compiler.compiled import Kind, Role, ScoredAction, ScoredConsideration, Spans
 from impel.compiler.deciders.effects import lower_effects
+from impel.compiler.expressions import missing, names
 from impel.compiler.expressions.curves import drawn_extent, find_curve, response
-from impel.compiler.expressions.expressions import lower_text
+from impel.compiler.expressions.expressions import ExpressionLowering, lower_text
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.state.lifecycle import Lifecycle
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number
 from impel.ir.graph import UNIT, Graph, Node
-from impel.ir.program import AGENT, Op
+from impel.ir.program import Op
 from impel.schema.actions import Action, Consideration
 from impel.schema.curves import Curve, FormulaCurve
-from impel.syntax.expressions.ast import Name
 from impel.syntax.expressions.parser import parse_expression
 from impel.syntax.yaml.nodes import Path
-from impel.wording import quoted, suggest_or_list
+from impel.wording import listed, quoted, suggest_or_list
 
 _CURVE_OVERHANG = 0.1 + 1e-12
 # A product of this many small scores cannot underflow before its root is taken.
@@ -25,14 +25,14 @@ _FACTORS_PER_ROOT = 8
 
 
 class ActionLowering:
-    """Lowers the expressions of one action, which may mention the group that it is `for` and no other."""
+    """Lowers the expressions of one action, which may mention the groups that it is `for` and no others."""
 
     def __init__(self, context: Context, name: str, action: Action) -> None:
         self.context = context
         self.name = name
         self.action = action
         self.path: Path = ("actions", name)
-        self.domain = context.groups.get(action.for_ or "", AGENT)
+        self.domain = context.action_domain(name)
 
     def expression(
         self,
@@ -42,26 +42,45 @@ class ActionLowering:
         choices: tuple[EnumValue, ...] = (),
         role: Role = "expression",
     ) -> Term | None:
-        context, group = self.context, self.action.for_
+        context, groups = self.context, self.action.groups
         term = lower_text(context, text, path, wanted, choices=choices, domain=self.domain)
         if term is None or term.domain == self.domain:
             return term and context.site(role, text, path, term, self.name)
-        mentioned = context.group_name(term.domain)
-        if (group is None and not context.document.is_damaged(self.path)) or group in context.groups:
+        others = [context.group_of(axis) for axis in context.graph.axes(term.domain)]
+        others = [group for group in others if group not in groups]
+        if context.groups.keys() >= set(groups) and (groups or not context.document.is_damaged(self.path)):
+            written = others[0] if len(others) == 1 and not groups else f"[{', '.join([*groups, *others])}]"
             hint = (
-                f"But {self.name} is for {group}. Wrap" if group else f'Add "for: {mentioned}" to {self.name}, or wrap'
+                f'But {self.name} is for {listed(groups)}. Write "for: {written}"'
+                if groups
+                else f'Add "for: {written}" to {self.name}'
             )
-            context.report(path, f"This has one value for each {mentioned}. {hint} it in lowest(), any() or the like.")
+            cause = f"This has one value for each {listed(others)}."
+            context.report(path, f"{cause} {hint}, or wrap it in lowest(), any() or the like.")
         return None
+
+    def _check_groups(self) -> None:
+        context, action = self.context, self.action
+        for index, group in enumerate(action.groups):
+            path = (*self.path, "for") if isinstance(action.for_, str) else (*self.path, "for", index)
+            context.find_group(group, Place(path), context.document.span(path))
+        context.note_combinations(self.domain, (*self.path, "for"))
+        if action.cooldown_per is not None and not context.document.is_damaged(self.path):
+            self._check_cooling_group(action.cooldown_per, (*self.path, "cooldown_per"))
+
+    def _check_cooling_group(self, group: str, path: Path) -> None:
+        context, action = self.context, self.action
+        if group not in action.groups:
+            hint = suggest_or_list(group, action.groups) or ' Name its groups with "for".'
+            context.report(path, f"{self.name} is not for {quoted(group)}.{hint}")
+        elif action.cooldown is None:
+            context.report_at_name(path, '"cooldown_per" needs a "cooldown".')
+        elif group in context.groups:
+            context.refer(Place(path), context.group_path(group))
 
     def score(self) -> ScoredAction:
         context, graph, action = self.context, self.context.graph, self.action
-        group = action.for_
-        if group is not None and group not in context.groups and not context.may_be_lost(group):
-            hint = suggest_or_list(group, context.groups) or ' Declare it under "targets".'
-            context.report((*self.path, "for"), f"There is no target group {quoted(group)}.{hint}")
-        elif group is not None:
-            context.refer(Place((*self.path, "for")), ("targets", group))
+        self._check_groups()
         gate = self._optional(action.when, (*self.path, "when"), Kind.TRUTH, "gate")
         considerations, combined = self._consider()
         if action.score is not None:
@@ -69,7 +88,7 @@ class ActionLowering:
         score = graph.multiply(combined, self._optional(action.weight, (*self.path, "weight")))
         score = context.site("score", self.name, self.path, number(score, self.domain)).node
         cost = self._optional(action.cost, (*self.path, "cost"))
-        effects = lower_effects(context, action.effects, (*self.path, "effects"), group, self.expression)
+        effects = lower_effects(context, action.effects, (*self.path, "effects"), action.groups, self.expression)
         aborts = self._optional(action.abort_if, (*self.path, "abort_if"), Kind.TRUTH, "gate", otherwise=0.0)
         spans = {"duration": None if action.is_until_done else action.duration}
         spans |= {"cooldown": action.cooldown, "retry_after": action.retry_after}
@@ -128,6 +147,7 @@ class ActionLowering:
             score = response(graph, curve, score)
         if consideration.invert:
             score = graph.complement(score)
+        score = missing.or_zero(graph, term.present if term else None, score)
         score = context.site("consideration", name, path, number(score, self.domain), self.name).node
         read, unit, scored = [graph.result(node, self.domain) for node in (value, scaled, score)]
         return ScoredConsideration(name, read, unit, scored, path, ends, curve, consideration.invert, consideration.use)
@@ -148,11 +168,13 @@ class ActionLowering:
 
     def _declared_range(self, consideration: Consideration, term: Term, path: Path) -> tuple[float, float]:
         tree = parse_expression(consideration.input, self.context.limits)
-        symbol = self.context.symbols.get(tree.text) if isinstance(tree, Name) else None
+        symbol = names.find(ExpressionLowering(self.context, consideration.input, (*path, "input")), tree)
         if symbol and symbol.range:
             return symbol.range
-        if term.kind is not Kind.TRUTH and not (symbol and self.context.document.is_damaged(symbol.path)):
-            reason = f"{symbol.name} declares no range" if symbol else "Its input is an expression"
+        if term.kind is not Kind.TRUTH and not (
+            symbol and symbol.path and self.context.document.is_damaged(symbol.path)
+        ):
+            reason = f"{symbol.name} declares no range" if symbol and symbol.path else "Its input is an expression"
             message = f'{reason}, so this consideration needs one, as in "range: [0, 100]".'
             if not self.context.document.is_damaged(path):
                 self.context.report(self.context.document.written((*path, "input"))[:-1], message)

@@ -17,7 +17,7 @@ from impel.wording import quoted, suggest_or_list
 
 
 class Choice(NamedTuple):
-    """The positions of an action and its member, or -1, and the score."""
+    """The positions of an action and of its member or combination, or -1, and the score."""
 
     action: Node
     member: Node
@@ -62,7 +62,7 @@ class Options:
         own = positions.values() if isinstance(names, str) else (positions[name] for name in names if name in positions)
         return set(own).union(*(self.positions_in(inner) for _, inner in inner_deciders(decider)))
 
-    def expression(self, text: str, path: Path, kind: Kind, choices: tuple[EnumValue, ...] = ()) -> Term | None:
+    def expression(self, text: str, path: Path, kind: Kind | None, choices: tuple[EnumValue, ...] = ()) -> Term | None:
         """One that a decider holds, which has one value for the agent."""
         context = self.context
         term = lower_text(context, text, path, kind, choices=choices)
@@ -121,6 +121,8 @@ class Options:
             if self.actions[position].definition.duration is not None:
                 action, graph = self.actions[position], self.graph
                 member = self.on_best_member(position, self.committed(position)).member
-                kept = Choice(graph.constant(position), member, graph.at_member(action.score.instruction, member))
+                kept = Choice(
+                    graph.constant(position), member, graph.at_member(action.score.instruction, member, action.domain)
+                )
                 choice = self.pick(self.is_committed(position), kept, choice)
         return choice

@@ -7,7 +7,10 @@ from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.deciders.machines import MachineLowering
 from impel.compiler.deciders.planning import SearchLowering
 from impel.compiler.deciders.utility import UtilityLowering
+from impel.compiler.expressions.is_tests import is_choice
+from impel.compiler.expressions.unknown_names import unknown_row
 from impel.compiler.references import Place
+from impel.compiler.symbols.terms import Term
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, Result
 from impel.schema.deciders import AnyDecider, Branch, Lookahead, Machine, Plan, Rules, Switch, Utility
@@ -109,21 +112,33 @@ class DeciderLowering:
 
     def _switch(self, decider: Switch, path: Path, mask: Node, restart: Node) -> Choice:
         graph, context = self._graph, self._options.context
-        subject = self._options.expression(decider.switch, (*path, "switch"), Kind.ENUM)
+        subject = self._subject(decider.switch, (*path, "switch"))
         branches: list[tuple[Node, AnyDecider, Path]] = []
         for value, case in decider.cases.items():
             place, matches = (*path, "cases", value), graph.constant(0.0)
             if subject and value in subject.choices:
-                context.refer(Place(place, is_key=True), subject.choices[subject.choices.index(value)].path)
-                matches = graph.equals(subject.node, context.enum_code(value))
-            elif subject:
+                choice = subject.choices[subject.choices.index(value)]
+                context.refer(Place(place, is_key=True), choice.path)
+                matches = is_choice(context, subject, choice)
+            elif subject and subject.kind is Kind.ENUM:
                 message = f"{quoted(value)} is not a value of this enum.{suggest_or_list(value, subject.choices)}"
                 context.report_at_name(place, message)
+            elif subject and not context.may_lack_rows(subject.group):
+                context.report_at_name(place, unknown_row(context, subject.group, value))
             branches.append((matches, case, place))
         if decider.else_ is not None:
             has_case = graph.either(*(matches for matches, _, _ in branches))
             branches.append((graph.fails(has_case), decider.else_, (*path, "else")))
         return self._one_of(branches, mask, restart)
+
+    def _subject(self, text: str, path: Path) -> Term | None:
+        """An enum, or a reference to a table's row."""
+        options = self._options
+        term = options.expression(text, path, None)
+        if term is None or term.kind is Kind.ENUM or term.group in options.context.brain.tables:
+            return term
+        # For its message.
+        return options.expression(text, path, Kind.ENUM)
 
     def _one_of(self, branches: list[tuple[Node, AnyDecider, Path]], mask: Node, restart: Node) -> Choice:
         choice = self._options.nothing

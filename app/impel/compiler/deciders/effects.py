@@ -1,9 +1,9 @@
 """What a step of a plan does to a copy of the inputs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from impel.compiler.compiled import Kind
-from impel.compiler.expressions.names import unknown_name
+from impel.compiler.expressions.unknown_names import unknown_name
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
@@ -15,7 +15,7 @@ def lower_effects(
     context: Context,
     effects: Mapping[str, str],
     path: Path,
-    group: str | None,
+    groups: Sequence[str],
     lower: Callable[[str, Path, Kind, tuple[EnumValue, ...]], Term | None],
 ) -> dict[Node, Node]:
     """The new value of each input column that they change."""
@@ -25,7 +25,7 @@ def lower_effects(
         if symbol is None:
             if not context.may_be_lost(name):
                 context.report_at_name(place, unknown_name(context, name))
-        elif symbol.path[0] != "inputs" and symbol.path[:2] != ("targets", group):
+        elif symbol.path[0] != "inputs" and (symbol.path[0] != "targets" or symbol.path[1] not in groups):
             message = f"An effect changes an input, or the action's own target, and {name} is neither."
             context.report_at_name(place, message)
         elif current := symbol.value.result:

@@ -1,16 +1,18 @@
 """The whole decision: each layer decides or repeats its last result, and what starts is recorded."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
-from impel.compiler.compiled import CompiledLayer, DeciderStep, Kind, Output, ScoredAction
+from impel.compiler.compiled import FIRST_OUTPUT, CompiledLayer, DeciderStep, Output, ScoredAction
 from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.deciders.deciders import DeciderLowering
+from impel.compiler.deciders.held_outputs import HeldOutput
 from impel.compiler.deciders.outputs import Outputs
 from impel.compiler.deciders.search_limits import cut_warnings
 from impel.compiler.state.lifecycle import LastResult, Lifecycle, Start
 from impel.compiler.state.slack import slack_of
-from impel.compiler.state_table import NONE, Form
+from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, NOTHING, Op, Result
@@ -53,8 +55,9 @@ class _Layer:
         self._graph = graph = options.graph
         self._root = root
         self._last = LastResult(options.context, root.layer)
-        self._keys = [f"score:{root.layer}", *(key for each in outputs.declared for key in self._keys_of(each))]
-        self._kept = self._kept_slots(outputs) if root.every else {}
+        self._score_key = f"score:{root.layer}"
+        self._last_score = options.context.state.slot(self._score_key) if root.every else options.nothing.score
+        self._held_outputs = self._outputs_to_hold(outputs) if root.every else {}
         self._held = graph.branch(graph.constant(1.0), self._may_hold()) if root.every else graph.constant(0.0)
         self._due = options.due = graph.branch(graph.constant(1.0), graph.fails(self._held))
 
@@ -63,37 +66,30 @@ class _Layer:
         self._listed = sorted({position for step in self.deciders.steps for position in step.actions})
         self._outputs = outputs.nodes(self.deciders, choice.member)
         if root.every:
-            score, *values = [self._kept.get(key, graph.constant(0.0)) for key in self._keys]
-            self._choice = options.pick(self._due, choice, Choice(self._last.action, self._last_member(), score))
+            last = Choice(self._last.action, self._last_member(), self._last_score)
+            self._choice = options.pick(self._due, choice, last)
+            values = [graph.constant(0.0)] * len(self._outputs)
+            for output, held in self._held_outputs.items():
+                values[_place_of(output)] = held.repeated()
             self._outputs = [graph.where(self._due, *pair) for pair in zip(self._outputs, values, strict=True)]
         self._key = self._chosen_key()
         self._started = graph.both(
             self._due, graph.both(options.yields(self._choice), graph.fails(self._is_unchanged()))
         )
 
-    def _keys_of(self, output: Output) -> list[str]:
-        kind = "value" if output.kind is Kind.ENUM else "output"
-        axes = (":x", ":y", ":z") if output.kind is Kind.VECTOR else ("",)
-        return [f"{kind}:{self._root.layer}:{output.name}{axis}" for axis in axes]
-
-    def _kept_slots(self, outputs: Outputs) -> dict[str, Node]:
-        """What it repeats besides the pair: the score, then the outputs that it can return."""
-        state, own = self._context.state, set(self._options.positions_in(self._root.decider))
-        slots = {self._keys[0]: state.slot(self._keys[0])}
-        for output in outputs.declared:
-            if output.actions is None or not own.isdisjoint(output.actions):
-                names = tuple(self._context.enum_codes) if output.kind is Kind.ENUM else ()
-                form: Form = "name" if output.kind is Kind.ENUM else "number"
-                slots |= {key: state.slot(key, form, names) for key in self._keys_of(output)}
-        return slots
+    def _outputs_to_hold(self, outputs: Outputs) -> dict[Output, HeldOutput]:
+        """Those that it can return."""
+        own = self._options.positions_in(self._root.decider)
+        returned = (each for each in outputs.declared if each.actions is None or not own.isdisjoint(each.actions))
+        return {output: HeldOutput(self._context, self._root.layer, output) for output in returned}
 
     def _may_hold(self) -> Node:
         options, graph, state, layer = self._options, self._graph, self._context.state, self._root.layer
         earliest = graph.add(state.now(), graph.constant(slack_of(self._root.every) - self._root.every))
         is_early = graph.apply(Op.LESS, earliest, state.slot(f"decided:{layer}"))
         # An edit of the brain can leave it with no result to repeat.
-        for key, slot in self._kept.items():
-            is_early = graph.both(is_early, graph.above(slot, NONE if key.startswith("value:") else NOTHING))
+        kept = (each for held in self._held_outputs.values() for each in held.is_kept())
+        is_early = reduce(graph.both, [is_early, graph.above(self._last_score, NOTHING), *kept])
         is_early = graph.branch(graph.constant(1.0), is_early)
         stands = graph.equals(self._last.action, NONE) if options.actions else graph.constant(1.0)
         for position in sorted(options.positions_in(self._root.decider)):
@@ -107,7 +103,7 @@ class _Layer:
         return graph.where(is_early, stands, graph.constant(0.0))
 
     def _by_group(self, action: Node) -> Iterator[tuple[int, Node]]:
-        """Each group that its actions are for, and whether `action` is one of those."""
+        """Each domain that its actions are for, and whether `action` is one of those."""
         actions = self._options.actions
         domains = sorted({actions[position].domain for position in self._listed} - {AGENT})
         if domains:
@@ -127,8 +123,24 @@ class _Layer:
         groups = list(self._by_group(self._choice.action))
         for domain, is_for in groups:
             has_member = is_for if len(groups) > 1 else graph.at_least(member, 0.0)
-            key = graph.where(has_member, graph.at_member(self._context.state.member_key(domain), member), key)
+            key = graph.where(has_member, graph.fold(Op.HASH, self._member_keys(domain).values()), key)
         return key
+
+    def _member_keys(self, domain: int) -> dict[str, Node]:
+        """By group, given that the chosen action has this domain."""
+        context, graph = self._context, self._graph
+        keys = zip(graph.axes(domain), context.state.keys_along(domain), strict=True)
+        return {context.group_of(axis): graph.at_member(key, self._choice.member, domain) for axis, key in keys}
+
+    def _record_members(self) -> None:
+        graph, state = self._graph, self._context.state
+        keys = {group: graph.constant(NONE) for group in self._context.groups if self._last.member_slot(group) in state}
+        for domain, is_for in self._by_group(self._choice.action) if keys else ():
+            for group, key in self._member_keys(domain).items():
+                if group in keys and len(graph.axes(domain)) > 1:
+                    keys[group] = graph.where(is_for, key, keys[group])
+        for group, key in keys.items():
+            state.write(self._last.member_slot(group), key)
 
     def _is_unchanged(self) -> Node:
         """Whether the chosen pair was running. One that aborts or has lost its member cannot have been chosen."""
@@ -154,6 +166,7 @@ class _Layer:
         graph, state, last, choice = self._graph, self._context.state, self._last, self._choice
         state.write(last.action_key, choice.action)
         state.write(last.target_key, self._key)
+        self._record_members()
         if last.ends_key in state:
             ends = graph.where(self._started, graph.constant(NOTHING), state.slot(last.ends_key))
             for position in self._listed:
@@ -164,9 +177,9 @@ class _Layer:
         if self._root.every:
             key = f"decided:{self._root.layer}"
             state.write(key, graph.where(self._due, state.now(), state.slot(key)))
-            for key, value in zip(self._keys, [choice.score, *self._outputs], strict=True):
-                if key in self._kept:
-                    state.write(key, value)
+            state.write(self._score_key, choice.score)
+            for output, held in self._held_outputs.items():
+                held.record(self._outputs[_place_of(output)])
 
     def append_results(self, results: list[Result]) -> CompiledLayer:
         first, choice = len(results), self._choice
@@ -191,3 +204,8 @@ class _Layer:
             for index, step in enumerate(goal.steps):
                 steps[index] = graph.where(mask, step.instruction, steps[index])
         return [cost, *steps]
+
+
+def _place_of(output: Output) -> slice:
+    """Among the columns of the outputs."""
+    return slice(output.position - FIRST_OUTPUT, output.position - FIRST_OUTPUT + output.width)

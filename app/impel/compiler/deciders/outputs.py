@@ -7,6 +7,7 @@ from impel.compiler.deciders.actions import ActionLowering
 from impel.compiler.deciders.deciders import DeciderLowering
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.expressions.lowering import NOUNS
+from impel.compiler.references import names_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
 from impel.ir.graph import Node
@@ -17,6 +18,7 @@ from impel.syntax.yaml.nodes import Path
 class Outputs:
     def __init__(self, context: Context, actions: Sequence[ActionLowering]) -> None:
         self._graph = context.graph
+        self._domains = [action.domain for action in actions]
         self._own = _brain_outputs(context)
         self._overlays: dict[str, dict[int, Term]] = {name: {} for name in self._own}
         terms = dict(self._own)
@@ -30,6 +32,11 @@ class Outputs:
                     message = f"This is {NOUNS[term.kind]}, but elsewhere the output {name} is {NOUNS[earlier.kind]}."
                     context.report(path, message)
                     continue
+                if earlier and earlier.group and term.group and earlier.group != term.group:
+                    context.report(
+                        path, f"This is one of {term.group}, but elsewhere the output {name} is one of {earlier.group}."
+                    )
+                    continue
                 context.references.tie(term.choices, choices)
                 terms[name] = term._replace(choices=choices + term.choices)
                 self._overlays.setdefault(name, {})[position] = term
@@ -37,19 +44,21 @@ class Outputs:
         position = FIRST_OUTPUT
         for name, term in terms.items():
             returned_by = None if name in self._own else frozenset(self._overlays[name])
-            values = tuple(dict.fromkeys(map(str, term.choices)))
-            self.declared.append(Output(name, _returned_kind(term), position, returned_by, values))
+            facts = names_of(term.choices), len(term.nodes), term.group
+            self.declared.append(Output(name, _returned_kind(term), position, returned_by, *facts))
             position += len(term.nodes)
 
     def nodes(self, deciders: DeciderLowering, member: Node) -> list[Node]:
         """Their columns, for what one layer's deciders choose."""
         graph, nodes = self._graph, []
-        for name, kind, *_ in self.declared:
-            for axis in range(kind.width):
+        for name, width in ((output.name, output.width) for output in self.declared):
+            for axis in range(width):
                 node = self._own[name].nodes[axis] if name in self._own else graph.constant(0.0)
                 for position, term in self._overlays[name].items():
                     for pick in deciders.picks(position):
-                        node = graph.where(pick, graph.at_member(term.nodes[axis], member), node)
+                        node = graph.where(
+                            pick, graph.at_member(term.nodes[axis], member, self._domains[position]), node
+                        )
                 nodes.append(node)
         return nodes
 
@@ -72,9 +81,11 @@ def _brain_outputs(context: Context) -> dict[str, Term]:
             context.report(path, f'A list of outputs holds names. To name this, write "outputs: {{name: {text}}}".')
         if term and term.domain != AGENT:
             group = context.group_name(term.domain)
+            groups = list(map(context.group_of, context.graph.axes(term.domain)))
+            for_ = f"[{', '.join(groups)}]" if groups[1:] else group
             message = f"This has one value for each {group}, but an output has one for the agent."
             context.report(
-                path, f'{message} Wrap it in highest() or the like, or return it from an action "for: {group}".'
+                path, f'{message} Wrap it in highest() or the like, or return it from an action "for: {for_}".'
             )
         elif term:
             terms[name] = context.site("expression", text, path, term)

@@ -41,7 +41,7 @@ class SearchLowering:
         else:
             worth = options.expression(decider.maximize, (*self._path, "maximize"), Kind.NUMBER)
             world = lower_effects(
-                options.context, decider.each_step, (*self._path, "each_step"), None, options.expression
+                options.context, decider.each_step, (*self._path, "each_step"), (), options.expression
             )
             effects = {position: self._then(options.actions[position].effects, world) for position in self.listed}
             never, always = graph.constant(0.0), graph.constant(1.0)

@@ -67,7 +67,8 @@ class UtilityLowering:
         return self._graph.where(is_open, self.pulls[position], self._graph.constant(0.0))
 
     def _score_on(self, position: int, member: Node) -> Node:
-        return self._graph.at_member(self._options.actions[position].score.instruction, member)
+        action = self._options.actions[position]
+        return self._graph.at_member(action.score.instruction, member, action.domain)
 
     def _best(self, bucket: list[int]) -> Choice:
         options, graph = self._options, self._graph
@@ -86,7 +87,7 @@ class UtilityLowering:
         for position, action in zip(bucket, actions, strict=True):
             luck = chance.draw(options.context, (*self._path, action.name), action.domain)
             luck = graph.where(self._running(position), graph.constant(_CERTAIN), luck)
-            operands += [graph.spread(self._competing(position), action.domain), luck]
+            operands += [graph.spread(self._competing(position), action.domain), graph.spread(luck, action.domain)]
         most_top = MOST_TOP if (known := graph.known(self._top)) is None else known
         numbers = (most_top, *(action.domain for action in actions))
         winner = graph.emit(Op.DRAW, AGENT, tuple(operands), numbers)

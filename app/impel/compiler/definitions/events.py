@@ -7,8 +7,9 @@ from typing import NamedTuple
 from impel.compiler.compiled import EventHandler, Input, Kind
 from impel.compiler.definitions.memory import DeclaredMemory, clamped, recalled
 from impel.compiler.definitions.variables import declare_input, declare_sets
+from impel.compiler.expressions import missing
 from impel.compiler.expressions.expressions import lower_text
-from impel.compiler.expressions.names import unknown_name
+from impel.compiler.expressions.unknown_names import unknown_name
 from impel.compiler.references import Place
 from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
@@ -88,7 +89,7 @@ class _HandlerLowering:
         self._cells = self._declare_cells(memories)
         for definition in context.deferred[known:]:
             context.ordering.resolve(definition)
-        columns = [each.column + axis for each in inputs for axis in range(each.kind.width)]
+        columns = [each.column + axis for each in inputs for axis in range(each.width)]
         columns += [*range(first_column, self._graph.column_count), *map(self._column_of, self._own_memories)]
         self._readable = set(columns)
         self._current: dict[Node, Node] = {}
@@ -141,7 +142,7 @@ class _HandlerLowering:
         if "elapsed" in state.given_columns:
             # All of the agent's own memory has now been decayed.
             writes.append(graph.write(Op.ASSIGN, graph.constant(0.0), to=state.given_columns["elapsed"]))
-        fields = (each.column + axis for each in self._fields for axis in range(each.kind.width))
+        fields = (each.column + axis for each in self._fields for axis in range(each.width))
         return EventHandler(
             code=Handler(graph.writing(writes), (*self._role_columns, *fields)),
             fields=self._fields,
@@ -160,24 +161,26 @@ class _HandlerLowering:
         graph = self._graph
         condition = graph.constant(1.0)
         if reaction.if_ is not None:
-            condition = self._expression(reaction.if_, (*path, "if"), Kind.TRUTH)
+            condition = self._expression(reaction.if_, (*path, "if"), Kind.TRUTH).node
         sets = [
             (self._cell(name, (*path, "set", name)), self._expression(text, (*path, "set", name), Kind.NUMBER))
             for name, text in reaction.set.items()
         ]
-        cells, values = [cell for cell, _ in sets if cell], [value for cell, value in sets if cell]
+        cells, terms = [cell for cell, _ in sets if cell], [term for cell, term in sets if cell]
+        values = [node for term in terms for node in (term.node, missing.presence(graph, term))]
         used = set(graph.reached([condition, *values, *(cell.node for cell in cells)]))
         condition, *values = graph.substituted([condition, *values], self._current)
         for cell in self._cells.values():
             if cell.role and cell.node in used:
                 condition = graph.both(condition, self._has(cell.role))
-        for cell, value in zip(cells, values, strict=True):
+        for cell, value, is_present in zip(cells, values[::2], values[1::2], strict=True):
+            is_set = graph.both(is_present, condition)
             value = clamped(self._context, cell.memory.definition, value)
             for node, is_own in {
                 each.node: each is cell for each in self._cells.values() if each.memory is cell.memory
             }.items():
                 # An event's source and its target can be one member.
-                happens = condition if is_own else graph.both(condition, self._is_target(self._keys["source"]))
+                happens = is_set if is_own else graph.both(is_set, self._is_target(self._keys["source"]))
                 self._current[node] = graph.where(happens, value, self._current.get(node, node))
                 self._is_written[node] = graph.either(happens, self._is_written.get(node, graph.constant(0.0)))
 
@@ -194,16 +197,16 @@ class _HandlerLowering:
             context.report_at_name(path, unknown_name(context, name))
         return cell
 
-    def _expression(self, text: str, path: Path, kind: Kind) -> Node:
+    def _expression(self, text: str, path: Path, kind: Kind) -> Term:
         context, graph = self._context, self._graph
         if (term := lower_text(context, text, path, kind)) is None:
-            return graph.constant(0.0)
+            return number(graph.constant(0.0))
         instructions = [graph[node] for node in graph.reached(term.nodes)]
         columns = {int(each.numbers[0]) for each in instructions if each.op in LOADS}
         state = context.state
         readable = self._readable | {*state.given_columns.values()} | state.slot_columns("path", "progress")
-        if term.domain == AGENT and columns <= readable:
-            return term.node
+        if term.domain == AGENT and columns <= readable and all(each.domain <= AGENT for each in instructions):
+            return term
         message = "A handler reads its fields, the agent's inputs, memory and time, but not groups or actions."
         context.report(path, f'{message} For a member\'s memory, write "source.NAME" or "target.NAME".')
-        return graph.constant(0.0)
+        return number(graph.constant(0.0))

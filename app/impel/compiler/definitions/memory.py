@@ -12,7 +12,6 @@ from impel.ir.graph import Node
 from impel.ir.program import AGENT, NOTHING, SATURATION, Op
 from impel.schema.base import ends_of
 from impel.schema.memory import Memory
-from impel.wording import quoted, suggest_or_list
 
 
 class DeclaredMemory(NamedTuple):
@@ -55,15 +54,12 @@ def declare_memory(context: Context) -> dict[str, DeclaredMemory]:
 
 def _has_room_in(context: Context, group: str, name: str) -> bool:
     path = ("memory", name)
-    if group not in context.groups:
-        if not context.may_be_lost(group):
-            hint = suggest_or_list(group, context.groups) or ' Declare it under "targets".'
-            context.report_at_name(path, f"There is no target group {quoted(group)}.{hint}")
+    if not context.find_group(group, Place(path, is_key=True), context.document.key_span(path)):
         return False
     if name in context.symbols or name == f"{group}.id":
-        context.report_at_name(path, f"The game sends {name} already. Rename one of them.")
+        cause = f"The game sends {name}" if group in context.brain.targets else f"The table has {name}"
+        context.report_at_name(path, f"{cause} already. Rename one of them.")
         return False
-    context.refer(Place(path, is_key=True), ("targets", group))
     return True
 
 

@@ -42,7 +42,9 @@ def _lower_network(context: Context, name: str, network: Network) -> list[Term] 
     terms = _inputs(context, name, network)
     if not _has_right_shape(context, path, network) or terms is None:
         return None
-    domain = max(term.domain for term in terms)
+    domain = context.domain_of(AGENT, *(term.domain for term in terms))
+    if not context.note_combinations(domain, path):
+        return None
     for depth, layer in enumerate(network.layers):
         sums = _weighted_sums(context.graph, layer, [term.node for term in terms])
         terms = [
@@ -53,18 +55,11 @@ def _lower_network(context: Context, name: str, network: Network) -> list[Term] 
 
 
 def _inputs(context: Context, name: str, network: Network) -> list[Term] | None:
-    terms, domain = [], AGENT
+    terms = []
     for index, text in enumerate(network.inputs):
         path = ("networks", name, "inputs", index)
-        if (term := lower_text(context, text, path, Kind.NUMBER)) is None:
-            continue
-        if AGENT != domain != term.domain != AGENT:
-            first, second = map(context.group_name, (domain, term.domain))
-            message = f"An earlier input has one value for each {first}, so {name} cannot follow {second} as well."
-            context.report(path, f"{message} Wrap one in lowest(), any() or the like.")
-            continue
-        domain = max(domain, term.domain)
-        terms.append(context.site("expression", text, path, term, name))
+        if term := lower_text(context, text, path, Kind.NUMBER):
+            terms.append(context.site("expression", text, path, term, name))
     return terms if len(terms) == len(network.inputs) else None
 
 

@@ -3,18 +3,20 @@
 from functools import partial
 from typing import Any
 
-from impel.compiler.compiled import Group, Input, Kind, is_number, read_vector
+from impel.compiler.compiled import Group, Input, Kind, Role
+from impel.compiler.definitions.literals import checked_literal
 from impel.compiler.definitions.sets import DeclaredSet, declared_sets
+from impel.compiler.expressions import missing
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.membership.shapes import membership
-from impel.compiler.references import EnumValue, Place
+from impel.compiler.references import EnumValue, Place, Tag, names_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, Term, truth
+from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.schema.base import ends_of
 from impel.schema.variables import Measure, Quantity, Value, Variable
 from impel.syntax.yaml.nodes import Path
-from impel.wording import described, normalised, number_hint, quoted, suggest_or_list
 
 
 def declare_inputs(context: Context) -> tuple[Input, ...]:
@@ -28,7 +30,7 @@ def declare_inputs(context: Context) -> tuple[Input, ...]:
 
 def declare_groups(context: Context) -> tuple[Group, ...]:
     groups = []
-    for group, domain in context.groups.items():
+    for group, domain in zip(context.brain.targets, context.groups.values(), strict=False):
         context.claim(group, ("targets", group))
         inputs = [
             declare_input(context, f"{group}.{name}", ("targets", group, name), variable, domain)
@@ -48,72 +50,80 @@ def declare_values(context: Context) -> None:
                 declare_sets(context, symbol, value)
 
 
-def checked_default(context: Context, default: Any, kind: Kind, choices: tuple[EnumValue, ...], owner: Path) -> Any:
+def checked_default(context: Context, default: Any, like: Term, owner: Path) -> Any:
     """The default, or None if there is none or it does not suit the variable."""
-    if default is None or any(map(context.document.is_damaged, [owner, (*owner, "values")])):
-        return None
-    if kind is Kind.VECTOR:
-        try:
-            return list(read_vector(default))
-        except ValueError as error:
-            message = str(error)
-    elif kind is Kind.ENUM:
-        if isinstance(default, str) and normalised(default) in choices:
-            context.refer(Place((*owner, "default")), choices[choices.index(normalised(default))].path)
-            return normalised(default)
-        written = quoted(default) if isinstance(default, str) else "This"
-        message = f"{written} is not one of the values.{suggest_or_list(str(default), choices)}"
-    elif kind is Kind.TRUTH:
-        if default in (True, False):
-            return bool(default)
-        message = f"This should be true or false, not {described(default)}."
-    elif is_number(default):
-        return default
-    else:
-        found = "empty" if default == {} else described(default)
-        message = f"This should be a number, such as 0.5, not {found}.{_default_hint(default)}"
-    context.report((*owner, "default"), message)
-    return None
-
-
-def _default_hint(default: object) -> str:
-    if isinstance(default, str):
-        hint = number_hint(default)
-        return f" {hint}" if hint else ' For an enum, list its "values".' if default.isidentifier() else ""
-    if isinstance(default, list):
-        return ' For a vector, add "type: vector".'
-    return ' For a truth, add "type: bool".' if isinstance(default, bool) else ""
+    lists = [owner, (*owner, "values"), (*owner, "tags")]
+    if default is None or any(map(context.document.is_damaged, lists)):
+        return [] if like.kind is Kind.TAGS else None
+    return checked_literal(context, default, like, (*owner, "default"))
 
 
 def _kind_of(variable: Variable) -> Kind:
+    if variable.tags or variable.of:
+        return Kind.TAGS if variable.tags else Kind.REFERENCE
     return Kind.ENUM if variable.values else Kind(variable.type or "number")
 
 
 def _add_columns(context: Context, variable: Variable, domain: int) -> list[int]:
-    return [context.graph.add_column(domain) for _ in range(_kind_of(variable).width)]
+    width = context.tag_bits.width if variable.tags else _kind_of(variable).width
+    return [context.graph.add_column(domain) for _ in range(width)]
 
 
 def declare_input(
     context: Context, name: str, path: Path, variable: Variable, domain: int, columns: list[int] | None = None
 ) -> Input:
-    kind = _kind_of(variable)
-    choices = context.declare_enum(path, variable.values or ())
     columns = columns or _add_columns(context, variable, domain)
-    term = Term(kind, tuple(map(context.graph.load, columns)), choices, domain)
-    is_kind_lost = _is_kind_lost(context, path, variable)
-    value = context.defer(name, path, lambda: None if is_kind_lost else context.site("input", name, path, term))
-    symbol = context.symbols[name] = Symbol(name, path, value, term_paths={each: each.path for each in choices})
+    declared, like = checked_variable(context, path, variable, columns[0])
+    declare_symbol(
+        context,
+        "input",
+        name,
+        path,
+        variable,
+        like and like._replace(domain=domain),
+        tuple(map(context.graph.load, columns)),
+    )
+    return declared
+
+
+def checked_variable(context: Context, path: Path, variable: Variable, column: int) -> tuple[Input, Term | None]:
+    """With a term that has its kind and choices, unless those are unknown."""
+    kind, of, place = _kind_of(variable), variable.of or "", (*path, "of")
+    is_known = not _is_kind_lost(context, path, variable)
+    choices: tuple[EnumValue, ...]
+    if kind is Kind.REFERENCE:
+        is_known &= context.find_group(of, Place(place), context.document.span(place))
+        choices = context.rows.get(of, ())
+    elif kind is Kind.TAGS:
+        choices = tuple(map(Tag, variable.tags or ()))
+        for index, tag in enumerate(choices):
+            tag.path = (*path, "tags", index)
+    else:
+        choices = context.declare_enum(path, variable.values or ())
+    like = Term(kind, (), choices)
+    default = checked_default(context, variable.default, like, path) if is_known else None
+    facts = ends_of(variable.range), names_of(choices), variable.description, of, of in context.brain.tables
+    return Input(str(path[-1]), kind, column, default, *facts, context.tag_bits), like if is_known else None
+
+
+def declare_symbol(
+    context: Context, role: Role, name: str, path: Path, variable: Variable, like: Term | None, nodes: tuple[Node, ...]
+) -> None:
+    """`nodes` hold it as a request's columns would."""
+    if like and like.group in context.brain.targets:
+        nodes = (context.graph.find(context.state.member_key(context.groups[like.group]), *nodes),)
+    term = like and like._replace(nodes=nodes)
+    value = context.defer(name, path, lambda: term and context.site(role, name, path, term))
+    paths: dict[str, Path] = {each: each.path for each in like.choices if each.path} if like else {}
+    symbol = context.symbols[name] = Symbol(name, path, value, term_paths=paths)
     declare_sets(context, symbol, variable)
-    default = checked_default(context, variable.default, kind, choices, path)
-    names = tuple(variable.values or ())
-    return Input(str(path[-1]), kind, columns[0], default, symbol.range, names, variable.description)
 
 
 def _is_kind_lost(context: Context, path: Path, variable: Variable) -> bool:
     """Whether what was cut from the variable as invalid may be what told its kind."""
     document = context.document
-    is_kind_told = variable.type or variable.values or variable.range or variable.sets
-    is_cut = any(document.is_lost((*path, key)) for key in ("type", "values"))
+    is_kind_told = variable.type or variable.values or variable.range or variable.sets or variable.tags or variable.of
+    is_cut = any(document.is_lost((*path, key)) for key in ("type", "values", "tags", "of"))
     return is_cut or (document.is_damaged(path) and not is_kind_told)
 
 
@@ -147,4 +157,5 @@ def _lower_membership(
         return None
     x = context.graph.line(value.node, within=symbol.range) if is_clamped and symbol.range else value.node
     degree = truth(membership(context.graph, declared.shape, x), value.domain)
+    degree = missing.tested(context.graph, degree._replace(present=value.present))
     return context.site("set", declared.name, declared.path, degree, symbol.name) if has_site else degree

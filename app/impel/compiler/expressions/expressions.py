@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from impel.compiler.compiled import Division, Kind
-from impel.compiler.expressions import functions, names, timers
+from impel.compiler.expressions import functions, is_tests, members, missing, names, timers
 from impel.compiler.expressions.lowering import NOUNS, Lowering
 from impel.compiler.references import EnumValue
 from impel.compiler.state import slack
@@ -57,16 +57,16 @@ class ExpressionLowering(Lowering):
     def for_text(self, text: str, path: Path) -> Lowering:
         return ExpressionLowering(self.context, text, path, self.logic)
 
-    def lower(self, tree: Syntax, choices: tuple[EnumValue, ...] = ()) -> Term | None:
+    def lower_syntax(self, tree: Syntax, choices: tuple[EnumValue, ...]) -> Term | None:
         match tree:
             case ast.Number(value=value):
                 return number(self.graph.constant(value))
             case ast.Boolean(value=holds):
                 return truth(self.graph.constant(holds))
-            case Name():
-                return self.mention(names.read(self, tree, choices), tree)
+            case Name() | ast.Part():
+                return names.read(self, tree, choices)
             case ast.Is():
-                return self.mention(names.test(self, tree), tree.subject)
+                return is_tests.test(self, tree)
             case ast.Call():
                 return functions.call(self, tree)
             case ast.Unary():
@@ -121,7 +121,7 @@ class ExpressionLowering(Lowering):
             self.has_invalid_part = True
             return [terms.get(id(tree)) for tree in trees]
         # A declared name goes first, since it may be the enum that explains the others.
-        for tree in sorted(bare, key=lambda tree: not names.is_declared_enum(self.context, tree)):
+        for tree in sorted(bare, key=lambda tree: not names.has_choices(self.context, tree)):
             known = tuple(value for term in terms.values() if term for value in term.choices)
             terms[id(tree)] = self.lower(tree, choices or known)
             if terms[id(tree)] is None and self.context.ordering.is_waiting:
@@ -136,7 +136,8 @@ class ExpressionLowering(Lowering):
             return self._may_be_bare_value(tree.then) and self._may_be_bare_value(tree.otherwise)
         if not isinstance(tree, Name) or "." in tree.text:
             return False
-        return tree.text in self.context.enum_codes or tree.text not in self.context.symbols
+        context = self.context
+        return tree.text not in context.symbols or tree.text in context.enum_codes or tree.text in context.row_names
 
     def _comparison(self, tree: Chain) -> Term:
         outer, self.timers = self.timers, [*self.timers, *timers.keys_in(self, tree)]
@@ -145,18 +146,41 @@ class ExpressionLowering(Lowering):
         results = []
         sides = pairwise(zip(terms, tree.operands, strict=True))
         for operator, ((left, left_tree), (right, right_tree)) in zip(tree.operators, sides, strict=True):
-            if left and right and operator not in _ORDERINGS and left.kind is right.kind is Kind.ENUM:
-                self.context.references.tie(left.choices, right.choices)
-                if not set(left.choices) & set(right.choices):
-                    message = f"{self.written(left_tree)} and {self.written(right_tree)} have no value in common."
-                    self.report(right_tree, message + suggest_or_list(right.choices[0], left.choices))
-            elif left and right:
-                left = self.require(left, left_tree, Kind.NUMBER)
-                right = left and self.require(right, right_tree, Kind.NUMBER)
-            if left is None or right is None:
+            if (
+                left is None
+                or right is None
+                or (pair := self._comparable(left, left_tree, operator, right, right_tree)) is None
+            ):
                 return truth(self.graph.constant(0.0))
-            results.append(self._compared(left.node, operator, right.node))
+            results.append(self._holds(pair[0], operator, pair[1]))
+        self.allow_missing()
         return truth(self.graph.fold(Op.MINIMUM, results))
+
+    def _comparable(
+        self, left: Term, left_tree: Syntax, operator: str, right: Term, right_tree: Syntax
+    ) -> tuple[Term, Term] | None:
+        if operator not in _ORDERINGS and left.kind is right.kind is Kind.REFERENCE:
+            return (left, right) if self.have_one_group(left, right, right_tree) else None
+        if operator not in _ORDERINGS and left.kind is right.kind is Kind.ENUM:
+            self.context.references.tie(left.choices, right.choices)
+            if not set(left.choices) & set(right.choices):
+                message = f"{self.written(left_tree)} and {self.written(right_tree)} have no value in common."
+                self.report(right_tree, message + suggest_or_list(right.choices[0], left.choices))
+            return left, right
+        first = self.require(left, left_tree, Kind.NUMBER)
+        second = first and self.require(right, right_tree, Kind.NUMBER)
+        return (first, second) if first and second else None
+
+    def _holds(self, left: Term, operator: str, right: Term) -> Node:
+        """Only "!=" holds of what is missing."""
+        graph = self.graph
+        if left.kind is Kind.REFERENCE:
+            same = members.are_same(graph, left, right)
+            return graph.complement(same) if operator == "!=" else same
+        holds, present = self._compared(left.node, operator, right.node), (left.present, right.present)
+        if (are_present := missing.all_present(graph, present)) is None:
+            return holds
+        return graph.where(are_present, holds, graph.constant(operator == "!="))
 
     def _compared(self, left: Node, operator: str, right: Node) -> Node:
         graph, elapsed_times = self.graph, self.context.elapsed_times
@@ -177,10 +201,22 @@ class ExpressionLowering(Lowering):
         if len(kinds) > 1 and kinds != {Kind.NUMBER, Kind.TRUTH}:
             self.report(tree.otherwise, f"This is {NOUNS[otherwise.kind]}, but the other branch is {NOUNS[then.kind]}.")
             return None
-        nodes = tuple(self.graph.where(condition, a, b) for a, b in zip(then.nodes, otherwise.nodes, strict=True))
+        if then.kind is Kind.REFERENCE and not self.have_one_group(then, otherwise, tree.otherwise):
+            return None
+        graph = self.graph
+        nodes = tuple(graph.where(condition, a, b) for a, b in zip(then.nodes, otherwise.nodes, strict=True))
+        self.allow_missing()
+        if then.kind is Kind.REFERENCE:
+            return members.reference(self.context, then.group or otherwise.group, *nodes)
         self.context.references.tie(then.choices, otherwise.choices)
-        values = tuple(dict.fromkeys(then.choices + otherwise.choices))
-        return Term(then.kind if len(kinds) == 1 else Kind.NUMBER, nodes, values)
+        term = Term(
+            then.kind if len(kinds) == 1 else Kind.NUMBER, nodes, tuple(dict.fromkeys(then.choices + otherwise.choices))
+        )
+        if then.present is None and otherwise.present is None:
+            return term
+        return term._replace(
+            present=graph.where(condition, *(missing.presence(graph, each) for each in (then, otherwise)))
+        )
 
 
 def _like(term: Term, nodes: list[Node]) -> Term:

@@ -6,12 +6,23 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from impel.compiler.compiled import CurveCall, Kind
-from impel.compiler.expressions import aggregates, lookups, own_functions, steering, timing, vectors
+from impel.compiler.expressions import (
+    aggregates,
+    lookups,
+    members,
+    missing,
+    own_functions,
+    steering,
+    tags,
+    timing,
+    vectors,
+)
 from impel.compiler.expressions.curves import curve_at
 from impel.compiler.expressions.lowering import Lowering
+from impel.compiler.expressions.scopes import over_group
 from impel.compiler.expressions.vectors import Vector
 from impel.compiler.state import chance
-from impel.compiler.symbols.terms import Term, number
+from impel.compiler.symbols.terms import Term, number, truth
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, Op
 from impel.syntax.expressions.ast import Call, Syntax
@@ -31,12 +42,12 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     function = _Function(("x",), _curve) if name in context.curves else _FUNCTIONS.get(name)
     if name in context.functions:
         if context.ordering.need(context.functions[name]) is None:
-            return lowering.mention(None, tree)
+            return None
         function = _Function(tuple(context.brain.functions[name].parameters), own_functions.call)
     if name in context.lookups:
         # What is wrong with it has been reported, and may hide how many keys it has.
         if any(map(context.document.is_damaged, [("lookups", name), ("lookups", name, "cells")])):
-            return lowering.mention(None, tree)
+            return None
         count = context.brain.lookups[name].key_count
         function = _Function(("row", "column")[:count], lookups.call, optional=int(count is None))
     if function is None:
@@ -61,8 +72,9 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
         is_own = name in context.functions or name in context.lookups
         lowering.report(tree, message + ("" if is_own else _ARITY_HINTS.get((name, given), "")))
         return None
-    if tree.where is not None and function.lower is not aggregates.aggregate:
-        lowering.report(tree.where, f'"where" filters the members of a group, which {name}() does not go over.')
+    if (clause := tree.group or tree.where) and function.lower is not aggregates.aggregate:
+        cause = '"for" names a group' if tree.group else '"where" filters the members of a group'
+        lowering.report(clause, f"{cause}, which {name}() does not go over.")
         return None
     return function.lower(lowering, tree)
 
@@ -166,13 +178,29 @@ def _follow(lowering: Lowering, tree: Call) -> Term:
 
 def _avoid(lowering: Lowering, tree: Call) -> Term | None:
     position, velocity, centre, radius, look_ahead, up = _arguments(lowering, tree)
-    obstacle, domain = lowering.scope(tree.arguments[2], lambda: (centre(), radius()))
-    own, own_domain = lowering.scope(tree, lambda: (position(), velocity(), look_ahead(), up()))
-    if own_domain not in (AGENT, None):
-        lowering.report(tree, "avoid() goes over the obstacles, so only their centre and radius can mention a group.")
-    if domain is None or own_domain != AGENT:
+    obstacle, each = over_group(lowering, tree, tree.arguments[2], lambda: (centre(), radius()))
+    own, scope = lowering.scope(tree, lambda: (position(), velocity(), look_ahead(), up()))
+    if obstacle is None or each is None or scope is None:
         return None
-    return Term(Kind.VECTOR, steering.avoid(lowering.graph, *own[:2], *obstacle, *own[2:], domain))
+    context, graph = lowering.context, lowering.graph
+    if set(graph.axes(each.domain)) & set(graph.axes(scope.domain)):
+        lowering.report(
+            tree, "avoid() goes over the obstacles, so only their centre and radius can mention their group."
+        )
+        return None
+    # One that is missing has no size.
+    size = missing.or_zero(graph, each.present, obstacle[1])
+    turned = Term(Kind.VECTOR, steering.avoid(graph, *own[:2], obstacle[0], size, *own[2:], each.domain))
+    turned = each.result(context, turned)
+    return turned._replace(domain=context.domain_of(turned.domain, scope.domain), present=scope.present)
+
+
+def _exists(lowering: Lowering, tree: Call) -> Term | None:
+    term, graph = lowering.lower(tree.arguments[0]), lowering.graph
+    lowering.allow_missing()
+    return term and truth(
+        members.is_some(graph, term.node) if term.kind is Kind.REFERENCE else missing.presence(graph, term)
+    )
 
 
 def _random(lowering: Lowering, timers: Iterable[Callable[[], Node]] = ()) -> Term:
@@ -208,6 +236,8 @@ _FUNCTIONS = {
     "wander": _Function(("velocity", "speed", "turn", "up"), partial(_steer, steering.wander), optional=1),
     "follow": _Function(("position", "speed", "look_ahead", "a", "b", "..."), _follow),
     "avoid": _Function(("position", "velocity", "centre", "radius", "look_ahead", "up"), _avoid, optional=1),
+    "exists": _Function(("reference",), _exists),
+    "overlap": _Function(("a", "b"), tags.overlap),
     "random": _Function((), lambda lowering, _: _random(lowering, lowering.timers)),
     **{name: _Function(parameters, timing.call) for name, parameters in timing.PARAMETERS.items()},
     **{name: _Function(parameters, aggregates.aggregate) for name, parameters in aggregates.PARAMETERS.items()},

@@ -18,7 +18,7 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
     lowering.refer(tree.function, ("lookups", name))
     keys = [key for given in tree.arguments if (key := _key(lowering, given, name))]
     if len(keys) < len(tree.arguments):
-        return lowering.mention(None, tree)
+        return None
     _note_keys(context, name, keys)
     if lowering.place[0] != "functions":
         results = tuple(graph.result(key.node, max(AGENT, graph.domain(key.node))) for key in keys)
@@ -48,8 +48,7 @@ def _key(lowering: Lowering, given: Syntax, name: str) -> Term | None:
     if term.kind is not Kind.ENUM:
         lowering.report(given, f"{lowering.written(given)} is {NOUNS[term.kind]}, but {name} looks up an enum's value.")
         return None
-    known = context.enum_values[term.choices[0]] if is_enum_value(context, given) else term.choices
-    return term._replace(choices=tuple(dict.fromkeys([*term.choices, *context.whole_enums(known)])))
+    return context.in_whole_enum(term, is_enum_value(context, given))
 
 
 def _note_keys(context: Context, name: str, keys: list[Term]) -> None:

@@ -1,170 +1,174 @@
-"""What a name means in an expression: its value, or its degree in a set."""
+"""What a name means in an expression, with the parts that follow its dots."""
+
+import re
+from dataclasses import replace
+from functools import partial
 
 from impel.compiler.compiled import Kind
-from impel.compiler.expressions import timing
+from impel.compiler.expressions import members, timing
 from impel.compiler.expressions.lowering import Lowering, is_enum_value
-from impel.compiler.membership.operators import hedged
-from impel.compiler.references import EnumValue
+from impel.compiler.expressions.unknown_names import unknown_name, unknown_variable
+from impel.compiler.references import EnumValue, Row, Tag
 from impel.compiler.symbols.context import Context
-from impel.compiler.symbols.terms import Symbol, Term, number, truth
-from impel.ir.program import AGENT
-from impel.syntax.expressions.ast import Is, Name, Syntax
-from impel.syntax.yaml.nodes import Sequence
-from impel.wording import did_you_mean, listed, quoted, suggest_or_list, typo_or_list
+from impel.compiler.symbols.ordering import Deferred
+from impel.compiler.symbols.terms import Symbol, Term
+from impel.schema.tables import NONE
+from impel.syntax.expressions.ast import Name, Part, Syntax
+from impel.syntax.yaml.nodes import Path
+from impel.wording import quoted
 
 _AXES = ("x", "y", "z")
-# Each hint searches every name, which would take minutes on a generated brain with thousands of mistakes.
-_HINT_BUDGET = 20_000
-_ADVICE = {
-    **dict.fromkeys(["yes", "no", "on", "off"], " A truth is written true or false."),
-    **dict.fromkeys(["random", "random.value"], ' For a number from 0 to 1, write "random()".'),
-    **dict.fromkeys(["infinity", "inf", "float.maxvalue"], " Write a large number, such as 1e9."),
-    "until_done": " It can only be used by itself, as an action's duration.",
-    "pi": ' Define it under "values", as in "pi: 3.14159265".',
-}
+_WORD = re.compile(r"[^.\s()]+")
+# The sections whose names a reference can read, if they vary over its group.
+_COMPUTED = ("values", "fuzzy", "networks")
 
 
-def is_declared_enum(context: Context, tree: Syntax) -> bool:
-    symbol = context.symbols.get(tree.text) if isinstance(tree, Name) else None
-    if symbol is None:
-        return False
+def has_choices(context: Context, tree: Syntax) -> bool:
+    """Whether it is a declared enum or reference, beside which a value or a row can be written bare."""
+    if not isinstance(tree, Name) or (symbol := context.symbols.get(tree.text)) is None:
+        return isinstance(tree, Name) and tree.text in context.groups
     term = symbol.value.result
-    return symbol.path[0] == "fuzzy" or (term is not None and term.kind is Kind.ENUM)
+    return symbol.path[:1] == ("fuzzy",) or (term is not None and term.kind in (Kind.ENUM, Kind.REFERENCE))
 
 
-def read(lowering: Lowering, name: Name, choices: tuple[EnumValue, ...]) -> Term | None:
-    context, text = lowering.context, name.text
-    if (text in choices and text not in lowering.arguments) or is_enum_value(context, name):
-        return _bare_value(lowering, name, choices)
-    if symbol := context.symbols.get(text):
-        lowering.refer(name, symbol.path)
-        return context.ordering.need(symbol.value)
-    owner, _, axis = text.rpartition(".")
-    if symbol := context.symbols.get(owner):
-        lowering.refer(name, symbol.path)
-        term = context.ordering.need(symbol.value)
-        if term and term.kind is Kind.VECTOR and axis in _AXES:
-            return number(term.nodes[_AXES.index(axis)], term.domain)
-        if term:
-            lowering.report(name, f"{owner} has no part {quoted(axis)}. {_part_hint(owner, axis, term)}")
-    elif text in timing.NAMES and text not in context.groups and text not in context.curves:
-        return timing.read(lowering, name)
-    elif not context.may_be_lost(text):
-        lowering.report(name, unknown_name(context, text, choices))
+def known_symbol(context: Context, name: str, path: Path, term: Term | None) -> Symbol:
+    """One whose value is at hand. With None, nothing more is said about it."""
+    return Symbol(name, path, Deferred(name, context.document.span(path), lambda: term, term, is_done=True))
+
+
+def value_of(context: Context, symbol: Symbol) -> Term | None:
+    return symbol.seen(context.ordering.need(symbol.value))
+
+
+def read(lowering: Lowering, tree: Name | Part, choices: tuple[EnumValue, ...]) -> Term | None:
+    context = lowering.context
+    if isinstance(tree, Name) and tree.text not in lowering.arguments:
+        expected = [each for each in choices if each == tree.text and not isinstance(each, Tag)]
+        if expected and isinstance(expected[0], Row):
+            lowering.refer(tree, expected[0].path)
+            return members.written(context, expected[0])
+        if expected or is_enum_value(context, tree):
+            return _bare_value(lowering, tree, expected)
+    if symbol := find(lowering, tree, may_be_row=not choices):
+        return value_of(context, symbol)
+    assert isinstance(tree, Name)
+    if tree.text in timing.NAMES and tree.text not in context.curves:
+        return timing.read(lowering, tree)
+    if not context.may_be_lost(tree.text) and not any(map(context.may_lack_rows, _groups_of(choices))):
+        lowering.report(tree, unknown_name(context, tree.text, choices))
     return None
 
 
-def _bare_value(lowering: Lowering, name: Name, choices: tuple[EnumValue, ...]) -> Term:
+def _groups_of(choices: tuple[EnumValue, ...]) -> list[str]:
+    return [each.group for each in choices[:1] if isinstance(each, Row)]
+
+
+def _bare_value(lowering: Lowering, name: Name, expected: list[EnumValue]) -> Term:
     context = lowering.context
     # Where no enum is expected, it is the value of every enum that has it.
-    value, *namesakes = [each for each in choices if each == name.text] or context.enum_values[name.text]
+    value, *namesakes = expected or context.enum_values[name.text]
     if not context.ordering.is_waiting:
         context.references.ties.update((value.path, namesake.path) for namesake in namesakes)
     lowering.refer(name, value.path)
     return Term(Kind.ENUM, (context.graph.constant(context.enum_code(name.text)),), (value,))
 
 
+def find(lowering: Lowering, tree: Syntax, may_be_row: bool = True) -> Symbol | None:
+    """None if it does not begin with a symbol, a group or a row. A mistake after that is reported here."""
+    context = lowering.context
+    if isinstance(tree, Part):
+        text = lowering.text[tree.owner.start : tree.owner.end]
+        symbol, words = known_symbol(context, text, (), lowering.lower(tree.owner)), _words(lowering, tree.names)
+    elif not isinstance(tree, Name):
+        return None
+    elif tree.text.partition(".")[0] not in lowering.arguments and (plain := context.symbols.get(tree.text)):
+        lowering.refer(tree, plain.path)
+        return plain
+    elif found := _beginning(lowering, _words(lowering, tree), may_be_row):
+        symbol, words = found
+    else:
+        return None
+    for word in words:
+        symbol = _part(lowering, symbol, word, tree)
+    return symbol
+
+
+def _words(lowering: Lowering, name: Name) -> list[Name]:
+    written = _WORD.finditer(lowering.text, name.start, name.end)
+    return [Name(*match.span(), text) for match, text in zip(written, name.text.split("."), strict=False)]
+
+
+def _beginning(lowering: Lowering, words: list[Name], may_be_row: bool) -> tuple[Symbol, list[Name]] | None:
+    """The longest that has a meaning, and the words after it."""
+    context, first = lowering.context, words[0]
+    for count in range(1 if first.text in lowering.arguments else len(words), 0, -1):
+        if symbol := context.symbols.get(".".join(word.text for word in words[:count])):
+            lowering.refer(Syntax(first.start, words[count - 1].end), symbol.path)
+            return symbol, words[count:]
+    rows = context.row_names.get(first.text, []) if may_be_row or words[1:] else []
+    if context.name_hints.keys() & {"", first.text, f"{first.text}."} or first.text in context.curves:
+        return None
+    if first.text in context.groups:
+        path, term = context.group_path(first.text), members.in_hand(context, context.axis(first.text))
+    elif first.text == NONE and may_be_row and not words[1:]:
+        path, term = (), members.written(context, Row.of(""))
+    elif len(rows) == 1 and first.text not in timing.NAMES:
+        path, term = rows[0].path, members.written(context, rows[0])
+    else:
+        return None
+    lowering.refer(first, path)
+    return known_symbol(context, first.text, path, term), words[1:]
+
+
+def _part(lowering: Lowering, owner: Symbol, word: Name, whole: Syntax) -> Symbol:
+    context, name = lowering.context, f"{owner.name}.{word.text}"
+    term = value_of(context, owner)
+    if term and term.kind is Kind.VECTOR and word.text in _AXES:
+        return known_symbol(
+            context, name, (), term._replace(kind=Kind.NUMBER, nodes=(term.nodes[_AXES.index(word.text)],))
+        )
+    if term and term.group:
+        if symbol := _of_member(lowering, term.group, word, whole):
+            lowering.refer(word, symbol.path)
+            return replace(symbol, name=name).then(partial(members.through, context, term, context.axis(term.group)))
+    elif term:
+        lowering.report(
+            whole, f"{owner.name} has no part {quoted(word.text)}. {_part_hint(owner.name, word.text, term)}"
+        )
+    return known_symbol(context, name, (), None)
+
+
+def _of_member(lowering: Lowering, group: str, word: Name, whole: Syntax) -> Symbol | None:
+    """Its variable or its memory, or else what is computed for each member of its group."""
+    context, name = lowering.context, f"{group}.{word.text}"
+    if symbol := context.own_symbols.get(name):
+        return symbol
+    if context.may_be_lost(name):
+        return None
+    if (symbol := context.own_symbols.get(word.text)) is None or symbol.path[0] not in _COMPUTED:
+        if not context.may_be_lost(word.text):
+            is_plain = (
+                isinstance(whole, Name) and whole.text.startswith(f"{group}.") and group not in lowering.arguments
+            )
+            lowering.report(
+                whole, unknown_name(context, name) if is_plain else unknown_variable(context, group, word.text)
+            )
+        return None
+    # An output's sets can be read by the rules of its own rule set, before it has a value.
+    value = None if symbol.domain_of_sets else context.ordering.need(symbol.value)
+    if (domain := symbol.domain_of_sets() if symbol.domain_of_sets else value and value.domain) is None:
+        return None
+    if context.axis(group) not in context.graph.axes(domain):
+        lowering.report(whole, f"{word.text} does not vary over {group}, so no member has its own. Write it alone.")
+        return None
+    return symbol
+
+
 def _part_hint(owner: str, part: str, term: Term) -> str:
     if part in term.choices:
-        return f'Write the value bare: "{part}".'
+        return f'Write "{owner} is {part}".' if term.kind is Kind.TAGS else f'Write the value bare: "{part}".'
     if term.kind is Kind.VECTOR and part.lower() in ("magnitude", "length"):
         return f'Write "length({owner})".'
-    return "Only a vector has parts: x, y and z."
-
-
-def unknown_name(context: Context, text: str, choices: tuple[str, ...] = ()) -> str:
-    group, _, variable = text.partition(".")
-    if hint := context.name_hints.get(text) or context.name_hints.get(f"{group}.") or context.name_hints.get(""):
-        return hint
-    if group in context.groups:
-        variables = [name.partition(".")[2] for name in context.symbols if name.startswith(f"{group}.")]
-        if variable.lower() in ("count", "length"):
-            return f'{group} has no variable {quoted(variable)}. For the number of members, write "count({group})".'
-        if variable:
-            return f"{group} has no variable {quoted(variable)}.{suggest_or_list(variable, variables)}"
-        example = f'"{group}.{variables[0]}" or ' if variables else ""
-        return f'{group} is a target group. Write {example}"count({group})".'
-    if text in context.curves:
-        return f'{text} is a curve. Call it, as in "{text}(x)".'
-    if text in context.functions:
-        return f'{text} is a function. Call it, as in "{text}({", ".join(context.brain.functions[text].parameters)})".'
-    if text in context.lookups:
-        return f"{text} is a lookup. Call it, with the enums that it goes by in brackets."
-    if choices:
-        return f"{quoted(text)} is not a value of this enum.{suggest_or_list(text.rpartition('.')[2], choices)}"
-    is_affordable = len(context.problems) * len(context.symbols) < _HINT_BUDGET
-    return f"Nothing is named {quoted(text)}.{_hint(context, text) if is_affordable else ''}"
-
-
-def _hint(context: Context, text: str) -> str:
-    if members := [f'"{name}"' for name in context.symbols if name.endswith(f".{text}")]:
-        return f" Did you mean {listed(members, 'or')}?"
-    owner, _, last = text.rpartition(".")
-    if owner.lower() in ("this", "self", "agent", "inputs", "values") and last in context.symbols:
-        return f' Write "{last}" alone.'
-    if owner and last in context.enum_codes:
-        return f' Write the value bare: "{last}".'
-    is_case_typo = any(name.casefold() == text.casefold() for name in context.symbols)
-    if not is_case_typo and (advice := _ADVICE.get(text.lower().removeprefix("mathf."))):
-        return advice
-    if not is_case_typo and (having := next((each for each in context.symbols.values() if text in each.sets), None)):
-        return f' It is a set, which is tested as in "{having.name} is {text}".'
-    return did_you_mean(text, [*context.enum_codes, *context.groups, *context.symbols, *timing.NAMES])
-
-
-def test(lowering: Lowering, tree: Is) -> Term | None:
-    context, graph = lowering.context, lowering.graph
-    symbol = context.symbols.get(tree.subject.text) if isinstance(tree.subject, Name) else None
-    degree = _set_degree(lowering, symbol, tree) if symbol and symbol.sets else _enum_degree(lowering, symbol, tree)
-    return degree and degree._replace(nodes=(hedged(graph, degree.node, tree.hedges),))
-
-
-def _set_degree(lowering: Lowering, symbol: Symbol, tree: Is) -> Term | None:
-    context, term = lowering.context, tree.term.text
-    degree: Term | None
-    lowering.refer(tree.subject, symbol.path)
-    if term in symbol.sets:
-        lowering.refer(tree.term, symbol.term_paths[term])
-        degree = context.ordering.need(symbol.sets[term])
-    elif term == "any":
-        value = None if symbol.domain_of_sets else context.ordering.need(symbol.value)
-        degree = truth(context.graph.constant(1.0), value.domain if value else AGENT)
-    else:
-        if problem := unknown_set(context, symbol, term):
-            lowering.report(tree.term, problem)
-        return None
-    return degree._replace(domain=symbol.domain_of_sets()) if degree and symbol.domain_of_sets else degree
-
-
-def unknown_set(context: Context, symbol: Symbol, term: str) -> str | None:
-    """The message for a set that `symbol` lacks, or None if it may have been cut out as invalid."""
-    document = context.document
-    for key in ("sets", "values"):
-        declared = document.node((*symbol.path, key))
-        if (isinstance(declared, Sequence) and declared.is_damaged) or document.is_lost((*symbol.path, key, term)):
-            return None
-    return f"{symbol.name} has no set {quoted(term)}.{typo_or_list(term, symbol.sets)}"
-
-
-def _enum_degree(lowering: Lowering, symbol: Symbol | None, tree: Is) -> Term | None:
-    context, graph, term = lowering.context, lowering.graph, tree.term.text
-    if (subject := lowering.lower(tree.subject)) is None:
-        return None
-    if term == "any":
-        return truth(graph.constant(1.0))
-    if term in subject.choices:
-        lowering.refer(tree.term, subject.choices[subject.choices.index(term)].path)
-        return truth(graph.equals(subject.node, context.enum_code(term)))
-    is_damaged = symbol and any(map(context.document.is_damaged, [symbol.path, (*symbol.path, "sets")]))
-    if symbol and (is_damaged or not unknown_set(context, symbol, term)):
-        return None
-    name = symbol.name if symbol else lowering.written(tree.subject)
-    if subject.kind is Kind.ENUM:
-        lowering.report(tree.term, f"{name} has no value {quoted(term)}.{suggest_or_list(term, subject.choices)}")
-    elif subject.kind is Kind.TRUTH:
-        lowering.report(tree.subject, f'{name} is a truth, which needs no "is". Write it alone, or after "not".')
-    elif symbol:
-        lowering.report(tree.subject, f'{name} has no sets. Give it some, as in "sets: [low, high]".')
-    else:
-        lowering.report(tree.subject, f'"is" tests a variable. Name {name} under "values", and give it sets.')
-    return None
+    return (
+        "A vector has the parts x, y and z." if term.kind is Kind.VECTOR else "Only a vector or a reference has parts."
+    )

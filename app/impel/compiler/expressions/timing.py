@@ -41,11 +41,11 @@ def call(lowering: Lowering, tree: Call) -> Term | None:
         if not context.may_be_lost_action(action.text):
             hint = suggest_or_list(action.text, context.brain.actions)
             lowering.report(action, f"There is no action {quoted(action.text)}.{hint}")
-        return lowering.mention(None, action)
+        return None
     lowering.refer(action, ("actions", action.text))
     lifecycle = Lifecycle(context, action.text)
     if function == "running":
-        return lowering.mention(truth(lifecycle.running(), lifecycle.domain), action)
+        return truth(lifecycle.running(), lifecycle.domain)
     if function in STATUSES:
         since_entry = context.entry and context.entry.statuses.get(action.text)
         return truth(graph.equals(since_entry() if since_entry else lifecycle.status, STATUSES.index(function)))

@@ -49,7 +49,7 @@ class Defuzzification:
         graph, output = self._graph, self._output
         if choices:
             return self._most_activated(sets, choices)
-        default = checked_default(self._context, output.default, Kind.NUMBER, (), self._path)
+        default = checked_default(self._context, output.default, Term(Kind.NUMBER, ()), self._path)
         low, high = self._range or (0.0, 0.0)
         fallback = graph.constant(min(max(0.0, low), high) if default is None else default)
         total = graph.fold(Op.ADD, [each.activation for each in sets])
@@ -76,7 +76,7 @@ class Defuzzification:
 
     def _most_activated(self, sets: list[Activated], choices: tuple[EnumValue, ...]) -> tuple[Term, Node, Node]:
         context, graph = self._context, self._graph
-        default = checked_default(context, self._output.default, Kind.ENUM, choices, self._path)
+        default = checked_default(context, self._output.default, Term(Kind.ENUM, (), choices), self._path)
         winner, best = graph.constant(context.enum_code(default or choices[0])), graph.constant(0.0)
         for declared, activation, _ in sets:
             code = graph.constant(context.enum_code(declared.name))

@@ -5,7 +5,7 @@ from functools import partial
 from impel.compiler.compiled import Fallback, Kind
 from impel.compiler.definitions.sets import DeclaredSet, declared_sets
 from impel.compiler.expressions.expressions import ExpressionLowering
-from impel.compiler.expressions.names import unknown_set
+from impel.compiler.expressions.unknown_names import unknown_set
 from impel.compiler.fuzzy.defuzzifiers import Activated, Defuzzification
 from impel.compiler.fuzzy.rules import Clause, ClauseLowering, Rule, rules_of
 from impel.compiler.membership.operators import NORMS, Logic, concluded_degree, join
@@ -13,7 +13,7 @@ from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.ordering import Deferred
 from impel.compiler.symbols.terms import Symbol, Term, number, truth
 from impel.ir.graph import UNIT
-from impel.ir.program import AGENT, Norm, Op
+from impel.ir.program import Norm, Op
 from impel.schema.base import ends_of
 from impel.schema.fuzzy import WEIGHTED_METHODS, RuleSet
 from impel.syntax.expressions.ast import Syntax
@@ -23,15 +23,15 @@ from impel.wording import quoted, suggest_or_list
 
 
 class Inference:
-    """Declares every rule set. `domains` holds the outputs known to be per member, and learns more."""
+    """Declares every rule set. `axes` holds the groups that each output is known to vary over, and learns more."""
 
-    def __init__(self, context: Context, domains: dict[str, int]) -> None:
+    def __init__(self, context: Context, axes: dict[str, set[int]]) -> None:
         self._context = context
         self._outputs: dict[str, _Output] = {}
         for name, rule_set in context.brain.fuzzy.items():
             for output in rule_set.outputs:
                 if context.claim(output, ("fuzzy", name, "outputs", output)):
-                    self._outputs[output] = _Output(context, name, rule_set, output, domains)
+                    self._outputs[output] = _Output(context, name, rule_set, output, axes)
         for name, rule_set in context.brain.fuzzy.items():
             for rule in rules_of(context, name, rule_set):
                 self._declare_rule(name, rule_set, rule)
@@ -89,18 +89,19 @@ class Inference:
             for term in terms:
                 output.widen(term.domain, rule.path)
         node = context.graph.scale(logic.join(context.graph, "and", [term.node for term in terms]), rule.weight)
-        return context.site("rule", rule.text, rule.path, truth(node, max(term.domain for term in terms)), name)
+        domain = context.domain_of(*(term.domain for term in terms))
+        return context.site("rule", rule.text, rule.path, truth(node, domain), name)
 
 
 class _Output:
-    def __init__(self, context: Context, rule_set: str, owner: RuleSet, name: str, domains: dict[str, int]) -> None:
+    def __init__(self, context: Context, rule_set: str, owner: RuleSet, name: str, axes: dict[str, set[int]]) -> None:
         self.rule_set = rule_set
         self.fallback: Fallback | None = None
         self.is_stale = False
         self._context = context
         self._name = name
         self._owner = owner
-        self._domains = domains
+        self._axes = axes.setdefault(name, set())
         self._is_domain_read = False
         self._path = path = ("fuzzy", rule_set, "outputs", name)
         self._definition = definition = owner.outputs[name]
@@ -123,16 +124,13 @@ class _Output:
 
     def _domain(self) -> int:
         self._is_domain_read |= not self._context.ordering.is_waiting
-        return self._domains.get(self._name, AGENT)
+        return self._context.graph.domain_with(self._axes)
 
     def widen(self, domain: int, path: Path) -> None:
-        if domain == AGENT:
-            return
-        self.is_stale |= self._is_domain_read and self._name not in self._domains
-        if (known := self._domains.setdefault(self._name, domain)) != domain:
-            first, second = map(self._context.group_name, (known, domain))
-            message = f"{self._name} has one value for each {first}, so it cannot follow {second} as well."
-            self._context.report(path, f"{message} Wrap one in lowest(), any() or the like.")
+        if fresh := set(self._context.graph.axes(domain)) - self._axes:
+            self.is_stale |= self._is_domain_read
+            self._axes |= fresh
+        self._context.note_combinations(self._context.graph.domain_with(self._axes), path)
 
     def _activate(self, declared: DeclaredSet) -> Term | None:
         context, graph, aggregation = self._context, self._context.graph, NORMS[self._owner.aggregation]

@@ -139,7 +139,9 @@ class ClauseLowering(ExpressionLowering):
         self.context.problems.append(self._half(at).span.problem(message))
 
     def refer(self, at: Syntax, target: Path) -> None:
-        self.context.refer(self._half(at).place, target)
+        place = self._half(at).place
+        is_part = at is not self.tree.term and at is not self.tree.subject
+        self.context.refer(place._replace(start=at.start, end=at.end) if is_part else place, target)
 
     def _half(self, at: Syntax) -> Mention:
         return self._clause.term if at is self.tree.term else self._clause.variable

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from impel.compiler.symbols.context import Context
 from impel.ir.graph import Node
 from impel.ir.keys import WHOLE_LIMIT, key_of
-from impel.ir.program import AGENT, Op
+from impel.ir.program import Op
 from impel.syntax.yaml.nodes import Path
 
 
@@ -15,9 +15,7 @@ def draw(context: Context, place: Path, domain: int, kept: Sequence[Node] = ()) 
     parts = [*(kept or _occasion(context)), _key_of_place(context, place)]
     if place[0] == "events":
         parts.append(state.given("event"))
-    if domain != AGENT:
-        parts.append(state.member_key(domain))
-    return graph.scale(graph.fold(Op.HASH, parts), 1 / WHOLE_LIMIT)
+    return graph.scale(graph.fold(Op.HASH, [*parts, *state.keys_along(domain)]), 1 / WHOLE_LIMIT)
 
 
 def fresh_key(context: Context, place: Path) -> Node:

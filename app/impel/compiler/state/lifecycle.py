@@ -18,11 +18,15 @@ _DONE, _FAILED = map(STATUSES.index, ("done", "failed"))
 
 
 class LastResult:
-    """The pair that a layer last yielded. It is running unless something has ended it."""
+    """The option that a layer last yielded. It is running unless something has ended it.
+
+    Its `target` is the key of its combination. Of an action for several groups, each member's key is kept too.
+    """
 
     def __init__(self, context: Context, layer: str) -> None:
         self._context = context
         self._graph, self._state = context.graph, context.state
+        self._layer = layer
         suffix = f":{layer}" if layer else ""
         self.action_key, self.target_key, self.ends_key = (f"{kind}{suffix}" for kind in ("action", "target", "ends"))
 
@@ -39,17 +43,22 @@ class LastResult:
     def is_reported(self) -> Node:
         return self._state.is_reported(self.action)
 
+    def member_slot(self, group: str) -> str:
+        return f"member:{self._layer}:{group}"
+
     def is_on_member(self, domain: int) -> Node:
-        graph = self._graph
-        return (
-            graph.constant(1.0)
-            if domain == AGENT
-            else graph.apply(Op.EQUAL, self._state.member_key(domain), self.target)
-        )
+        graph, axes = self._graph, self._graph.axes(domain)
+        if len(axes) == 1:
+            return graph.apply(Op.EQUAL, self._state.member_key(domain), self.target)
+        holds = graph.constant(1.0)
+        for axis, key in zip(axes, self._state.keys_along(domain), strict=True):
+            last = self._state.slot(self.member_slot(self._context.group_of(axis)), "member")
+            holds = graph.both(holds, graph.apply(Op.EQUAL, key, last))
+        return holds
 
 
 class Start(NamedTuple):
-    """A mask that holds where one layer starts an action, with the member's position and key."""
+    """A mask that holds where one layer starts an action, with the position and the key of its combination."""
 
     mask: Node
     member: Node
@@ -64,7 +73,7 @@ class Lifecycle:
         self._graph, self._state = context.graph, context.state
         self._name = name
         self._action = context.brain.actions[name]
-        self.domain = context.groups.get(self._action.for_ or "", AGENT)
+        self.domain = context.action_domain(name)
 
     def was_yielded(self, layer: str) -> Node:
         return self._graph.equals(LastResult(self._context, layer).action, self._context.action_positions[self._name])
@@ -170,9 +179,17 @@ class Lifecycle:
             key = graph.where(is_unknown, LastResult(self._context, layer).target, key)
         return key
 
+    @property
+    def _cooling_domain(self) -> int | None:
+        """The group whose members each have their own cooldown."""
+        group = self._action.cooldown_per
+        return self._context.groups.get(group) if group in self._action.groups else None
+
     def cooling(self, retry_after: Node | None) -> Node:
         graph, waits = self._graph, []
-        if self._action.cooldown is not None:
+        if self._action.cooldown is not None and self._cooling_domain:
+            waits.append(graph.above(self._state.waits(f"cooldowns:{self._name}", self._cooling_domain), 0.0))
+        elif self._action.cooldown is not None:
             ready = self._state.slot(f"ready:{self._name}")
             waits.append(self._is_ahead(ready, self._span_up_to(ready, self._action.cooldown)))
         if retry_after is not None:
@@ -196,17 +213,18 @@ class Lifecycle:
             state.write(key, until)
             return self._is_ahead(until, seconds)
         key = f"retries:{self._name}"
-        waiting, _ = state.target_memory(key, self.domain, 0.0)
+        waiting = state.waits(key, self.domain)
         failed = graph.where(
             graph.both(has_failed, graph.above(seconds, LEAST_SLACK)), self._last_target, graph.constant(NONE)
         )
         state.remember(key, failed, seconds)
-        return graph.either(graph.above(waiting, 0.0), graph.apply(Op.EQUAL, state.member_key(self.domain), failed))
+        has_just_failed = graph.apply(Op.EQUAL, state.combination_key(self.domain), failed)
+        return graph.either(graph.above(waiting, 0.0), has_just_failed)
 
     @property
     def keeps_starts(self) -> bool:
         """Whether anything is written when it starts."""
-        kinds = ("started", "status", "last_target", "ready", "retry_after", "start_draw")
+        kinds = ("started", "status", "last_target", "ready", "cooldowns", "retry_after", "start_draw")
         return self.ends_by_itself or any(f"{kind}:{self._name}" in self._state for kind in kinds)
 
     def record(self, starts: Sequence[Start], spans: Spans) -> None:
@@ -226,17 +244,28 @@ class Lifecycle:
             write("start_draw", self.start_draw(), [self._fresh_draw] * len(starts))
         if f"last_target:{self._name}" in state:
             write("last_target", self._last_target, [start.key for start in starts])
-        if spans.cooldown is not None:
+        if spans.cooldown is not None and self._cooling_domain:
+            for turn, start in enumerate(starts):
+                seconds = self._at(spans.cooldown, start)
+                member = self._at(state.member_key(self._cooling_domain), start)
+                cools = graph.where(start.mask, graph.above(seconds, LEAST_SLACK), graph.constant(0.0))
+                state.remember(
+                    f"cooldowns:{self._name}", graph.where(cools, member, graph.constant(NONE)), seconds, turn
+                )
+        elif spans.cooldown is not None:
             ready = [self.after(spans.cooldown, start) for start in starts]
             write("ready", state.slot(f"ready:{self._name}"), ready)
         if spans.retry_after is not None and f"retry_after:{self._name}" in state:
-            seconds = [graph.at_member(spans.retry_after, start.member) for start in starts]
-            write("retry_after", state.slot(f"retry_after:{self._name}"), seconds)
+            lengths = [self._at(spans.retry_after, start) for start in starts]
+            write("retry_after", state.slot(f"retry_after:{self._name}"), lengths)
+
+    def _at(self, node: Node, start: Start) -> Node:
+        return self._graph.at_member(node, start.member, self.domain)
 
     def after(self, seconds: Node, start: Start) -> Node:
         """The timestamp that lies this long after a start."""
         graph = self._graph
-        span = graph.at_member(seconds, start.member)
+        span = self._at(seconds, start)
         if graph.known(span) is None:
             span = graph.apply(Op.MAXIMUM, span, graph.constant(0.0))
         return graph.add(self._state.now(), span)

@@ -8,26 +8,29 @@ from typing import Any, NamedTuple, TypeVar
 
 from impel.compiler.compiled import CurveCall, Division, LookupCall, Role, Site
 from impel.compiler.membership.shapes import Shape
-from impel.compiler.references import EnumValue, Place, References
+from impel.compiler.references import EnumValue, Place, References, Row, names_of
 from impel.compiler.state_table import StateTable
 from impel.compiler.symbols.ordering import Deferred, Ordering
 from impel.compiler.symbols.terms import Body, Symbol, Term
+from impel.compiler.tag_bits import TagBits
 from impel.errors import Problem
 from impel.ir.graph import Graph, Node
-from impel.ir.program import FIRST_GROUP
+from impel.ir.image_layout import MOST_AXES
+from impel.ir.program import AGENT, FIRST_GROUP
 from impel.limits import Limits
 from impel.schema.brain import BrainDefinition
 from impel.schema.curves import Curve
 from impel.schema.uses import uses_in
 from impel.syntax.yaml.nodes import Document, Mapping, Path, Scalar, child
 from impel.syntax.yaml.source import Span
-from impel.wording import quoted
+from impel.wording import listed, quoted, suggest_or_list
 
 _Result = TypeVar("_Result")
 _NOUNS = {
     "inputs": "an input",
     "memory": "a memory",
     "targets": "a target group",
+    "tables": "a table",
     "curves": "a curve",
     "functions": "a function",
     "lookups": "a lookup",
@@ -55,9 +58,19 @@ class Context:
         self.document = document.with_uses(uses_in(brain))
         self.limits = limits
         self.problems: list[Problem] = []
-        self.graph = Graph(len(brain.targets))
+        self.groups = {name: domain for domain, name in enumerate(brain.targets | brain.tables, FIRST_GROUP)}
+        self.graph = Graph(len(self.groups))
         self.ordering = Ordering(self.problems)
-        self.groups = {name: FIRST_GROUP + index for index, name in enumerate(brain.targets)}
+        # For each group, what can be written for a reference to it.
+        self.rows = {group: _rows_of(brain, group) for group in self.groups}
+        # The rows of each name, of which several tables may have one.
+        self.row_names: dict[str, list[Row]] = {}
+        for row in (row for rows in self.rows.values() for row in rows[1:]):
+            self.row_names.setdefault(row, []).append(row)
+        self.tag_bits = TagBits(tag for variable in brain.variables for tag in variable.tags or ())
+        # The further axes of groups that the aggregates in hand have taken.
+        self.taken_axes: list[int] = []
+        self.combinations: dict[tuple[int, ...], str] = {}
         self.action_positions = {name: position for position, name in enumerate(brain.actions)}
         self.layers = tuple(brain.layers) or ("",)
         # The brain's own, and those that the expression in hand can read.
@@ -77,7 +90,7 @@ class Context:
         self.curve_calls: dict[Hashable, CurveCall] = {}
         self.divisions: dict[Hashable, Division] = {}
         self.shapes: dict[Path, dict[str, Shape | None]] = {}
-        self.state = StateTable(self.graph)
+        self.state = StateTable(self.graph, len(self.groups))
         # While a machine's conditions are lowered: the entry into its state.
         self.entry: Entry | None = None
         # What `time_in_state` and `time_since` gave, which is compared with slack.
@@ -102,6 +115,7 @@ class Context:
         other.divisions, other.curve_calls = dict(self.divisions), dict(self.curve_calls)
         other.curves, other.sites, other.elapsed_times = dict(self.curves), dict(self.sites), set(self.elapsed_times)
         other.state, other.lookup_calls = self.state.copy(other.graph), dict(self.lookup_calls)
+        other.combinations = dict(self.combinations)
         other.lowered_uses = dict(self.lowered_uses)
         return other
 
@@ -142,6 +156,7 @@ class Context:
             return True
         paths: list[Path] = [(section, first) for section in _NOUNS]
         paths += [("targets", first, *rest[:1]), ("memory", ".".join([first, *rest[:1]])), ("extends",), ("<<",)]
+        paths += [("tables", first, "columns", *rest[:1])]
         paths += [("fuzzy", rule_set, "outputs", first) for rule_set in self.brain.fuzzy]
         if first in ("source", "target") and rest:
             paths += [("memory", f"{group}.{rest[-1]}") for group in self.groups]
@@ -157,6 +172,11 @@ class Context:
         node = child(self.document.root, section)
         return node.is_damaged if isinstance(node, Mapping) else self.document.is_lost((section,))
 
+    def may_lack_rows(self, group: str) -> bool:
+        """Whether a row may be unknown only because it was cut out as invalid."""
+        paths = [("tables", group), ("tables", group, "rows")] if group in self.brain.tables else []
+        return any(map(self.document.is_damaged, paths))
+
     def may_be_lost_action(self, name: str) -> bool:
         return any(map(self.document.is_lost, [("actions", name), ("deciders", name), ("extends",)]))
 
@@ -166,8 +186,47 @@ class Context:
         self._declared.setdefault(path, len(self._declared))
         return definition
 
-    def group_name(self, domain: int) -> str:
-        return list(self.groups)[domain - FIRST_GROUP]
+    def axis(self, group: str) -> int:
+        return self.groups[group] - FIRST_GROUP
+
+    def group_of(self, axis: int) -> str:
+        return list(self.groups)[axis % len(self.groups)]
+
+    def group_path(self, group: str) -> Path:
+        return "targets" if group in self.brain.targets else "tables", group
+
+    def group_name(self, domain: int, besides: int = AGENT) -> str:
+        """For a message: its groups that another domain lacks."""
+        axes = self.graph.axes
+        return listed([self.group_of(axis) for axis in axes(domain) if axis not in axes(besides)])
+
+    def find_group(self, name: str, place: Place, span: Span) -> bool:
+        """Reports one that does not exist."""
+        if name in self.groups:
+            self.refer(place, self.group_path(name))
+        elif not self.may_be_lost(name):
+            hint = suggest_or_list(name, self.groups) or ' Declare it under "targets".'
+            self.problems.append(span.problem(f"There is no target group {quoted(name)}.{hint}"))
+        return name in self.groups
+
+    def domain_of(self, *domains: int) -> int:
+        """That of their combinations: the first, if it has all the groups of the others."""
+        axes = {axis for domain in domains for axis in self.graph.axes(domain)}
+        return domains[0] if len(axes) == len(self.graph.axes(domains[0])) else self.graph.domain_with(axes)
+
+    def action_domain(self, action: str) -> int:
+        groups = self.brain.actions[action].groups
+        return self.graph.domain_in_order([self.axis(group) for group in groups if group in self.groups])
+
+    def note_combinations(self, domain: int, path: Path) -> bool:
+        """So that a request with too many is refused. Tells whether the engine can combine so many groups."""
+        axes = self.graph.axes(domain)
+        if len(axes) > 1 and path[0] != "functions":
+            groups = tuple(sorted(axis % len(self.groups) for axis in axes))
+            self.combinations.setdefault(groups, ".".join(map(str, path[:2])))
+        if len(axes) > MOST_AXES:
+            self.report(path, f"This combines {len(axes)} groups, but the most is {MOST_AXES}.")
+        return len(axes) <= MOST_AXES
 
     def enum_code(self, value: str) -> int:
         return self.enum_codes.setdefault(value, len(self.enum_codes))
@@ -180,12 +239,15 @@ class Context:
             self.enum_values.setdefault(value, []).append(value)
         return values
 
-    def whole_enums(self, some: Iterable[EnumValue]) -> list[EnumValue]:
-        """All the values of the enums that declare these, each enum's in its own order."""
-        owners = {each.path[:-2]: None for each in some}
-        return [value for owner in owners for value in self._enums[owner]]
+    def in_whole_enum(self, term: Term, is_bare: bool) -> Term:
+        """With all the values of the enums that declare its own. A bare value belongs to every enum that has it."""
+        owners = {each.path[:-2]: None for each in (self.enum_values[term.choices[0]] if is_bare else term.choices)}
+        others = [value for owner in owners for value in self._enums[owner]]
+        return term._replace(choices=tuple(dict.fromkeys([*term.choices, *others])))
 
     def refer(self, place: Place, target: Path) -> None:
+        if not target:
+            return
         if self.document.uses:
             place, target = place._replace(path=self.document.written(place.path)), self.document.written(target)
         earlier = self.references.targets.get(place, target)
@@ -200,12 +262,18 @@ class Context:
         if path in self._overridden and not self.ordering.is_waiting:
             columns = [graph.add_column(term.domain) for _ in term.nodes]
             self.override_columns[path] = columns[0]
-            term = term._replace(nodes=tuple(map(graph.load, columns)))
+            term = term._replace(nodes=tuple(map(graph.load, columns)), present=None)
         results = tuple([graph.result(node, term.domain) for node in term.nodes])
-        choices = tuple(map(str, term.choices)) if term.choices else ()
-        self.sites[path] = Site(role, name, path, self.document.span(path), term.kind, results, choices, owner)
+        choices = names_of(term.choices) if term.choices else ()
+        span = self.document.span(path)
+        self.sites[path] = Site(role, name, path, span, term.kind, results, choices, owner, term.group)
         return term
 
     def sites_in_order(self) -> dict[Path, Site]:
         """As they were declared, rather than as they happened to be needed."""
         return dict(sorted(self.sites.items(), key=lambda item: self._declared.get(item[0], len(self._declared))))
+
+
+def _rows_of(brain: BrainDefinition, group: str) -> tuple[Row, ...]:
+    names = () if group in brain.targets else brain.tables[group].rows
+    return Row.of(group), *(Row.of(group, name, position) for position, name in enumerate(names))

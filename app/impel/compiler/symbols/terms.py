@@ -1,11 +1,11 @@
 """Typed values, and the names that stand for them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from impel.compiler.compiled import Kind
-from impel.compiler.references import EnumValue
+from impel.compiler.references import EnumValue, Row
 from impel.compiler.symbols.ordering import Deferred
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
@@ -14,16 +14,27 @@ from impel.syntax.yaml.nodes import Path
 
 
 class Term(NamedTuple):
-    """A lowered expression. `domain` follows what it mentions, whatever folding has made of its nodes."""
+    """A lowered expression. `domain` follows what it mentions, whatever folding has made of its nodes.
+
+    Where `present` does not hold, it is missing, and its nodes mean nothing until it is settled. A reference is never
+    missing, since it is none there.
+    """
 
     kind: Kind
     nodes: tuple[Node, ...]
     choices: tuple[EnumValue, ...] = ()
     domain: int = AGENT
+    present: Node | None = None
 
     @property
     def node(self) -> Node:
         return self.nodes[0]
+
+    @property
+    def group(self) -> str:
+        """That a reference is to. `none` by itself has no group."""
+        rows = self.choices if self.kind is Kind.REFERENCE else ()
+        return next((each.group for each in rows if isinstance(each, Row) and each.group), "")
 
     @property
     def arithmetic_kind(self) -> Kind:
@@ -53,6 +64,17 @@ class Symbol:
     domain_of_sets: Callable[[], int] | None = None
     # Where each of its sets, or each value of its enum, is declared.
     term_paths: dict[str, Path] = field(default_factory=dict)
+    # What is done in turn to its value and its sets, such as reading them through a reference.
+    steps: tuple[Callable[[Term], Term], ...] = ()
+
+    def then(self, step: Callable[[Term], Term]) -> "Symbol":
+        return replace(self, steps=(*self.steps, step))
+
+    def seen(self, term: Term | None) -> Term | None:
+        """Its value or one of its sets, after the steps."""
+        for step in self.steps:
+            term = term and step(term)
+        return term
 
 
 class Timer(NamedTuple):
@@ -74,9 +96,8 @@ class Body(NamedTuple):
 
 
 class Argument(NamedTuple):
-    """What a function's body knows of a parameter, besides its symbol."""
+    """What an expression knows of a parameter or of an aggregate's own member, besides its symbol."""
 
-    # Whether it has a value for each member of a group.
-    varies: bool = False
+    is_parameter: bool = True
     # The keys of the timers that it is written with.
     timers: tuple[Callable[[], Node], ...] = ()

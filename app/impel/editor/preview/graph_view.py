@@ -88,7 +88,7 @@ class GraphEvaluation:
         inputs, self._warnings = input_columns(compiled.program, batch), batch.warnings
         self._table = table = run_once(compiled.program, static_graph.listing, inputs, lists, max([1, *map(len, ids)]))
         rows = {AGENT: table[:1], **{domain: table[: len(each)] for domain, each in enumerate(ids, FIRST_GROUP)}}
-        self._trace = Trace(lambda result: [row[result.instruction] for row in rows[result.domain]], ids)
+        self._trace = Trace(compiled, lambda result: [row[result.instruction] for row in rows[result.domain]], ids)
         self._head = [table[0][result.instruction] for result in static_graph.head]
         self.action, self.member = int(self._head[ACTION]), int(self._head[TARGET])
         self._replies = {layer.name: layer_reply(compiled, layer, self._head, ids) for layer in compiled.layers}

@@ -1,17 +1,19 @@
 """Reads rankings and explanations off the columns of a run. Nothing is computed a second time."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from typing import Any
 
 from impel.compiler.compiled import CompiledBrain, DeciderStep, GoalNotes, Kind, ScoredAction, Site
 from impel.ir.program import Outcome, Result
 from impel.runtime.deadline import check_deadline
 from impel.runtime.explaining.reasons import CHOSEN, OptionReasons
-from impel.runtime.explaining.trace import Trace, choice_results
+from impel.runtime.explaining.trace import Option, Trace, choice_results
 from impel.runtime.requests.fields import path_text
 from impel.schema.deciders import Machine, Plan
 
+# Of an action for several groups.
+MOST_OPTIONS = 100
 _EXPLAINED = ("memory", "value", "output", "set", "activation", "rule")
 
 
@@ -45,21 +47,27 @@ def explained_sites(compiled: CompiledBrain) -> Iterator[Site]:
 def rank(compiled: CompiledBrain, trace: Trace, count: int) -> list[dict[str, Any]]:
     """Of the utility decider that chose, in the first layer."""
     steps = [step for step in trace.asked(compiled) if step.layer == 0 and step.kind == "utility"]
-    options = [
-        (-option.action.priority, not option.is_committed, -pull, order, option.member, option)
+    options = (
+        (-action.priority, not is_committed, -trace.number(pulls, row), order, row, position)
         for step in steps
         if trace.number(step.choice) >= 0
         for order, (position, pulls) in enumerate(zip(step.actions, step.pulls, strict=True))
-        for option, pull in zip(trace.options([compiled.actions[position]]), trace.rows(pulls), strict=True)
-        if option.is_available and (option.score > 0 or option.is_committed)
-    ]
-    best = (entry[-1] for entry in sorted(options)[:count])
-    return [{"action": each.action.name, "target": each.target, "score": each.score} for each in best]
+        for action in [compiled.actions[position]]
+        for row in _checking_deadline(trace.where(action.available))
+        if (is_committed := trace.holds(action.committed, row)) or trace.number(action.score, row) > 0
+    )
+    best = (trace.option(compiled.actions[position], row) for *_, row, position in nsmallest(count, options))
+    return [{"action": each.action.name, **each.keys, "score": each.score} for each in best]
+
+
+def _checking_deadline(rows: list[int]) -> list[int]:
+    check_deadline()
+    return rows
 
 
 def explained_values(compiled: CompiledBrain, trace: Trace) -> dict[str, Any]:
     sites = explained_sites(compiled)
-    return {site.name: _value(compiled, trace, site) for site in sites if site.role in ("memory", "value", "output")}
+    return {site.name: _value(trace, site) for site in sites if site.role in ("memory", "value", "output")}
 
 
 def explain(compiled: CompiledBrain, trace: Trace) -> dict[str, Any]:
@@ -67,12 +75,14 @@ def explain(compiled: CompiledBrain, trace: Trace) -> dict[str, Any]:
     rules = []
     for site in explained_sites(compiled):
         if site.role in ("set", "activation"):
-            sets.setdefault(site.owner, {})[site.name] = _value(compiled, trace, site)
+            sets.setdefault(site.owner, {})[site.name] = _value(trace, site)
         elif site.role == "rule":
-            rules.append({"rule": site.name, "path": path_text(site.path), "degree": _value(compiled, trace, site)})
+            rules.append({"rule": site.name, "path": path_text(site.path), "degree": _value(trace, site)})
+    left_out = {each.name: count for each in compiled.actions if (count := _count_left_out(each, trace))}
     return {
         "values": explained_values(compiled, trace),
         "options": explained_options(compiled, trace),
+        **({"options_left_out": left_out} if left_out else {}),
         "sets": sets,
         "rules": rules,
         "defaults": list(defaults_taken(compiled, trace)),
@@ -81,22 +91,37 @@ def explain(compiled: CompiledBrain, trace: Trace) -> dict[str, Any]:
 
 
 def explained_options(compiled: CompiledBrain, trace: Trace) -> list[dict[str, Any]]:
-    # The reason for each option looks at whole columns.
-    reasons = OptionReasons(compiled, trace._replace(rows=cache(trace.rows)))
+    reasons = OptionReasons(compiled, trace)
     return [
         {
-            "action": option.action.name,
-            "target": option.target,
+            "action": action.name,
+            **option.keys,
             "score": option.score,
             # One layer may choose it while another is committed to it elsewhere.
             "available": option.is_available or reason == CHOSEN,
             "reason": reason,
-            "considerations": considerations,
+            "considerations": _considerations(option, trace),
         }
-        for scored in compiled.actions
-        for option, considerations in zip(trace.options([scored]), _considerations(scored, trace), strict=True)
+        for action in compiled.actions
+        for row in _listed_rows(action, trace, reasons.chosen_rows(action))
+        for option in [trace.option(action, row)]
         for reason in [reasons.on(option)]
     ]
+
+
+def _count_left_out(action: ScoredAction, trace: Trace) -> int:
+    return max(trace.members.count(action.domain) - MOST_OPTIONS, 0) if len(action.definition.groups) > 1 else 0
+
+
+def _listed_rows(action: ScoredAction, trace: Trace, chosen: set[int]) -> Sequence[int]:
+    """All in their order, or else the best, from the best down. One that was chosen is always among them."""
+    check_deadline()
+    available, scores = trace.rows(action.available), trace.rows(action.score)
+    if not _count_left_out(action, trace):
+        return range(len(scores))
+    return nsmallest(
+        MOST_OPTIONS, range(len(scores)), lambda row: (row not in chosen, available[row] < 0.5, -scores[row])
+    )
 
 
 def explained_step(compiled: CompiledBrain, trace: Trace, step: DeciderStep) -> dict[str, Any]:
@@ -138,35 +163,29 @@ def _explained_goal(compiled: CompiledBrain, trace: Trace, goal: GoalNotes, has_
     return {"outcome": "planned" if steps else "no plan", "steps": steps}
 
 
-def _considerations(action: ScoredAction, trace: Trace) -> Iterator[list[dict[str, Any]]]:
-    columns = [(each.name, *map(trace.rows, each.results)) for each in action.considerations]
-    for member in range(len(trace.targets(action.domain))):
-        yield [
-            {"name": name, "value": value[member], "scaled": scaled[member], "score": score[member]}
-            for name, value, scaled, score in columns
-        ]
+def _considerations(option: Option, trace: Trace) -> list[dict[str, Any]]:
+    return [
+        {"name": each.name, "value": value, "scaled": scaled, "score": score}
+        for each in option.action.considerations
+        for value, scaled, score in [[trace.rows(result)[option.member] for result in each.results]]
+    ]
 
 
-def _value(compiled: CompiledBrain, trace: Trace, site: Site) -> Any:
+def _value(trace: Trace, site: Site) -> Any:
     check_deadline()
     columns = [trace.rows(result) for result in site.results]
-    if site.kind is Kind.VECTOR:
-        return trace.by_member(site.domain, [list(vector) for vector in zip(*columns, strict=True)])
-    is_enum = site.kind is Kind.ENUM
-    return trace.by_member(
-        site.domain, [compiled.enum_names[int(code)] for code in columns[0]] if is_enum else columns[0]
-    )
+    if site.kind in (Kind.NUMBER, Kind.TRUTH):
+        return trace.members.by_id(site.domain, columns[0])
+    return trace.members.by_id(site.domain, [trace.members.value(site, row) for row in zip(*columns, strict=True)])
 
 
 def defaults_taken(compiled: CompiledBrain, trace: Trace) -> Iterator[dict[str, Any]]:
     for output, keeps_last, fired, area in compiled.fallbacks:
-        for target, has_fired, has_area in zip(
-            trace.targets(fired.domain), trace.rows(fired), trace.rows(area), strict=True
-        ):
+        for row, (has_fired, has_area) in enumerate(zip(trace.rows(fired), trace.rows(area), strict=True)):
             if not has_area:
                 cause = "its shape has no area" if has_fired else "no rule fired"
                 yield {
                     "output": output,
-                    "target": target,
+                    **trace.members.target_keys(fired.domain, row),
                     "reason": f"{cause}, so it took its {'last value or ' * keeps_last}default",
                 }

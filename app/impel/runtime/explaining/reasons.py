@@ -1,6 +1,6 @@
 """Why each option won or lost, in a few words."""
 
-from impel.compiler.compiled import CompiledBrain, DeciderStep, DrawNotes
+from impel.compiler.compiled import CompiledBrain, DeciderStep, DrawNotes, ScoredAction
 from impel.compiler.deciders.utility import EDGE_SLACK
 from impel.runtime.explaining.trace import Option, Trace, choice_results
 from impel.schema.deciders import Utility
@@ -21,6 +21,9 @@ class OptionReasons:
         asked = trace.asked(compiled)
         self._deciding = {step.layer for step in asked}
         self._asked = {compiled.actions[position].name: step for step in asked for position in step.actions}
+
+    def chosen_rows(self, action: ScoredAction) -> set[int]:
+        return {chosen.member for chosen in self._chosen if chosen and chosen.action is action}
 
     def on(self, option: Option) -> str:
         for layer, chosen in enumerate(self._chosen):
@@ -49,7 +52,9 @@ class OptionReasons:
         if trace.holds(action.aborts, option.member):
             return f"its abort_if holds: {action.definition.abort_if}"
         if action.name not in self._holders:
-            self._holders[action.name] = next((each for each in trace.options([action]) if each.is_committed), None)
+            self._holders[action.name] = next(
+                (trace.option(action, row) for row in trace.where(action.committed)), None
+            )
         if holder := self._holders[action.name]:
             return f"the agent is committed to {holder}"
         if not trace.holds(action.gate, option.member):
@@ -71,10 +76,10 @@ class OptionReasons:
         compiled, trace = self._compiled, self._trace
         if step.path not in self._pools:
             pulls = {
-                (rival.action.name, rival.member): pull
-                for position, result in zip(step.actions, step.pulls, strict=True)
-                for rival, pull in zip(trace.options([compiled.actions[position]]), trace.rows(result), strict=True)
-                if rival.is_available and rival.action.priority == winner.action.priority
+                (rival.name, row): trace.number(result, row)
+                for rival, result in zip(map(compiled.actions.__getitem__, step.actions), step.pulls, strict=True)
+                if rival.priority == winner.action.priority
+                for row in trace.where(rival.available)
             }
             ranked = sorted(pulls, key=pulls.__getitem__, reverse=True)
             self._pools[step.path] = {pair: (rank, pulls[pair], pulls[ranked[0]]) for rank, pair in enumerate(ranked)}

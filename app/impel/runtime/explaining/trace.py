@@ -1,37 +1,44 @@
 """One agent's rows of a run, and what they say of its options and its deciders."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, CompiledLayer, DeciderStep, ScoredAction
-from impel.ir.program import AGENT, FIRST_GROUP, Result
-from impel.runtime.deadline import check_deadline
+from impel.ir.program import Result
+from impel.runtime.combinations import Combinations
 from impel.runtime.requests.rows import Id
+from impel.wording import listed
 
 
 class Option(NamedTuple):
+    """`member` is its row in its action's domain."""
+
     action: ScoredAction
     member: int
-    target: Id | None
+    # `target`, and `targets` if there are several.
+    keys: dict[str, Any]
     is_available: bool
     is_committed: bool
     score: float
 
+    @property
+    def target(self) -> Id | None:
+        target: Id | None = self.keys["target"]
+        return target
+
     def __str__(self) -> str:
-        return self.action.name if self.target is None else f"{self.action.name} on {self.target}"
+        ids = self.keys.get("targets", self.keys).values()
+        return self.action.name if self.target is None else f"{self.action.name} on {listed(map(str, ids))}"
 
 
-class Trace(NamedTuple):
-    """`ids` are its members', for each group."""
-
-    rows: Callable[[Result], list[float]]
-    ids: Sequence[Sequence[Id]]
-
-    def targets(self, domain: int) -> Sequence[Id | None]:
-        return [None] if domain == AGENT else self.ids[domain - FIRST_GROUP]
-
-    def by_member(self, domain: int, values: list[Any]) -> Any:
-        return values[0] if domain == AGENT else dict(zip(map(str, self.targets(domain)), values, strict=True))
+class Trace:
+    def __init__(
+        self, compiled: CompiledBrain, rows: Callable[[Result], list[float]], ids: Sequence[Sequence[Id]]
+    ) -> None:
+        """`ids` are those of the members that were sent, for each group."""
+        self.rows = cache(rows)
+        self.members = Combinations(compiled, ids)
 
     def number(self, result: Result, member: int = 0) -> float:
         return self.rows(result)[member]
@@ -39,13 +46,17 @@ class Trace(NamedTuple):
     def holds(self, result: Result, member: int = 0) -> bool:
         return self.rows(result)[member] >= 0.5
 
-    def options(self, actions: Iterable[ScoredAction]) -> Iterator[Option]:
-        for action in actions:
-            check_deadline()
-            columns = map(self.rows, (action.available, action.committed, action.score))
-            for member, row in enumerate(zip(self.targets(action.domain), *columns, strict=True)):
-                target, available, committed, score = row
-                yield Option(action, member, target, available >= 0.5, committed >= 0.5, score)
+    def where(self, result: Result) -> list[int]:
+        """The rows in which it holds."""
+        return [row for row, degree in enumerate(self.rows(result)) if degree >= 0.5]
+
+    def option(self, action: ScoredAction, member: int) -> Option:
+        available, committed, score = (
+            self.rows(each)[member] for each in (action.available, action.committed, action.score)
+        )
+        return Option(
+            action, member, self.members.target_keys(action.domain, member), available >= 0.5, committed >= 0.5, score
+        )
 
     def asked(self, compiled: CompiledBrain) -> list[DeciderStep]:
         """In the order in which they were asked."""
@@ -53,7 +64,7 @@ class Trace(NamedTuple):
 
     def chosen(self, compiled: CompiledBrain, layer: CompiledLayer) -> Option | None:
         action, member, _ = (int(self.number(result)) for result in choice_results(compiled, layer))
-        return None if action < 0 else list(self.options([compiled.actions[action]]))[max(member, 0)]
+        return None if action < 0 else self.option(compiled.actions[action], max(member, 0))
 
 
 def choice_results(compiled: CompiledBrain, layer: CompiledLayer) -> list[Result]:

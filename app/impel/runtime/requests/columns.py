@@ -17,10 +17,11 @@ from impel.limits import Limits
 from impel.runtime.requests import fields
 from impel.runtime.requests.members import Ids, Members
 from impel.runtime.requests.plain_lists import Array, looked_up, packed, plain_counts, plain_floats, plain_vectors
-from impel.runtime.requests.rows import known_groups, missing_id_message
+from impel.runtime.requests.rows import check_combinations, known_groups, missing_id_message
 from impel.wording import counted
 
 _BETWEEN_VECTORS = re.compile(r"(?<=\)), ?")
+_IN_PARTS = (Kind.VECTOR, Kind.TAGS)
 _COUNT = fields.checked(fields.whole_number(0, WHOLE_LIMIT, "a count of members: a whole number from 0"))
 
 
@@ -44,10 +45,24 @@ class Batch:
         self._read_variables("inputs", {} if inputs is None else inputs, compiled.inputs, AGENT, ())
         # The numbers that stand for the agents' ids, if they have any.
         self.keys: Array | None = None if ids is None else self._guarded(lambda: self._read_ids("id", ids, AGENT).keys)
-        names = tuple(group.name for group in compiled.groups)
-        groups = self._guarded(lambda: known_groups({} if targets is None else targets, names, self.warnings)) or {}
+        groups = self._guarded(lambda: known_groups({} if targets is None else targets, compiled, self.warnings)) or {}
         self.members = [self._read_group(group, groups.get(group.name)) for group in compiled.groups]
         self.raise_errors()
+        if compiled.combinations:
+            self._check_combinations()
+
+    def _check_combinations(self) -> None:
+        counts, sent = self.member_counts(), len(self.members)
+        for groups in self._compiled.combinations if self.agents else ():
+            agent = int(np.prod([np.maximum(counts[group], 1.0) for group in groups], axis=0).argmax())
+            check_combinations(
+                self._compiled, self._limits, [int(each[agent]) for each in counts[:sent]], f" for agent {agent}"
+            )
+
+    def member_counts(self) -> list[Array]:
+        """Each agent's, for each group and then each table."""
+        tables = (np.broadcast_to(np.int64(len(table.names)), self.agents) for table in self._compiled.tables)
+        return [*(members.counts for members in self.settled_members()), *tables]
 
     @property
     def agents(self) -> int:
@@ -62,7 +77,7 @@ class Batch:
     def add(self, path: str, value: Any, variable: Input, domain: int) -> None:
         array = self._guarded(lambda: self.read_values(path, value, variable, domain))
         if array is not None:
-            parts = [array[..., axis] for axis in range(3)] if variable.kind is Kind.VECTOR else [array]
+            parts = [array[..., part] for part in range(variable.width)] if variable.kind in _IN_PARTS else [array]
             self.columns.update(enumerate(parts, variable.column))
 
     def settled_members(self) -> list[Members]:
@@ -87,7 +102,7 @@ class Batch:
         self.warnings += fields.unknown_warnings(path, given, (*extra, *keys))
         has_no_rows = domain != AGENT and self._lengths[domain][0] == 0
         for key, variable in zip(keys, variables, strict=True):
-            if key in given or variable.default is not None or has_no_rows:
+            if key in given or not variable.is_required or has_no_rows:
                 self.add(f"{path}.{key}", given.get(key, [] if has_no_rows else variable.default), variable, domain)
             else:
                 self._errors.append(FieldError(f"{path}.{key}", fields.missing_message(key, given)))
@@ -138,6 +153,8 @@ class Batch:
         is_column = isinstance(value, list | tuple | np.ndarray)
         if is_column and kind is Kind.VECTOR and len(value) and isinstance(value[0], int | float | np.number):
             is_column = False
+        if is_column and kind is Kind.TAGS and (not len(value) or isinstance(value[0], str)):
+            is_column, value = False, list(value)
         if is_column:
             self.check_length(path, value, domain)
             if isinstance(value, np.ndarray) and (array := self._numeric(path, value, variable)) is not None:
@@ -156,13 +173,18 @@ class Batch:
                 return array
         # Whatever is not plainly right goes value by value, which also finds and words each mistake.
         values = _validated_list(path, element, value)
-        return np.array(values, np.float64).reshape(-1, 3) if kind is Kind.VECTOR else packed(values)
+        return np.array(values, np.float64).reshape(-1, variable.width) if kind in _IN_PARTS else packed(values)
 
     def _numeric(self, path: str, array: Array, variable: Input) -> Array | None:
         kind = variable.kind
         if kind is Kind.VECTOR:
             is_valid = array.shape[1:] in ((2,), (3,)) and _is_array_of("fiu", array) and np.isfinite(array).all()
             return None if not is_valid else array if array.shape[1] == 3 else np.pad(array, ((0, 0), (0, 1)))
+        if kind is Kind.TAGS:
+            is_mask = array.dtype == bool and array.shape[1:] == (len(variable.choices),)
+            return array @ np.array([variable.tag_bits.words([name]) for name in variable.choices]) if is_mask else None
+        if kind is Kind.REFERENCE:
+            return self._references(path, array, variable) if array.ndim == 1 and _is_array_of("iu", array) else None
         if array.ndim != 1 or not _is_array_of("fiub" if kind is Kind.TRUTH else "fiu", array):
             return None
         if kind is Kind.ENUM:
@@ -170,6 +192,15 @@ class Batch:
         if kind is Kind.NUMBER and variable.column in self._trusted:
             return array
         return array if (np.isfinite(array) if kind is Kind.NUMBER else (array == 0) | (array == 1)).all() else None
+
+    def _references(self, path: str, integers: Array, variable: Input) -> Array:
+        """They are a table's rows by position, and otherwise ids."""
+        if not variable.of_table:
+            return Ids.of_integers(integers).keys
+        if len(strays := np.flatnonzero((integers < -1) | (integers >= len(variable.choices)))):
+            message = f"An integer counts the rows of {variable.of} from 0 to {len(variable.choices) - 1}, or is -1 for"
+            raise refusal(f"{path}[{strays[0]}]", f"{message} none, so it cannot be {integers[strays[0]]}.")
+        return integers
 
     def _enum_codes(self, path: str, positions: Array, choices: tuple[str, ...]) -> Array:
         if len(strays := np.flatnonzero((positions < 0) | (positions >= len(choices)))):

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -10,8 +10,9 @@ from pydantic_core import CoreSchema, ErrorDetails, ValidationError
 from pydantic_core import core_schema as schema
 
 from impel.compiler.compiled import Input, Kind, read_vector
+from impel.compiler.state_table import NONE
 from impel.errors import FieldError
-from impel.ir.keys import WHOLE_LIMIT
+from impel.ir.keys import WHOLE_LIMIT, key_of
 from impel.wording import described, did_you_mean, encodable, nearest, normalised, quoted, suggest_or_list
 
 # Enough to see what is wrong, without an answer that is larger than the request.
@@ -66,7 +67,13 @@ ID = schema.union_schema(
 
 
 def value_schema(variable: Input, enum_names: tuple[str, ...]) -> CoreSchema:
-    """Validates one value, and gives the number, or for a vector the three, that the engine reads."""
+    """Validates one value, and gives the number that the engine reads, or for a vector or tags a tuple of them."""
+    if variable.kind is Kind.TAGS:
+        return checked(partial(_tag_words, variable, frozenset(variable.choices)))
+    if variable.kind is Kind.REFERENCE:
+        rows = {name: float(position) for position, name in enumerate(variable.choices)}
+        number_of = partial(_row_position, variable.of, rows) if variable.of_table else _member_key
+        return schema.no_info_after_validator_function(number_of, schema.nullable_schema(ID))
     if variable.kind is Kind.ENUM:
         codes = {name: float(code) for code, name in enumerate(enum_names) if name in variable.choices}
 
@@ -82,6 +89,29 @@ def value_schema(variable: Input, enum_names: tuple[str, ...]) -> CoreSchema:
 
         return checked(code_of)
     return {Kind.NUMBER: NUMBER, Kind.TRUTH: TRUTH, Kind.VECTOR: checked(read_vector)}[variable.kind]
+
+
+def _tag_words(variable: Input, known: frozenset[str], value: Any) -> tuple[float, ...]:
+    if not isinstance(value := as_list(value), list | tuple | set | frozenset):
+        raise ValueError(f'This should be a list of tags, such as ["{variable.choices[0]}"], not {described(value)}.')
+    names = [normalised(name) if isinstance(name, str) else name for name in value]
+    for name in names:
+        if not isinstance(name, str) or name not in known:
+            written = quoted(name) if isinstance(name, str) else described(name).capitalize()
+            raise ValueError(f"{written} is not one of these tags.{suggest_or_list(str(name), variable.choices)}")
+    return variable.tag_bits.words(names)
+
+
+def _row_position(table: str, rows: Mapping[str, float], given: str | int | None) -> float:
+    if given is None:
+        return NONE
+    if (name := normalised(str(given))) not in rows:
+        raise ValueError(f"{table} has no row {quoted(name)}.{suggest_or_list(name, rows) or ' For none, send null.'}")
+    return rows[name]
+
+
+def _member_key(member: str | int | None) -> float:
+    return NONE if member is None else key_of(member)
 
 
 def path_text(steps: Iterable[object]) -> str:

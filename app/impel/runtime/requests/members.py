@@ -83,6 +83,13 @@ class Members:
         first, end = self.starts[agent : agent + 2].tolist()
         return range(end - first) if self.ids is None else self.ids.between(first, end)
 
+    def ids_at(self, positions: Array) -> Array:
+        """For each agent, the id of its member at that position, or None where it has no such member."""
+        agents = np.flatnonzero((positions >= 0) & (positions < self.counts))
+        own, ids = positions[agents].astype(np.int64), np.full(len(positions), None)
+        ids[agents] = own if self.ids is None else np.array(self.ids.given, object)[self.starts[agents] + own]
+        return ids
+
     def first_repeat(self) -> int | None:
         """The first row whose id an earlier member of its agent has."""
         for agent in self._agents_with_equal_keys():

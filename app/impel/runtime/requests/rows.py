@@ -1,5 +1,6 @@
 """Validates one agent's inputs and members, into rows of numbers in the order of the Program's columns."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -20,22 +21,23 @@ def row_schema(variables: Sequence[Input], enum_names: tuple[str, ...], id_keys:
     entries = {}
     for variable in variables:
         value = fields.value_schema(variable, enum_names)
-        if variable.default is not None:
+        if not variable.is_required:
             value = schema.with_default_schema(value, default=SchemaValidator(value).validate_python(variable.default))
-        entries[variable.name] = schema.typed_dict_field(value, required=variable.default is None)
+        entries[variable.name] = schema.typed_dict_field(value, required=variable.is_required)
     for key in id_keys:
         optional_id = schema.with_default_schema(schema.nullable_schema(fields.ID), default=None)
         entries[key] = schema.typed_dict_field(optional_id, required=False)
     row = schema.typed_dict_schema(entries, extra_behavior="ignore")
-    has_vectors = any(variable.kind is Kind.VECTOR for variable in variables)
-    return schema.no_info_after_validator_function(_flattened, row) if has_vectors else row
+    has_tuples = any(variable.kind in (Kind.VECTOR, Kind.TAGS) for variable in variables)
+    return schema.no_info_after_validator_function(_flattened, row) if has_tuples else row
 
 
 def _flattened(row: Row) -> Row:
     flat: Row = {}
     for name, value in row.items():
         if type(value) is tuple:
-            flat[name, 0], flat[name, 1], flat[name, 2] = value
+            for part, number in enumerate(value):
+                flat[name, part] = number
         else:
             flat[name] = value
     return flat
@@ -110,12 +112,27 @@ class MembersReader:
             yield FieldError(f"targets.{self.name}[{position}].id", message)
 
 
-def known_groups(targets: Any, declared: tuple[str, ...], warnings: list[str]) -> Mapping[str, Any]:
+def known_groups(targets: Any, compiled: CompiledBrain, warnings: list[str]) -> Mapping[str, Any]:
     if not isinstance(targets := fields.as_object(targets), Mapping):
         raise refusal("targets", "This should be an object that maps each group's name to its members.")
     groups: Mapping[str, Any] = fields.with_normalised_keys(targets)
-    warnings += fields.unknown_warnings("targets", groups, declared)
+    tables = [table.name for table in compiled.tables if table.name in groups]
+    warnings += [
+        f"targets.{name} is a table, whose rows are written in the brain, so it was ignored." for name in tables
+    ]
+    others = [name for name in groups if name not in tables]
+    warnings += fields.unknown_warnings("targets", others, tuple(group.name for group in compiled.groups))
     return groups
+
+
+def check_combinations(compiled: CompiledBrain, limits: Limits, sent_counts: Sequence[int], agent: str = "") -> None:
+    """An empty group counts as one member, since the others are still combined."""
+    counts, names = [*sent_counts, *(len(table.names) for table in compiled.tables)], compiled.group_names
+    for groups, owner in compiled.combinations.items():
+        if (total := math.prod([counts[group] or 1 for group in groups])) > limits.combinations:
+            factors = " × ".join(f"{counts[group]:,} {names[group]}" for group in groups if counts[group])
+            cause = f"{owner} has {total:,} combinations{agent} ({factors})"
+            raise refusal("targets", f"{cause}, which is over {limits.exceeded('combinations', 'combinations')}")
 
 
 def missing_id_message(group: str) -> str:
@@ -123,5 +140,5 @@ def missing_id_message(group: str) -> str:
 
 
 def followed_id_message(group: str) -> str:
-    cause = f"A duration or a retry_after applies to one {group}, which is recognised by its id"
+    cause = f"A duration, a retry_after or a cooldown_per applies to one {group}, which is recognised by its id"
     return f"This is missing. {cause}, so a request with a state needs one for every member."

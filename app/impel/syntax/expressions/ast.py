@@ -81,9 +81,23 @@ class Call(Syntax):
     function: Name
     arguments: tuple[Syntax, ...]
     where: Syntax | None
+    # Of an aggregate, as in "for group" and "for member in group".
+    group: Name | None = None
+    member: Name | None = None
 
     def children(self) -> tuple[Syntax, ...]:
         return self.arguments if self.where is None else (*self.arguments, self.where)
+
+
+@dataclass(frozen=True, slots=True)
+class Part(Syntax):
+    """The dotted names after a bracket, as in `best(...).position.x`."""
+
+    owner: Syntax
+    names: Name
+
+    def children(self) -> tuple[Syntax, ...]:
+        return (self.owner,)
 
 
 @dataclass(frozen=True, slots=True)

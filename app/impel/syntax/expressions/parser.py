@@ -35,10 +35,12 @@ conclusion: NAME IS (NOT | HEDGE)* NAME
     | (TRUE | FALSE) -> boolean
     | NAME -> name
     | OPEN expression CLOSE -> parenthesised
-    | (NAME | ANY) OPEN (expression (WHERE expression)? (COMMA expression)*)? CLOSE -> call
+    | (NAME | ANY) OPEN (expression over? (WHERE expression)? (COMMA expression)*)? CLOSE -> call
+    | atom PART -> part
+over: FOR NAME (IN NAME)?
 
 %declare IF THEN ELSE AND OR NOT IS WITH WHERE ANY TRUE FALSE HEDGE NAME NUMBER
-%declare COMPARE PLUS MINUS TIMES POWER OPEN CLOSE COMMA
+%declare COMPARE PLUS MINUS TIMES POWER OPEN CLOSE COMMA FOR IN PART
 """
 _SPLIT_NUMBER = re.compile(r"\d+(?:[, ]\d+)+(?:\.\d+)?")
 _RULE_FORM = 'A rule reads "if health is low then danger is high".'
@@ -146,7 +148,15 @@ class _Builder(Transformer[Token, Any]):
         arguments = [part for part in parts if isinstance(part, Syntax)]
         is_filtered = any(isinstance(part, Token) and part.type == "WHERE" for part in parts)
         where = arguments.pop(1) if is_filtered else None
-        return ast.Call(parts[0].start_pos, parts[-1].end_pos, _name(parts[0]), tuple(arguments), where)
+        over = next((part for part in parts if isinstance(part, tuple)), ())
+        return ast.Call(parts[0].start_pos, parts[-1].end_pos, _name(parts[0]), tuple(arguments), where, *over)
+
+    def over(self, parts: list[Any]) -> tuple[Name, ...]:
+        """The group, then any name for its member."""
+        return tuple(map(_name, parts[::-2]))
+
+    def part(self, parts: list[Any]) -> Syntax:
+        return ast.Part(parts[0].start, parts[1].end_pos, parts[0], _name(parts[1]))
 
     def conclusion(self, parts: list[Any]) -> ast.Conclusion:
         return ast.Conclusion(_name(parts[0]), tuple(hedge.value for hedge in parts[2:-1]), _name(parts[-1]))
@@ -199,7 +209,7 @@ def _token_message(text: str, token: Any, before: list[Token], is_rule: bool) ->
 
 def _misplaced_message(token: Token, before: list[Token], previous: str) -> str:
     kinds = [earlier.type for earlier in before]
-    lacks_operand = previous not in ("NAME", "NUMBER", "CLOSE", "TRUE", "FALSE")
+    lacks_operand = previous not in ("NAME", "NUMBER", "CLOSE", "TRUE", "FALSE", "PART")
     if token.type == "IF" and lacks_operand:
         return 'A choice is written "a if c else b".'
     if token.type in ("AND", "OR") and lacks_operand:
@@ -216,11 +226,14 @@ def _misplaced_message(token: Token, before: list[Token], previous: str) -> str:
         return 'A comma stands only between arguments. Remove the ",", or join conditions with "and".'
     if token.type == "WHERE":
         return '"where" ends the first argument of an aggregate, as in "count(ally where ally.health < 50)".'
+    if token.type == "FOR" or previous in ("FOR", "IN"):
+        example = '"count(gap < 4 for enemy where enemy.visible)"'
+        return f'An aggregate has one "for", after its first argument and before any "where", as in {example}.'
     if token.type == "HEDGE":
         return f'A hedge stands between "is" and the set, as in "health is {token} low".'
     if token.type == "CLOSE" and kinds.count("CLOSE") >= kinds.count("OPEN"):
         return 'This ")" closes nothing.'
-    if token.type == "NAME" and previous in ("NAME", "NUMBER", "CLOSE"):
+    if token.type == "NAME" and previous in ("NAME", "NUMBER", "CLOSE", "PART"):
         if "IS" in kinds and previous == "NAME" and (hedge := typo_of(before[-1], ast.HEDGES)):
             return f'{quoted(before[-1])} is not a hedge. Did you mean "{hedge}"?'
         hint = did_you_mean(token, sorted(KEYWORDS))

@@ -26,10 +26,11 @@ class LanguageError(Exception):
 _LETTER, _LETTER_OR_DIGIT = r"[^\0-@\[-^`{-\x7f]", r"[^\0-/:-@\[-^`{-\x7f]"
 # With no operand after it, "%" is a percent sign; else "50% - x" would pass for a remainder.
 _PERCENT = r"%(?!\s*(?!(?i:if|else|and|or|then)\b)[\w.(])"
+_WORD = f"{_LETTER}{_LETTER_OR_DIGIT}*"
 _TOKEN = re.compile(
     rf"""[ \t\r\n]*(?:
         (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?P<suffix>[A-Za-z_]\w*|{_PERCENT})?
-      | (?P<word>{_LETTER}{_LETTER_OR_DIGIT}*(?:\.{_LETTER}{_LETTER_OR_DIGIT}*)*)
+      | (?P<dot>(?<=\))\.)?(?P<word>{_WORD}(?:\.{_WORD})*)
       | (?P<symbol>&&|\|\||\*\*|//|===|!==|<>|=<|=>|[-+*/<>=!]=|[^ \t\r\n])
     )""",
     re.VERBOSE,
@@ -74,13 +75,18 @@ _ADVICE = {
     **dict.fromkeys("\"'", "An expression has no quoted text. Write an enum's value bare, as in weather is rain."),
 }
 _KEYWORD_KINDS = {word: "HEDGE" if word in HEDGES and word != "not" else word.upper() for word in KEYWORDS}
+_ENDS_OF_OPERANDS = frozenset({"NAME", "NUMBER", "CLOSE", "TRUE", "FALSE", "ANY", "PART"})
 
 
 def tokenise(text: str) -> Iterator[Token]:
+    kinds = ("", "")
+    kind: str | None
     for match in _TOKEN.finditer(text.rstrip(" \t\r\n")):
         if word := match["word"]:
             start = match.start("word")
-            if kind := _KEYWORD_KINDS.get(word.lower()):
+            if match["dot"]:
+                kind, value = "PART", word if word.isascii() else _checked_name(word, start)
+            elif kind := _KEYWORD_KINDS.get(word.lower()) or _word_of_aggregate(word.lower(), kinds):
                 value = word.lower()
             else:
                 kind, value = "NAME", word if word.isascii() else _checked_name(word, start)
@@ -94,7 +100,15 @@ def tokenise(text: str) -> Iterator[Token]:
             start, value = match.start("symbol"), match["symbol"]
             if (kind := _SYMBOLS.get(value)) is None:
                 raise _foreign(value, start, text[:start])
+        kinds = kinds[1], kind
         yield Token(kind, value, start_pos=start, end_pos=match.end())
+
+
+def _word_of_aggregate(word: str, before: tuple[str, str]) -> str | None:
+    """Both are free as names, so each is a word only where no name can stand."""
+    if word == "for" and before[1] in _ENDS_OF_OPERANDS:
+        return "FOR"
+    return "IN" if word == "in" and before == ("FOR", "NAME") else None
 
 
 def _suffix_message(number: str, suffix: str) -> str:

@@ -7,11 +7,14 @@ import orjson
 
 from impel.compiler.compiled import is_number, read_vector
 from impel.runtime.decisions import Decision
+from impel.runtime.requests.fields import as_list
+from impel.schema.actions import Action
 from impel.schema.scenarios import Expectation, LayerExpectation
 from impel.syntax.yaml.nodes import Path
 from impel.wording import did_you_mean, normalised, quoted, suggest_or_list
 
 _BOUNDS = {"min", "max"}
+_Actions: TypeAlias = Mapping[str, Action]
 _Options: TypeAlias = Sequence[Mapping[str, Any]]
 
 
@@ -23,7 +26,7 @@ class Mismatch(NamedTuple):
     is_fault: bool = False
 
 
-def mismatches(expect: Expectation, decision: Decision, actions: tuple[str, ...]) -> Iterator[Mismatch]:
+def mismatches(expect: Expectation, decision: Decision, actions: _Actions) -> Iterator[Mismatch]:
     assert decision.explain is not None
     options, layers = decision.explain["options"], decision.layers or {}
     yield from _layer(expect, decision.to_dict(), options, actions, expect.tolerance)
@@ -37,13 +40,14 @@ def mismatches(expect: Expectation, decision: Decision, actions: tuple[str, ...]
 
 
 def _layer(
-    expect: LayerExpectation, reply: Mapping[str, Any], options: _Options, actions: tuple[str, ...], tolerance: float
+    expect: LayerExpectation, reply: Mapping[str, Any], options: _Options, actions: _Actions, tolerance: float
 ) -> Iterator[Mismatch]:
     given = expect.model_fields_set
     if "action" in given:
         yield from _action(expect.action, reply, options, actions)
     if "target" in given and _id_text(expect.target) != _id_text(reply["target"]):
         yield Mismatch(("target",), f"The target should be {_shown(expect.target)}, but is {_shown(reply['target'])}.")
+    yield from _targets(expect.targets, reply, actions)
     for key in ("score", "cost"):
         if key in given:
             yield from _compare((key,), f"The {key}", getattr(expect, key), reply.get(key), tolerance)
@@ -57,6 +61,20 @@ def _layer(
     yield from _section("outputs", expect.outputs, reply["outputs"], tolerance)
 
 
+def _targets(wanted: Mapping[str, Any], reply: Mapping[str, Any], actions: _Actions) -> Iterator[Mismatch]:
+    groups = actions[reply["action"]].groups if reply["action"] else ()
+    chosen = reply.get("targets") or dict.fromkeys(groups, reply["target"])
+    known = dict.fromkeys(group for action in actions.values() for group in action.groups)
+    for group, member in wanted.items():
+        if group not in known:
+            yield Mismatch(
+                ("targets", group), f"No action is for {quoted(group)}.{suggest_or_list(group, known)}", True
+            )
+        elif _id_text(member) != _id_text(chosen.get(group)):
+            found = f"is {_shown(chosen[group])}" if group in chosen else f"{reply['action'] or 'nothing'} was chosen"
+            yield Mismatch(("targets", group), f"The {group} should be {_shown(member)}, but {found}.")
+
+
 def _section(section: str, wanted: Mapping[str, Any], found: Mapping[str, Any], tolerance: float) -> Iterator[Mismatch]:
     for name, expected in wanted.items():
         if name in found:
@@ -66,12 +84,12 @@ def _section(section: str, wanted: Mapping[str, Any], found: Mapping[str, Any], 
             yield Mismatch((section, name), message, is_fault=section == "values")
 
 
-def _unknown_actions(key: str, names: Sequence[str | None], actions: tuple[str, ...]) -> list[Mismatch]:
+def _unknown_actions(key: str, names: Sequence[str | None], actions: _Actions) -> list[Mismatch]:
     unknown = (name for name in names if name is not None and name not in actions)
     return [Mismatch((key,), f"There is no action {quoted(n)}.{suggest_or_list(n, actions)}", True) for n in unknown]
 
 
-def _action(expected: Any, reply: Mapping[str, Any], options: _Options, actions: tuple[str, ...]) -> Iterator[Mismatch]:
+def _action(expected: Any, reply: Mapping[str, Any], options: _Options, actions: _Actions) -> Iterator[Mismatch]:
     acceptable = expected if isinstance(expected, list) else [expected]
     yield from (unknown := _unknown_actions("action", acceptable, actions))
     if not unknown and reply["action"] not in acceptable:
@@ -92,7 +110,12 @@ def _compare(path: Path, name: str, expected: Any, found: Any, tolerance: float)
     if isinstance(found, Mapping):
         yield from _compare_members(path, name, expected, found, tolerance)
         return
-    if isinstance(found, list):
+    if isinstance(found, list) and all(isinstance(tag, str) for tag in found):
+        if not isinstance(expected := as_list(expected), list):
+            yield Mismatch(path, f"{name} is a set of tags. Expect a list of them.", is_fault=True)
+            return
+        holds = set(map(_id_text, expected)) == set(found)
+    elif isinstance(found, list):
         try:
             holds = all(_is_near(*pair, tolerance) for pair in zip(read_vector(expected), found, strict=True))
         except ValueError as error:
@@ -108,7 +131,7 @@ def _compare(path: Path, name: str, expected: Any, found: Any, tolerance: float)
     elif is_number(expected) and is_number(found):
         holds = _is_near(expected, found, tolerance)
     else:
-        holds = (normalised(expected) if isinstance(expected, str) else expected) == found
+        holds = _id_text(expected) == _id_text(found)
     if not holds:
         yield Mismatch(path, f"{name} should be {_shown(expected)}, but is {_shown(found)}.")
 

@@ -40,7 +40,7 @@ def counterexample(blueprint: Blueprint, title: str, seed: int) -> tuple[list[Pr
         return run[condition[0]] >= 0.5 if condition else np.ones(len(run), bool)
 
     def broken(request: Request) -> list[Mismatch]:
-        return list(mismatches(expect, brain.decide(**request, explain=True), brain.actions))
+        return list(mismatches(expect, brain.decide(**request, explain=True), blueprint.definition.actions))
 
     if not survey.hunt(applies, condition):
         message = f"This condition never held in {survey.tries_text}, so nothing was tested."

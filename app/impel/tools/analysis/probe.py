@@ -9,8 +9,8 @@ from impel.compiler.compiled import CompiledBrain, Input, Kind, Site
 from impel.errors import refusal
 from impel.ir.assembler import assemble
 from impel.ir.routine import Routine
+from impel.runtime.batch_replies import typed_column
 from impel.runtime.batch_tick import BatchTick
-from impel.runtime.batches import typed_column
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.requests.columns import Batch
 from impel.runtime.requests.fields import path_text
@@ -55,9 +55,7 @@ def probe(
         batch.add(path_text(path), value, variable, site.domain)
     batch.raise_errors()
     columns = iter(BatchTick(compiled, StateFormat(brain.name, compiled.state, limits), batch, None, seed).run(routine))
-    return {
-        path: typed_column(compiled, sites[path].kind, [next(columns) for _ in sites[path].results]) for path in wanted
-    }
+    return {path: typed_column(compiled, sites[path], [next(columns) for _ in sites[path].results]) for path in wanted}
 
 
 # While a slider is dragged, the same plot is asked for again and again.

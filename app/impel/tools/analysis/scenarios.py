@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from impel.compiler.compiled import Site
 from impel.errors import Problem, RequestError
@@ -52,9 +53,14 @@ def run_scenarios(brain: Brain, seed: int = 0) -> Report:
                 for action in [layer["action"], *layer.get("plan", ())]:
                     unchosen.pop(action, None)
             for rule in decision.explain["rules"]:
-                if any(rule["degree"].values()) if isinstance(rule["degree"], dict) else rule["degree"]:
+                if _fires(rule["degree"]):
                     unfired.pop(rule["path"], None)
     return Report(outcomes, list(unchosen), list(unfired.values()))
+
+
+def _fires(degree: Any) -> bool:
+    """For any member."""
+    return any(map(_fires, degree.values())) if isinstance(degree, dict) else bool(degree)
 
 
 def scenario_faults(brain: Brain) -> Iterator[Problem]:
@@ -83,7 +89,9 @@ def _play(brain: Brain, scenario: Scenario, outcome: Outcome) -> Iterator[Decisi
             _place(document, path, text.split()[0]).warning(text) for text in decision.warnings if text not in warned
         ]
         warned.update(decision.warnings)
-        for mismatch in mismatches(step.expect, decision, brain.actions) if step.expect else ():
+        for mismatch in (
+            mismatches(step.expect, decision, blueprint_of(brain).definition.actions) if step.expect else ()
+        ):
             span = document.span((*path, "expect", *mismatch.path))
             outcome.failures.append(span.problem(mismatch.message))
             outcome.faults += [span.warning(mismatch.message)] if mismatch.is_fault else []

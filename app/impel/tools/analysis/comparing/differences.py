@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from impel.compiler.compiled import STARTED, Kind
-from impel.runtime.batches import layer_columns
+from impel.runtime.batch_replies import output_columns
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.playing import Run
 
@@ -80,7 +80,7 @@ class Pair:
 
 def _outputs(run: Run, layer: int) -> dict[str, Array]:
     compiled = run.player.compiled
-    return layer_columns(compiled, compiled.layers[layer], [each.copy() for each in run.head]).outputs
+    return output_columns(compiled, compiled.layers[layer], [each.copy() for each in run.head])
 
 
 def _shift(kind: Kind, old: Array, new: Array) -> Any:

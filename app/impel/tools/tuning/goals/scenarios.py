@@ -6,7 +6,7 @@ from typing import Any
 
 from impel.compiler.compiled import is_number, read_vector
 from impel.errors import ContentError, RequestError, SettingError, printable
-from impel.runtime.brain import Blueprint, Brain
+from impel.runtime.brain import Blueprint, Brain, blueprint_of
 from impel.runtime.decisions import Decision
 from impel.schema.scenarios import Expectation, Scenario
 from impel.syntax.patching.values import value_at
@@ -61,7 +61,8 @@ def _distances(brain: Brain, scenario: Scenario) -> Iterator[float]:
             return
         if step.expect:
             yield from (
-                _distance(step.expect, decision, each) for each in mismatches(step.expect, decision, brain.actions)
+                _distance(step.expect, decision, each)
+                for each in mismatches(step.expect, decision, blueprint_of(brain).definition.actions)
             )
         state = decision.state
 

@@ -1,0 +1,57 @@
+"""One agent's members, and which of them each row of a domain combines."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from impel.compiler.compiled import CompiledBrain, Kind, Output, Site
+from impel.runtime.requests.rows import Id
+
+
+class Combinations:
+    def __init__(self, compiled: CompiledBrain, sent_ids: Sequence[Sequence[Id]]) -> None:
+        self._compiled = compiled
+        # For each group, and then for each table.
+        self.ids = [*sent_ids, *(table.names for table in compiled.tables)] if compiled.tables else sent_ids
+
+    def count(self, domain: int) -> int:
+        return math.prod(len(self.ids[group]) for group in self._compiled.program.groups_of(domain))
+
+    def positions(self, domain: int, row: int) -> dict[int, int]:
+        """By group, outermost first."""
+        groups, positions = self._compiled.program.groups_of(domain), []
+        for group in reversed(groups):
+            row, position = divmod(row, len(self.ids[group]))
+            positions.append(position)
+        return dict(zip(groups, reversed(positions), strict=True))
+
+    def targets(self, domain: int, row: int) -> dict[str, Id]:
+        names = self._compiled.group_names
+        return {names[group]: self.ids[group][position] for group, position in self.positions(domain, row).items()}
+
+    def target_keys(self, domain: int, row: int) -> dict[str, Any]:
+        """As a reply has them: `target`, and `targets` where there are several."""
+        groups = self._compiled.program.groups_of(domain)
+        if len(groups) < 2:
+            return {"target": self.ids[groups[0]][row] if groups else None}
+        targets = self.targets(domain, row)
+        return {"target": next(iter(targets.values())), "targets": targets}
+
+    def by_id(self, domain: int, values: list[Any]) -> Any:
+        """A value for each row, nested by the members' ids."""
+        groups = self._compiled.program.groups_of(domain)
+        for depth, group in reversed(list(enumerate(groups))):
+            ids, count = list(map(str, self.ids[group])), math.prod(len(self.ids[outer]) for outer in groups[:depth])
+            values = [dict(zip(ids, values[at * len(ids) : (at + 1) * len(ids)], strict=True)) for at in range(count)]
+        return values[0]
+
+    def value(self, described: Output | Site, numbers: Sequence[float]) -> Any:
+        """One row of its columns, as a reply has it."""
+        compiled, kind = self._compiled, described.kind
+        if kind is Kind.REFERENCE:
+            return None if numbers[0] < 0 else self.ids[compiled.group_names.index(described.of)][int(numbers[0])]
+        if kind is Kind.TAGS:
+            return compiled.tag_bits.held(numbers, described.choices)
+        if kind is Kind.ENUM:
+            return compiled.enum_names[int(numbers[0])]
+        return list(numbers) if kind is Kind.VECTOR else numbers[0]
