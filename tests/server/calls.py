@@ -80,6 +80,7 @@ def calls(client, headers=None):
     yield Call("POST /v1/drafts/rename", {**DRAFT, "path": distance, "to": "gap"})
     yield Call("POST /v1/drafts/extends", {"sources": ["extends: [old]"], "names": {"old": "new"}})
     yield Call("POST /v1/drafts/uses", {**DRAFT, "path": distance})
+    yield Call("POST /v1/drafts/part-uses", {**DRAFT, "path": ["considerations", "near"]})
     yield Call("POST /v1/drafts/fit", {"curve": {"points": [[0, 1], [1, 0]]}})
     yield Call("POST /v1/drafts/silence", {**DRAFT, "code": "unused_input", "path": distance, "reason": "for later"})
     yield Call("GET /v1/editor/vocabulary")

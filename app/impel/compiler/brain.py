@@ -112,6 +112,7 @@ class Compilation:
             sites=context.sites_in_order(),
             override_columns=context.override_columns,
             references=context.references,
+            considerations=brain.considerations,
             curves={name: curve for name, curve in context.curves.items() if curve},
             curve_calls=tuple(context.curve_calls.values()),
             lookup_keys={name: tuple(map(tuple, keys)) for name, keys in context.lookup_keys.items()},

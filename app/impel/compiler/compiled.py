@@ -14,7 +14,7 @@ from impel.compiler.state_table import NONE, StateLayout
 from impel.compiler.tag_bits import NO_TAGS, TagBits
 from impel.ir.keys import key_of
 from impel.ir.program import Handler, Outcome, Program, Result
-from impel.schema.actions import Action
+from impel.schema.actions import Action, Consideration
 from impel.schema.curves import Curve
 from impel.schema.deciders import AnyDecider
 from impel.syntax.yaml.nodes import Path
@@ -346,6 +346,8 @@ class CompiledBrain:
     # The first column of each site that was compiled to be overridden.
     override_columns: Mapping[Path, int]
     references: References
+    # The named ones, each with the keys that it takes from another.
+    considerations: Mapping[str, Consideration]
     curves: Mapping[str, Curve]
     curve_calls: tuple[CurveCall, ...]
     # For each lookup that is called, the values that each argument may have.

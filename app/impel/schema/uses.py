@@ -7,6 +7,10 @@ from impel.schema.brain import BrainDefinition
 from impel.schema.deciders import AnyDecider, inner_deciders
 from impel.syntax.yaml.nodes import Path
 
+NAMED_SECTIONS = ("considerations", "deciders")
+# Those in which deciders are written.
+DECIDING_SECTIONS = ("decide", "layers", "deciders")
+
 
 def uses_in(brain: BrainDefinition) -> dict[Path, Path]:
     """The path of the part that each place uses, as `Document.uses` holds it."""

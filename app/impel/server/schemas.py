@@ -76,6 +76,7 @@ _Value = float | str | list[float]
 
 class ExplainedConsideration(_Body):
     name: str = Field(description="Its name, or else its input.")
+    use: str | None = Field(None, description="The named consideration that it uses, if any.")
     value: float = Field(description="Its input's value.")
     scaled: float = Field(description="That value scaled to [0, 1].")
     score: float = Field(description="After the curve and any inversion.")
@@ -116,6 +117,7 @@ class GoalTried(_Body):
 class DeciderAsked(_Body):
     path: str = Field(description="The decider's place in the brain.")
     decider: str = Field(description="Its kind.")
+    use: str | None = Field(None, description="The named decider of which it is a copy, if any.")
     action: str | None = Field(description="What it yielded, before any `else` of a utility or a plan.")
     layer: str | None = Field(None, description="Its layer, in a brain that has layers.")
     machine: str | None = Field(None, description="A machine's name.")

@@ -363,6 +363,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/drafts/part-uses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find a named part's uses in other brains */
+        post: operations["draft_part_uses"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/drafts/fit": {
         parameters: {
             query?: never;
@@ -1763,6 +1780,11 @@ export interface components {
              */
             decider: string;
             /**
+             * Use
+             * @description The named decider of which it is a copy, if any.
+             */
+            use?: string | null;
+            /**
              * Action
              * @description What it yielded, before any `else` of a utility or a plan.
              */
@@ -2032,6 +2054,11 @@ export interface components {
              * @description Its name, or else its input.
              */
             name: string;
+            /**
+             * Use
+             * @description The named consideration that it uses, if any.
+             */
+            use?: string | null;
             /**
              * Value
              * @description Its input's value.
@@ -2417,7 +2444,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "input" | "group" | "value" | "curve" | "function" | "lookup" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer";
+            kind: "input" | "group" | "value" | "curve" | "function" | "lookup" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer" | "named_consideration" | "named_decider";
             /** Name */
             name: string;
             /** Path */
@@ -2448,6 +2475,8 @@ export interface components {
             best: components["schemas"]["BestOption"] | null;
             /** Is Lit */
             is_lit: boolean;
+            /** Uses */
+            uses?: components["schemas"]["PartUse"][];
         };
         /** GraphView */
         GraphView: {
@@ -2898,6 +2927,20 @@ export interface components {
             /** Highest */
             highest: number;
         };
+        /** PartUse */
+        PartUse: {
+            /** Id */
+            id: string;
+            /** Written */
+            written: string;
+            /** Label */
+            label: string;
+        };
+        /** PartUsesReply */
+        PartUsesReply: {
+            /** Uses */
+            uses: components["schemas"]["RelativeUse"][];
+        };
         /** PastStep */
         PastStep: {
             /** Request */
@@ -3221,6 +3264,17 @@ export interface components {
         Refused: {
             /** @description Why this agent's request was refused. */
             error: components["schemas"]["ProblemDetails"];
+        };
+        /** RelativeUse */
+        RelativeUse: {
+            /** Brain */
+            brain: string;
+            /** Path */
+            path: (string | number)[];
+            /** Label */
+            label: string;
+            /** Overrides */
+            overrides: string[];
         };
         /** RenameReply */
         RenameReply: {
@@ -5962,6 +6016,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UsesReply"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The request is refused, or the brain has mistakes. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description Any other failure, such as a request that stalls or a server that is too busy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    draft_part_uses: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaceRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PartUsesReply"];
                 };
             };
             /** @description The token is missing or wrong. */

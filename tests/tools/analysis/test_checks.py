@@ -199,6 +199,8 @@ CASES = [
     ("unused_set", "inputs: {x: {range: [0, 1], sets: [a, b]}}\noutputs: {o: x is a‹| or x is b›}", None),
     ("unused_function", X + "functions: {f: {value: x}}\noutputs: {o: ‹x|f()›}", None),
     ("unused_lookup", "inputs: {e: {values: [a, b]}}\nlookups: {m: {}}\noutputs: {o: ‹e|m(e)›}", None),
+    ("unused_consideration", X + "considerations: {c: {input: x}}\nactions: {a: {consider: [‹{input: x}|c›]}}", None),
+    ("unused_decider", "actions: {a: {}}\ndeciders: {d: {utility: all}}\ndecide: ‹a|d›", None),
     ("unused_parameter", X + "functions: {f: {parameters: [p], value: ‹x|p›}}\noutputs: {o: f(x)}", None),
     (
         "unused_set",

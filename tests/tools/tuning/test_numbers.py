@@ -205,3 +205,25 @@ outputs: {a: grip(sky), b: pace(sky)}
     names = ["lookups.grip.default", "lookups.grip.cells.wet", "lookups.grip.cells.ice"]
     assert bounds(file, "lookups") == dict.fromkeys(names, (-6, 2))
     assert added_lines(file, names[1], 0.5) == ["grip: {default: 1, cells: {wet: 0.5, ice: -3}}"]
+
+
+def test_a_named_part_is_tuned_once_and_a_use_in_what_it_writes(write):
+    file = write("""
+inputs: {gap: {range: [0, 50]}}
+considerations:
+  near: {input: gap, range: [20, 0]}
+  unused: {input: gap, range: [0, 9]}
+actions:
+  stab: {weight: 1, combine: mean, consider: [near, {use: near, range: [5, 0], weight: 2}]}
+deciders: {melee: {utility: all, inertia: 0.2}}
+decide: {if: gap < 3, then: melee, else: melee}
+""")
+    assert bounds(file, "considerations", "deciders", "actions.stab.consider") == {
+        **{f"considerations.near.range[{end}]": (0, 50) for end in (0, 1)},
+        "deciders.melee.inertia": (0, 1),
+        "actions.stab.consider[0].weight": (0, 2),
+        **{f"actions.stab.consider[1].range[{end}]": (0, 50) for end in (0, 1)},
+        "actions.stab.consider[1].weight": (0, 4),
+    }
+    assert added_lines(file, "considerations.near.range[0]", 30) == ["near: {input: gap, range: [30, 0]}"]
+    assert "[{use: near, weight: 0.5}, {use" in added_lines(file, "actions.stab.consider[0].weight", 0.5)[0]

@@ -64,8 +64,10 @@ class _Expansion:
             where = self._document.key_span(("actions", name)).seen_from(self._document.key_span(("deciders", name)))
             message = f"{quoted(name)} is already an action ({where}). Rename one of them."
             context.report_at_name(("deciders", name), message)
-        for part in (*self._considerations.values(), *self._deciders.values()):
-            context.ordering.resolve(part)
+        for consideration in self._considerations.values():
+            context.ordering.resolve(consideration)
+        for decider in self._deciders.values():
+            context.ordering.resolve(decider)
         sections: dict[str, object] = {
             "considerations": {name: each.result for name, each in self._considerations.items()},
             "actions": {name: self._action(name, action) for name, action in brain.actions.items()},

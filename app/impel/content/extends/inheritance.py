@@ -51,15 +51,25 @@ _RIVALS: dict[Path, dict[str, str]] = {
     ("actions", "*"): {"score": "consider", "consider": "score"},
 }
 _CONSIDERATIONS = (("considerations", "*"), ("actions", "*", "consider", "*"))
+# What a consideration that was written out keeps, when an heir makes it a use.
+KEPT_UNDER_USE = frozenset({"weight"})
 _GATES = {"for", "when", "cooldown", "abort_if"}
 
 
 def merges(path: Path) -> bool:
     """Whether a mapping at `path` merges with the inherited one, rather than replacing it."""
+    return (pattern := _pattern_of(path)) in _OF_NAMES or pattern in _OF_KEYS
+
+
+def is_merging_consideration(path: Path) -> bool:
+    return _pattern_of(path) in _CONSIDERATIONS
+
+
+def _pattern_of(path: Path) -> Path:
     pattern: Path = ()
     for step in path:
         pattern = (*pattern, "*" if pattern in _OF_NAMES else step)
-    return pattern in _OF_NAMES or pattern in _OF_KEYS
+    return pattern
 
 
 class Merger:
@@ -173,7 +183,7 @@ def _mergeable_considerations(inherited: Node, own: Node) -> tuple[Node, Node]:
         return inherited, own
     if "use" not in before.values and isinstance(use := child(after, "use"), Scalar) and not use.is_null:
         before = before.copy()
-        for key in before.values.keys() - {"weight"}:
+        for key in before.values.keys() - KEPT_UNDER_USE:
             before.remove(key)
     return before, after if before.values.keys() - {"use"} else own
 

@@ -175,6 +175,8 @@ def _prepared(static_graph: StaticGraph) -> tuple[Replayer, dict[str, _Plotted]]
         site = compiled.sites.get(path)
         if scored := diagram.considerations.get(path):
             results = [scored.plotted]
+        elif node["kind"] == "named_consideration":
+            results = [use.plotted for use in diagram.plain_uses(path)]
         elif node["kind"] == "curve":
             results = [argument for _, argument in diagram.curve_arguments(path)]
         else:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from impel.content.extends.inheritance import merges
+from impel.content.extends.inheritance import KEPT_UNDER_USE, is_merging_consideration, merges
 from impel.content.folder import ContentFolder
 from impel.editor.drafts.comments import with_comments_moved
 from impel.editor.drafts.folder import DraftFolder
@@ -18,6 +18,7 @@ from impel.errors import ContentError, refusal
 from impel.limits import Limits
 from impel.runtime.requests.fields import path_text
 from impel.schema.brain import FORMAT_VERSION
+from impel.schema.uses import DECIDING_SECTIONS
 from impel.syntax.expressions.joining import Joiner, joined
 from impel.syntax.expressions.tokens import LanguageError
 from impel.syntax.patching import values
@@ -67,7 +68,7 @@ def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit]) -> Edited:
     if editor.also_changed:
         remarks.append(f"This text is shared, so {_listed(editor.also_changed)} changed too.")
     is_regrouped = any(
-        each.op == "set" and each.path[0] in ("decide", "layers") and isinstance(each.value, dict) for each in edits
+        each.op == "set" and each.path[0] in DECIDING_SECTIONS and isinstance(each.value, dict) for each in edits
     )
     source = editor.source
     if is_regrouped:
@@ -236,10 +237,28 @@ class _Child:
             _apply(self._editor, "set", path, own | cells)
         return old | cells
 
+    def _override_use(self, path: Path, inherited: dict[str, Any], wanted: dict[str, Any]) -> None:
+        """Either may be written as a bare name, so the keys that differ are written together."""
+        if "use" in wanted and "use" not in inherited:
+            inherited = {key: value for key, value in inherited.items() if key in KEPT_UNDER_USE}
+        own = {key: value for key, value in wanted.items() if not is_same(value, inherited.get(key, MISSING))}
+        own |= {key: None for key in inherited if key not in wanted}
+        if not own:
+            self._inherit(path)
+            return
+        if value_at(self._editor.meaning, path) is MISSING:
+            self.overridden.append(path)
+        _apply(self._editor, "set", path, own["use"] if list(own) == ["use"] and own["use"] else own)
+
     def _override(self, path: Path, old: Any, new: Any) -> None:
         if old is new or is_same(old, new):
             return
         inherited = value_at(self._inherited, path)
+        if is_merging_consideration(path) and MISSING not in (new, inherited):
+            before, now, wanted = ({"use": each} if isinstance(each, str) else each for each in (inherited, old, new))
+            if all(isinstance(each, dict) for each in (before, now, wanted)) and "use" in before | now | wanted:
+                self._override_use(path, before, wanted)
+                return
         if merges(path) and all(isinstance(each, dict) for each in (old, new, inherited)):
             if _holds_cells(path):
                 old = self._override_cells(path, old, new, inherited)

@@ -1,7 +1,7 @@
 """Places in a brain, in a designer's words."""
 
 from impel.runtime.requests.fields import path_text
-from impel.syntax.yaml.nodes import Path
+from impel.syntax.yaml.nodes import Document, Path
 
 _ACTION_PARTS = {
     "when": "the condition",
@@ -45,10 +45,14 @@ def label_of(path: Path) -> str:
             return f'the scenario "{title}"'
         case ("events", name, *_):
             return f"the event {name}"
-        case ("decide" | "layers", *_, "states", state, "transitions", int(index), _):
+        case ("decide" | "layers" | "deciders", *_, "states", state, "transitions", int(index), _):
             return f"transition {index + 1} of {state}"
-        case ("decide" | "layers", *_, "states", state, "do"):
+        case ("decide" | "layers" | "deciders", *_, "states", state, "do"):
             return f"the state {state}"
+        case ("deciders", name, *_, "rules", int(index), _):
+            return f"rule {index + 1} of {name}"
+        case ("considerations" | "deciders" as section, name, *_):
+            return f"the {str(section)[:-1]} {name}"
         case ("decide" | "layers", *_, "rules", int(index), _):
             return f"rule {index + 1} of the decision"
         case ("layers", name, *_):
@@ -56,3 +60,20 @@ def label_of(path: Path) -> str:
         case ("outputs" | "decide" as section, *_):
             return "the outputs" if section == "outputs" else "the decision"
     return path_text(path)
+
+
+def use_label(document: Document, use: Path) -> str:
+    """Tells a use of a named part from its others. One inside a named decider also has that decider's use."""
+    written = document.written(use)
+    match written:
+        case ("actions", action, *_):
+            return str(action)
+        case (*_, "cases", value):
+            label = f"the case {value} of {label_of(written[:2])}"
+        case (*above, "then" | "else" as key) if above[-2:-1] != ["rules"]:
+            label = f"the {'branch' if key == 'then' else 'fallback'} of {label_of(tuple(above))}"
+        case _:
+            label = label_of(written)
+    if written[0] == "deciders" and use[0] != "deciders":
+        return f"{label}, in {use_label(document, use[: len(use) + 2 - len(written)])}"
+    return label

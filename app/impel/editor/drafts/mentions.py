@@ -8,6 +8,7 @@ from impel.compiler.compiled import CompiledBrain
 from impel.compiler.references import Place
 from impel.runtime.brain import Blueprint
 from impel.schema.base import RESERVED_NAMES
+from impel.schema.uses import DECIDING_SECTIONS
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, Scalar, Sequence, child, node_at, to_plain
 from impel.syntax.yaml.source import Span
 from impel.wording import normalised
@@ -62,7 +63,7 @@ def name_at(root: Node, path: Path) -> Span | None:
 
 
 def _names_a_machine(path: Path, parent: Mapping) -> bool:
-    return path[0] in ("decide", "layers") and path[-1] == "machine" and "states" in parent.values
+    return path[0] in DECIDING_SECTIONS and path[-1] == "machine" and "states" in parent.values
 
 
 def _own_name(key: Span) -> Span:
@@ -183,9 +184,8 @@ class _Scenarios:
             yield from self._actions(entry)
         for step in self._compiled.deciders if kind == "machine" else ():
             if getattr(step.definition, "machine", None) in names and isinstance(self._plain(entry), str):
-                yield Mention(
-                    (*step.path, "states", self._plain(entry)), entry, scalar_text(self._document.node(entry))
-                )
+                state = self._document.written((*step.path, "states", self._plain(entry)))
+                yield Mention(state, entry, scalar_text(self._document.node(entry)))
         for section, name, span in zip(_SECTIONS_OF_STATE.get(kind, ()), names, spans, strict=False):
             target = self._values.get(name, ("fuzzy", name)) if section == "fuzzy" else (section, name)
             yield from _parts(span, target, entry, is_key=True)

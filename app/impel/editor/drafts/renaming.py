@@ -24,6 +24,7 @@ from impel.runtime.brain import Blueprint
 from impel.runtime.requests.fields import path_text
 from impel.schema.base import check_name
 from impel.schema.deciders import Machine
+from impel.schema.uses import DECIDING_SECTIONS, written_deciders
 from impel.syntax.patching.lines import Splice, spliced
 from impel.syntax.patching.text_editor import BOM
 from impel.syntax.yaml.nodes import Path
@@ -128,9 +129,9 @@ def _bound_together(
             link(_Definition(brain, mention.target), mention.span)
         for some, other in blueprint.compiled.references.ties:
             link(_Definition(brain, some), _Definition(brain, other))
-        for step in blueprint.compiled.deciders:
-            if isinstance(step.definition, Machine):
-                machine = (*step.path, "machine")
+        for place, decider in written_deciders(blueprint.definition):
+            if isinstance(decider, Machine):
+                machine = (*place, "machine")
                 link(_Definition(brain, machine), name_at(blueprint.document.root, machine))
         # A child's override, and its null, repeat the name of what it inherits.
         for path, span in names_in(blueprint.document.root, (), old):
@@ -175,9 +176,9 @@ def _warnings(
     warnings = [f"The game's code {use} {quoted(old)}. It must use {quoted(new)} from now on." for use in uses]
     if any(path[0] == "memory" and len(path) == 2 for _, path in definitions):
         warnings.append(f"Agents keep memory by name, so saved states lose what they had under {quoted(old)}.")
-    elif any(path[0] in ("decide", "layers") and path[-2:-1] == ("states",) for _, path in definitions):
+    elif any(path[0] in DECIDING_SECTIONS and path[-2:-1] == ("states",) for _, path in definitions):
         warnings.append(f"Agents keep their state by name, so those in {quoted(old)} go on from the start.")
-    elif first.path[0] in ("decide", "layers") and first.path[-1] == "machine":
+    elif first.path[0] in DECIDING_SECTIONS and first.path[-1] == "machine":
         warnings.append(f"Agents keep a machine's state by its name, so those of {quoted(old)} go on from the start.")
     paths = {path for brain, path in definitions if brain == first.brain and len(path) == len(first.path)}
     if twins := sorted(path_text(path[:-1]) for path in paths if path[0] == first.path[0] and path != first.path):

@@ -128,14 +128,14 @@ def _removal(document: Document, mention: Mention) -> list[Edit]:
 
     path = mention.path
     match path:
-        case ("actions", _, "consider", _, "input"):
+        case ("actions", _, "consider", _) | ("actions", _, "consider", _, "input" | "use"):
             return remove(*path[:4])
-        case ("actions", _, "consider", _, "curve") | ("actions", _, "for"):
+        case ("actions", _, "consider", _, "curve") | ("considerations", _, "curve") | ("actions", _, "for"):
             return remove(*path)
-        case ("decide",) | ("layers", _, "decide"):
+        case ("decide",) | ("layers", _, "decide") | ("deciders", _):
             # Left out, it would choose among all the actions.
             return [Edit(op="set", path=list(path), value={"utility": []})]
-        case ("decide" | "layers", *_):
+        case ("decide" | "layers" | "deciders", *_):
             return [Edit(op="remove", path=list(part))] if (part := _part_of_decider(document, mention)) else []
         case ("lookups", _, "cells", _, _):
             return remove(*(path if _has_others(document, path) else path[:-1]))

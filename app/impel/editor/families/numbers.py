@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from impel.schema.actions import Consideration
 from impel.schema.base import Definition, ExpressionText
 from impel.schema.brain import BrainDefinition
 from impel.schema.curves import FormulaCurve
@@ -22,7 +23,7 @@ _IMPLIED: dict[str, float | None] = {
 }
 _EXPRESSIONS = ("weight", "cost", "duration", "cooldown", "retry_after")
 # What tells an item of a list from the others, in whatever order a relative has them.
-_IDENTIFYING = ("input", "to", "then", "reach")
+_IDENTIFYING = ("input", "use", "to", "then", "reach")
 _NO_NUMBERS = ("impel", "extends", "abstract", "description", "scenarios")
 _DIGIT = re.compile(r"(?<!\w)\d")
 
@@ -52,6 +53,8 @@ def _is_idle(root: Mapping, path: Path) -> bool:
     match path:
         case ("actions", _, "consider", _, "weight"):
             setting, wanted = node_at(root, (*path[:2], "combine")), ["mean", "sum"]
+        case ("considerations", _, "weight"):
+            setting, wanted = None, []
         case (*above, "exponent"):
             setting = node_at(root, (*above, "formula")) or node_at(root, tuple(above))
             wanted = ["polynomial", "logistic", "normal"]
@@ -79,7 +82,7 @@ def numbers_of(root: Mapping, owner: Path) -> dict[Path, Number] | None:
 
 def _below(root: Mapping, value: Any, path: Path) -> Iterator[tuple[Path, Number]]:
     match value, path:
-        case str() | None, ("curves", _) | ("actions", _, "consider", _, "curve"):
+        case str() | None, ("curves", _) | ("actions", _, "consider", _, "curve") | ("considerations", _, "curve"):
             if value is None or (path[0] == "curves" and value == path[1]) or not node_at(root, ("curves", value)):
                 yield from _of_formula(root, value or "linear", path)
         case ExpressionText(), _:
@@ -88,6 +91,10 @@ def _below(root: Mapping, value: Any, path: Path) -> Iterator[tuple[Path, Number
             yield long, Number(float(value) if is_number else str(value), path, takes_expression=True)
         case int() | float(), _ if not isinstance(value, bool):
             yield path, Number(float(value) if math.isfinite(value) else str(value), path)
+        case Consideration(use=str()), _:
+            # Its other numbers are those of the one that it uses.
+            for key, part in value.overrides.items():
+                yield from _below(root, part, (*path, key))
         case Definition(), _:
             for name, field in type(value).__pydantic_fields__.items():
                 part, place = getattr(value, name), (*path, field.alias or name)

@@ -8,15 +8,20 @@ from typing import Any, NamedTuple
 from impel.compiler.compiled import ScoredConsideration
 from impel.compiler.definitions.networks import OUTPUT_RANGES
 from impel.compiler.references import Place
+from impel.compiler.reuse.copies import Copies
 from impel.content.extends.inheritance import merges
+from impel.editor.drafts.labels import use_label
 from impel.editor.preview import plots
 from impel.editor.schemas.common import TextRange
-from impel.editor.schemas.previews import GraphNode, NodeKind, Plot
+from impel.editor.schemas.previews import GraphNode, NodeKind, PartUse, Plot
 from impel.ir.graph import UNIT
 from impel.ir.program import FIRST_GROUP, Result
 from impel.runtime.brain import Blueprint
 from impel.runtime.requests.fields import path_text
+from impel.schema.actions import Consideration
 from impel.schema.base import ends_of
+from impel.schema.curves import FormulaCurve
+from impel.schema.uses import NAMED_SECTIONS
 from impel.syntax.patching.values import pointer
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, child, node_at
 
@@ -53,10 +58,14 @@ class Diagram:
         self._ancestors = ancestors
         self._file = file
         self.considerations = _considerations_of(blueprint)
+        self.copies = Copies(blueprint.document, blueprint.compiled)
+        # A named part is drawn where it is used, so what it reads is wired to each use.
+        self._references = [each for each in self.copies.references() if each[1][0] not in NAMED_SECTIONS]
         self.plots: dict[str, Plot] = {}
         self.nodes: dict[Path, GraphNode] = {path: self._node(path, kind, name) for path, kind, name in self._parts()}
         self.edges = list(dict.fromkeys(self._edges()))
         self._note_shared_text()
+        self._note_uses()
         self.wires = [(self.nodes[source]["id"], self.nodes[target]["id"], kind) for source, target, kind in self.edges]
         self.sources: dict[Path, list[Path]] = defaultdict(list)
         for edge in self.edges:
@@ -75,6 +84,7 @@ class Diagram:
                 self.rules[path[:2]].append(path)
             if site.role in _EXPRESSIONS and path[0] != "events":
                 self.expressions[pointer(path)] = path
+                self.expressions.setdefault(pointer(self._blueprint.document.written(path)), path)
 
     def _index_references(self) -> None:
         # By rule, table or Combs output.
@@ -83,7 +93,7 @@ class Diagram:
         # By decider: the edges from what its own conditions read.
         self.condition_edges: dict[Path, set[tuple[Path, Path]]] = defaultdict(set)
         deciders, edges = {step.path for step in self._blueprint.compiled.deciders}, {edge[:2] for edge in self.edges}
-        for place, target in self._blueprint.compiled.references.targets.items():
+        for place, target in self._references:
             if target[0] == "curves" and place.path[0] not in ("events", "scenarios"):
                 self.curve_uses[target].append(place)
             if place.path[0] in ("decide", "layers") and (source := self.holder(target)) and source[0] != "actions":
@@ -139,6 +149,8 @@ class Diagram:
         for action in compiled.actions:
             yield from ((each.path, "consideration", each.name) for each in action.considerations)
             yield ("actions", action.name), "action", action.name
+        yield from ((("considerations", name), "named_consideration", name) for name in definition.considerations)
+        yield from ((("deciders", name), "named_decider", name) for name in definition.deciders)
         yield from ((("layers", name), "layer", name) for name in definition.layers or ())
         if not definition.layers and (definition.actions or not definition.outputs):
             yield DECISION, "decision", "decision"
@@ -186,11 +198,36 @@ class Diagram:
         compiled = self._blueprint.compiled
         if scored := self.considerations.get(path):
             return plots.consideration_plot(scored.curve, scored.range or UNIT, scored.invert, samples)
+        if path[0] == "considerations":
+            return self._named_plot(compiled.considerations[str(path[1])], samples)
         if path[0] == "curves":
             return plots.curve_plot(compiled.curves[str(path[1])], samples)
         shapes = tuple((name, shape) for name, shape in compiled.shapes.get(path, {}).items() if shape)
         ends = self.range_of(path) or (plots.extent_of(shape for _, shape in shapes) if shapes else None)
         return plots.sets_plot(shapes, ends, samples) if ends else None
+
+    def _named_plot(self, named: Consideration, samples: int) -> plots.Keyed:
+        compiled, ends, curve = self._blueprint.compiled, None, named.curve
+        match named.range:
+            case [float(zero_at), float(one_at)]:
+                ends = zero_at, one_at
+            case None:
+                read = (
+                    path for path in compiled.shapes if (site := compiled.sites.get(path)) and site.name == named.input
+                )
+                ends = next(map(self.range_of, read), None)
+        if isinstance(curve, str):
+            curve = compiled.curves.get(curve) or FormulaCurve.model_validate({"formula": curve})
+        return plots.consideration_plot(curve, ends or UNIT, named.invert, samples)
+
+    def plain_uses(self, named: Path) -> list[ScoredConsideration]:
+        """Those that score just as the named consideration does, and so can stand for it."""
+        written, keys = self._blueprint.document.written, ("input", "range", "curve", "invert")
+        return [
+            self.considerations[use]
+            for use in self.copies.uses_of(named)
+            if all(written((*use, key)) == written((*named, key)) for key in keys)
+        ]
 
     def definition_of(self, path: Path) -> Any:
         part: Any = self._blueprint.definition
@@ -218,7 +255,7 @@ class Diagram:
         for layer, position in sorted({(step.layer, each) for step in compiled.deciders for each in step.actions}):
             name = compiled.layers[layer].name
             yield Edge(("actions", compiled.actions[position].name), ("layers", name) if name else DECISION, "option")
-        for place, target in compiled.references.targets.items():
+        for place, target in self._references:
             source, reader = self.holder(target), self.holder(place.path)
             is_enum_value = len(target) > 2 and target[-2] == "values"
             is_effect = place.path[0] == "actions" and place.path[2] == "effects"
@@ -232,6 +269,14 @@ class Diagram:
                 yield from [Edge(reader, source, "input")] if place.is_key else []
             elif source[0] != "actions" and (not place.is_key or reader[0] == "fuzzy"):
                 yield Edge(source, reader, _kind_of(source, place.path))
+
+    def _note_uses(self) -> None:
+        document = self._blueprint.document
+        for path in (path for path in self.nodes if path[0] in NAMED_SECTIONS):
+            self.nodes[path]["uses"] = [
+                PartUse(id=pointer(use), written=pointer(document.written(use)), label=use_label(document, use))
+                for use in self.copies.uses_of(path)
+            ]
 
     def _note_shared_text(self) -> None:
         document = self._blueprint.document

@@ -17,11 +17,11 @@ from impel.editor.schemas.drafts import Edit
 from impel.engine.one_shot import EMPTY
 from impel.errors import ContentError
 from impel.schema.brain import BrainDefinition
-from impel.syntax.patching.values import differences, value_at
+from impel.syntax.patching.values import MISSING, differences, value_at
 from impel.syntax.yaml.nodes import Path
 from impel.tools.analysis.idle_keys import idle_keys_in
 
-_SECTIONS = ("inputs", "targets", "memory", "curves", "values", "fuzzy", "networks", "actions")
+_SECTIONS = ("inputs", "targets", "memory", "curves", "values", "fuzzy", "networks", "considerations", "actions")
 
 
 def dragged(base: LoadedDraft, edits: list[Edit]) -> StaticGraph | None:
@@ -46,10 +46,14 @@ def _keeps_diagram(before: Any, after: Any, path: Path) -> bool:
         return False
     if type(old) in (int, float) and type(new) in (int, float):
         return True
-    if path[0] == "actions":
-        curve = value_at(before, path[:5])
+    if path[0] in ("actions", "considerations"):
+        place = path[: 5 if path[0] == "actions" else 3]
+        curve = value_at(before, place)
         is_own = not (isinstance(curve, str) and curve in before.get("curves", ()))
-        return path[2:5:2] == ("consider", "curve") and is_own and isinstance(value_at(after, path[:5]), dict)
+        is_curve = place[2::2] in (("consider", "curve"), ("curve",))
+        # A use that is given a curve of its own no longer reads the named curve that it had.
+        is_new_override = curve is MISSING and value_at(before, (*place[:-1], "use")) is not MISSING
+        return is_curve and is_own and not is_new_override and isinstance(value_at(after, place), dict)
     if path[0] == "curves":
         return path[1] in before.get("curves", ()) and isinstance(value_at(after, path[:2]), dict)
     depth = {"targets": 3, "fuzzy": 4}.get(str(path[0]), 2)
@@ -67,9 +71,12 @@ def _static_graph(base: LoadedDraft, document: dict[str, Any], changed: set[Path
     definition = blueprint.definition.overlaid(part)
 
     reached = {use.path[:2] for path in changed for use in diagram.curve_uses.get(path, ())} | changed
+    reached |= {use[:2] for path in changed for use in diagram.copies.uses_of(path)}
     actions = {str(name) for section, name in reached if section == "actions"}
-    if all(section in ("actions", "curves") for section, _ in reached):
+    if all(section in ("actions", "curves", "considerations") for section, _ in reached):
         compilation, listing = base.compilation
+        if any(section == "curves" for section, _ in changed):
+            reached |= {("considerations", name) for name in definition.considerations}
         compiled = compilation.rescored(definition, actions).finish()
         replotted = [path for path in diagram.nodes if path[:2] in reached]
     else:

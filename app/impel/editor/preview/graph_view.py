@@ -181,6 +181,13 @@ class GraphEvaluation:
         if kind == "consideration":
             x = self._number(static_graph.diagram.considerations[path].plotted)
             node["point"] = [x, value] if isinstance(value, float) and x is not None else None
+        elif kind == "named_consideration":
+            uses = sorted(static_graph.diagram.plain_uses(path), key=lambda use: use.path not in self._lit)
+            x, y = (self._number(uses[0].plotted), self._number(uses[0].score)) if uses else (None, None)
+            node["value"], node["point"] = y, None if x is None or y is None else [x, y]
+        elif kind == "named_decider":
+            uses_of = static_graph.diagram.copies.uses_of(path)
+            node["is_lit"] = any(step.path in uses_of for step in self._trace.asked(self._compiled))
         elif kind == "action":
             action = static_graph.actions[path]
             node["is_available"] = (self._number(action.available) or 0.0) >= 0.5

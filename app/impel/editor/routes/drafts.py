@@ -9,6 +9,7 @@ from impel.editor.drafts.fitting import fit
 from impel.editor.drafts.patches import patch
 from impel.editor.drafts.renaming import rename
 from impel.editor.drafts.uses import uses
+from impel.editor.families.part_uses import part_uses
 from impel.editor.preview.loaded_drafts import RecentDrafts
 from impel.editor.preview.maps import decision_map
 from impel.editor.preview.partial import PreviewCache
@@ -17,6 +18,7 @@ from impel.editor.schemas.analysis import SilenceReply, SilenceRequest
 from impel.editor.schemas.drafts import (
     FitReply,
     FitRequest,
+    PartUsesReply,
     PatchReply,
     PatchRequest,
     PlaceRequest,
@@ -77,6 +79,11 @@ async def draft_extends(editor: CurrentEditor, body: JsonBody[ExtendsRequest]) -
 @router.post("/v1/drafts/uses", summary="Find what uses a definition", response_model=UsesReply)
 async def draft_uses(editor: CurrentEditor, body: JsonBody[PlaceRequest]) -> Response:
     return await editor.answer(editor.executors.drafts, uses, body)
+
+
+@router.post("/v1/drafts/part-uses", summary="Find a named part's uses in other brains", response_model=PartUsesReply)
+async def draft_part_uses(editor: CurrentEditor, body: JsonBody[PlaceRequest]) -> Response:
+    return await editor.answer(editor.executors.queries, part_uses, body)
 
 
 @router.post("/v1/drafts/fit", summary="Find the formula that is nearest to a drawn curve", response_model=FitReply)

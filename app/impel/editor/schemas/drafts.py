@@ -89,6 +89,19 @@ class UsesReply(TypedDict):
     consequences: list[str]
 
 
+class RelativeUse(TypedDict):
+    brain: str
+    # The use, or the part itself where that brain overrides it.
+    path: Steps
+    label: str
+    # The keys of a consideration that it has its own of.
+    overrides: list[str]
+
+
+class PartUsesReply(TypedDict):
+    uses: list[RelativeUse]
+
+
 class FitRequest(Body):
     curve: dict[str, Any] = Field(description="A curve of points or keys.")
 

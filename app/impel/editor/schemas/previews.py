@@ -28,6 +28,8 @@ NodeKind: TypeAlias = Literal[
     "memory",
     "event",
     "layer",
+    "named_consideration",
+    "named_decider",
 ]
 
 
@@ -75,6 +77,14 @@ class BestOption(TypedDict):
     score: float
 
 
+class PartUse(TypedDict):
+    # The JSON Pointer of a consideration's node, or of a decider as `deciders` has it.
+    id: str
+    # That of the place where the name is written, which may be inside another named decider.
+    written: str
+    label: str
+
+
 class GraphNode(TypedDict):
     # The JSON Pointer of `path`. The decision is "/decide" and the outputs "/outputs", written or not.
     id: str
@@ -107,6 +117,8 @@ class GraphNode(TypedDict):
     best: BestOption | None
     # Whether it feeds the chosen action or, in a brain with no actions, the outputs.
     is_lit: bool
+    # Of a named consideration or decider: each copy that this brain's decision has of it.
+    uses: NotRequired[list[PartUse]]
 
 
 class GraphEdge(TypedDict):

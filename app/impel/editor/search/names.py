@@ -118,8 +118,8 @@ def _defines_in_brain(path: Path) -> bool:
             | ("fuzzy" | "networks", _, "outputs", _)
             | ("events", _, "fields", _)
             | ("functions", _, "parameters", int())
-            | ("decide" | "layers", *_, "states", _)
-            | ("decide" | "layers", *_, "machine")
+            | ("decide" | "layers" | "deciders", *_, "states", _)
+            | ("decide" | "layers" | "deciders", *_, "machine")
             | (*_, "sets", _)
             | (*_, "values", int())
         ):

@@ -130,6 +130,8 @@ def explained_step(compiled: CompiledBrain, trace: Trace, step: DeciderStep) -> 
     explained["action"] = compiled.actions[choice].name if choice >= 0 else None
     if layer := compiled.layers[step.layer].name:
         explained["layer"] = layer
+    if step.use:
+        explained["use"] = step.use
     if step.machine and isinstance(decider, Machine):
         before, after = (int(trace.number(result)) for result in (step.machine.before, step.machine.after))
         states = list(decider.states)
@@ -165,7 +167,7 @@ def _explained_goal(compiled: CompiledBrain, trace: Trace, goal: GoalNotes, has_
 
 def _considerations(option: Option, trace: Trace) -> list[dict[str, Any]]:
     return [
-        {"name": each.name, "value": value, "scaled": scaled, "score": score}
+        {"name": each.name, "value": value, "scaled": scaled, "score": score} | ({"use": each.use} if each.use else {})
         for each in option.action.considerations
         for value, scaled, score in [[trace.rows(result)[option.member] for result in each.results]]
     ]

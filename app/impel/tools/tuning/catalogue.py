@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from impel.compiler.compiled import CompiledBrain
+from impel.compiler.reuse.copies import Copies
 from impel.ir.graph import UNIT
 from impel.runtime.brain import Blueprint
 from impel.runtime.requests.fields import path_text
@@ -35,8 +36,12 @@ def tunables_of(blueprint: Blueprint) -> list[Tunable]:
         first = found.setdefault(key := _identity(blueprint.document, each.places[0]), each)
         if first is not each:
             found[key] = replace(first, places=first.places + each.places)
-    unlisted = _unlisted_actions(blueprint.compiled)
-    return [each for each in found.values() if any(place.path[:2] not in unlisted for place in each.places)]
+    unlisted, copies = _unlisted_actions(blueprint.compiled), Copies(blueprint.document, blueprint.compiled)
+    return [
+        each
+        for each in found.values()
+        if any(copy[:2] not in unlisted for place in each.places for copy in copies.of(place.path))
+    ]
 
 
 def _unlisted_actions(compiled: CompiledBrain) -> set[Path]:
@@ -122,15 +127,19 @@ class _Catalogue:
 
     def _in_consideration(self, part: Consideration, path: Path) -> Iterator[Tunable]:
         brain = self._blueprint.definition
+        whole = (
+            self._blueprint.compiled.considerations[part.use].model_copy(update=part.overrides) if part.use else part
+        )
         if ends := {index: each for index, each in enumerate(part.range or ()) if not isinstance(each, str)}:
             low, high = min(ends.values()), max(ends.values())
             usual = (low - (high - low) / 2, high + (high - low) / 2) if low < high else around(low)
-            reach = self._ranges.get(part.input.strip(), usual)
+            reach = self._ranges.get(whole.input.strip(), usual)
             yield from in_order([tunable((*path, "range", index), each, reach) for index, each in ends.items()])
         if part.curve is not None and not (isinstance(part.curve, str) and part.curve in brain.curves):
             yield from in_curve(part.curve, (*path, "curve"))
-        if part.weight is None and brain.actions[str(path[1])].combine in ("mean", "sum"):
-            yield tunable((*path, "weight"), 1.0, (0.0, 2.0))
+        if whole.weight is None and path[0] == "actions" and brain.actions[str(path[1])].combine in ("mean", "sum"):
+            weight = (*path, "weight")
+            yield tunable(Place(weight, weight, holder={"use": part.use} if part.use else None), 1.0, (0.0, 2.0))
 
     def _rule_weight(self, text: str, path: Path) -> Tunable:
         weight, end = parse_rule(text, self._blueprint.limits).weight, len(text.rstrip())

@@ -10,6 +10,7 @@ from impel.syntax.yaml.source import Source
 from impel.tools.analysis.checks import redrawn_waits, self_comparisons, stale_endings, tried, unused
 from impel.tools.analysis.checks.family import Family
 from impel.tools.analysis.checks.findings import Finding
+from impel.tools.analysis.checks.shared_parts import gathered
 from impel.tools.analysis.checks.silences import faulty_silences, silences_of, written_silences
 from impel.tools.analysis.idle_keys import idle_keys
 from impel.tools.analysis.scenarios import run_scenarios
@@ -53,9 +54,9 @@ def _all(blueprint: Blueprint, seed: int, family: Family, progress: Callable[[st
         family.findings[key] = [
             *unused.findings(blueprint, family),
             *self_comparisons.findings(blueprint, family),
-            *stale_endings.findings(blueprint),
+            *gathered(blueprint, stale_endings.findings(blueprint)),
             *redrawn_waits.findings(blueprint),
-            *tried.findings(blueprint, seed, progress),
+            *gathered(blueprint, tried.findings(blueprint, seed, progress)),
         ]
     return family.findings[key]
 

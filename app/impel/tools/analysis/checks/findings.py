@@ -36,6 +36,8 @@ Code: TypeAlias = Literal[
     "unused_parameter",
     "unused_lookup",
     "unused_network",
+    "unused_consideration",
+    "unused_decider",
 ]
 
 # The typical situations are too few to tell smaller shares apart.

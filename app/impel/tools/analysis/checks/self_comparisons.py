@@ -63,9 +63,9 @@ class _Expressions:
 
     def pairs(self) -> Iterator[tuple[Path, str, Syntax, Syntax, bool]]:
         """With each, whether it is the same only by what some value stands for."""
-        sites = self._blueprint.compiled.sites.values()
+        sites, written = self._blueprint.compiled.sites.values(), self._blueprint.document.written
         read: dict[Path, set[Path]] = defaultdict(set)
-        read.update((each.path, set()) for each in sites if each.role in _EXPRESSION_ROLES)
+        read.update((written(each.path), set()) for each in sites if each.role in _EXPRESSION_ROLES)
         for place, target in self._targets.items():
             if place.end is not None:
                 read[place.path].update([target] if target[0] == "values" and len(target) == 2 else ())

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from impel.compiler.references import Place
+from impel.compiler.reuse.copies import Copies
 from impel.compiler.state_table import STATUSES
 from impel.runtime.brain import Blueprint
 from impel.syntax.yaml.nodes import Node, Path, Scalar, node_at
@@ -30,7 +31,7 @@ def findings(blueprint: Blueprint) -> Iterator[Finding]:
     through_values = _endings(blueprint, through_values=True)
     entered = {target for place, target in targets.items() if "to" in place.path[-2:]}
     told: set[Path] = set()
-    for place, target in targets.items():
+    for place, target in Copies(blueprint.document, compiled).references():
         path, node = place.path, blueprint.document.node(place.path)
         if path[-1] != "if" or not isinstance(node, Scalar) or path in told:
             continue
@@ -38,7 +39,7 @@ def findings(blueprint: Blueprint) -> Iterator[Finding]:
             state, read = path[:-3], through_values.get(target[:2], set())
         else:
             state = next((path[:end] for end in range(len(path), 0, -1) if path[: end + 1][end:] == ("do",)), ())
-            if state not in entered or not _can_be_left(blueprint, state):
+            if blueprint.document.written(state) not in entered or not _can_be_left(blueprint, state):
                 continue
             read = endings.get(target[:2], set()) | _ending_at(node, place, target)
         for status, action in sorted(each for each in read if each[1] in yields[state])[:1]:
@@ -50,6 +51,7 @@ def findings(blueprint: Blueprint) -> Iterator[Finding]:
 
 
 def _can_be_left(blueprint: Blueprint, state: Path) -> bool:
+    state = blueprint.document.written(state)
     return any(node_at(blueprint.document.root, each) for each in ((*state, "transitions"), (*state[:-2], "any")))
 
 

@@ -81,6 +81,10 @@ def _definitions(blueprint: Blueprint, used: set[Path]) -> Iterator[tuple[Code, 
             yield "unused_parameter", ("functions", name, "parameters", index), f"{name} never reads {parameter}."
     for name in brain.lookups:
         yield "unused_lookup", ("lookups", name), f"Nothing calls {name}."
+    for name in brain.considerations:
+        yield "unused_consideration", ("considerations", name), f"No action uses the consideration {name}."
+    for name in brain.deciders:
+        yield "unused_decider", ("deciders", name), f"Nothing uses the decider {name}."
     for name in brain.curves:
         yield "unused_curve", ("curves", name), f"Nothing uses the curve {name}."
 

@@ -45,7 +45,8 @@ def _lost(option: _Explained, options: Sequence[_Explained]) -> str:
     elif reason != "its score is not above 0":
         return reason
     if weakest := min(option["considerations"], key=lambda each: each["score"], default=None):
-        reason += f"; its weakest consideration is {weakest['name']}, which scores {weakest['score']:.3g}"
+        use = f" (a use of {weakest['use']})" if weakest.get("use", weakest["name"]) != weakest["name"] else ""
+        reason += f"; its weakest consideration is {weakest['name']}{use}, which scores {weakest['score']:.3g}"
         reason += f" at {weakest['value']:.4g}"
     return reason
 
@@ -57,7 +58,12 @@ def _not_asked(deciders: Sequence[DeciderStep], listing: DeciderStep, asked: Map
     ]
     if not around:
         return "its layer was not due to decide"
-    step = around[-1]
+    used = next((each for each in reversed(around) if each.use), None)
+    place = f" (in {used.use}, as {path_text(used.path)} uses it)" if used else ""
+    return _other_way(around[-1], listing, asked) + place
+
+
+def _other_way(step: DeciderStep, listing: DeciderStep, asked: Mapping[str, _Explained]) -> str:
     decider, way, went = step.definition, listing.path[len(step.path) :], asked[path_text(step.path)]
     if isinstance(decider, Machine):
         return f"it belongs to the state {way[1]}, and {decider.machine} is in the state {went['state']}"

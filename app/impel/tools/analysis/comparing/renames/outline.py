@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from impel.runtime.brain import Blueprint
 from impel.schema.deciders import Machine
+from impel.schema.uses import written_deciders
 from impel.schema.variables import Variable
 from impel.syntax.yaml import nodes
 from impel.syntax.yaml.nodes import Document, Node, Path, Scalar
@@ -168,10 +169,12 @@ def _definitions(blueprint: Blueprint) -> _Found:
         if isinstance(action.consider, dict):
             yield from _section(("actions", text, "consider"), action.consider, "consideration", Name("action", text))
     yield from _section(("layers",), brain.layers, "layer")
-    for step in blueprint.compiled.deciders:
-        if isinstance(step.definition, Machine):
-            yield (*step.path, "machine"), (machine := Name("machine", step.definition.machine)), step.definition
-            yield from _section((*step.path, "states"), step.definition.states, "state", machine)
+    yield from _section(("considerations",), brain.considerations, "consideration")
+    yield from _section(("deciders",), brain.deciders, "decider")
+    for path, decider in written_deciders(brain):
+        if isinstance(decider, Machine):
+            yield (*path, "machine"), (machine := Name("machine", decider.machine)), decider
+            yield from _section((*path, "states"), decider.states, "state", machine)
 
 
 def _section(path: Path, held: Mapping[str, object] | list[str], kind: str, owner: Name | None = None) -> _Found:
