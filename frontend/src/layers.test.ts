@@ -9,6 +9,7 @@ const LAYERS = [
   ["dialogs", "expressions", "panels", "plot"],
   ["fields", "nodes", "yaml"],
   ["analysis", "changes", "curves", "map", "networks", "scenarios", "tuning"],
+  ["library"],
   ["files", "graph", "live", "rules", "sets", "whatif"],
   ["flow", "lookups", "memory", "playground"],
   ["inspector"],

@@ -49,17 +49,21 @@ networks:
       - {weights: [[1, -2], [0.5, 0]], biases: [0, 1]}
       - {activation: sigmoid, weights: [[2, -1]], biases: [0]}
     outputs: [lift]
+considerations:
+  keen: {input: zeal}
 actions:
   strike:
     for: foe
     combine: mean
-    consider: [{input: foe.gap}, {input: zeal}]
+    consider: [{input: foe.gap}, {use: keen, invert: true}]
     outputs: {force: 1}
     effects: {level: level - 1}
   rest: {score: 0.1}
 outputs: [stance, lift]
+deciders:
+  idle: {utility: [rest]}
 layers:
-  arms: {decide: {utility: [strike], select: weighted, else: rest}}
+  arms: {decide: {utility: [strike], select: weighted, else: idle}}
   legs:
     decide:
       machine: mood

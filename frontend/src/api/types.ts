@@ -17,6 +17,7 @@ export type FamilyMember = Schemas["FamilyMember"];
 export type FamilyNumber = Schemas["FamilyNumber"];
 export type FileHits = Schemas["FileHits"];
 export type Hit = Schemas["Hit"];
+export type PartUse = Schemas["PartUse"];
 export type Moved = Schemas["Moved"];
 export type SearchReply = Schemas["SearchReply"];
 export type FileChoice = Schemas["FileChoice"];

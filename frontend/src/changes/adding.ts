@@ -1,6 +1,7 @@
 /** New nodes. Each starts with what it needs to work, so the brain still previews. */
 
 import type { Edit } from "../api/types";
+import { choosables } from "../document/namedParts";
 import { actionsOf, freshName, groupsOf, type Readable, termsOf, variablesOf } from "../document/names";
 import { rangeOf } from "../document/numbers";
 import { append, type Fields, isFields, namesOf, type Path, pointer, set, valueAt } from "../document/paths";
@@ -55,6 +56,25 @@ export const ACTION: Template = {
   name: "attack",
   holder: ["actions"],
   value: () => ({}),
+};
+
+export const NAMED_CONSIDERATION: Template = {
+  label: "Named consideration",
+  hint: "A reason for or against, which several actions can use",
+  name: "near",
+  holder: ["considerations"],
+  value(root) {
+    const input = variablesOf(root).find(({ definition }) => definition.range);
+    return input ? { input: input.name } : { input: 1, range: [0, 1] };
+  },
+};
+
+export const NAMED_DECIDER: Template = {
+  label: "Named decider",
+  hint: "A way to choose, which can stand in several places of the decision",
+  name: "tactic",
+  holder: ["deciders"],
+  value: () => ({ utility: "all" }),
 };
 
 export const fuzzyOutputTemplate = (ruleSet: string): Template => ({
@@ -129,6 +149,8 @@ export function templatesFor(root: Fields): Template[] {
       holder: ["curves"],
       value: () => ({ formula: "logistic" }),
     },
+    NAMED_CONSIDERATION,
+    NAMED_DECIDER,
     {
       label: "Fuzzy rule set",
       hint: "Rules such as: if health is low then danger is high",
@@ -177,8 +199,10 @@ export function templatesFor(root: Fields): Template[] {
   ];
 }
 
-export const takenNames = (root: Fields, holder: Path): string[] =>
-  isShared(holder) ? sharedNames(root) : namesOf(valueAt(root, holder));
+export function takenNames(root: Fields, holder: Path): string[] {
+  if (["actions", "deciders"].includes(holder.join())) return choosables(root);
+  return isShared(holder) ? sharedNames(root) : namesOf(valueAt(root, holder));
+}
 
 /** Listed outputs become a mapping, which is the only form that holds an expression. */
 export function addingOutput(root: Fields, name: string, expression: unknown): Edit {

@@ -1,5 +1,12 @@
 /** Copies of nodes. A copy is plain values, so it shares no anchor with its original. */
 
+import {
+  isConsideration,
+  longConsideration,
+  namedConsiderations,
+  partUsedAt,
+  wholeConsideration,
+} from "../document/namedParts";
 import { freshName, groupsOf } from "../document/names";
 import {
   type Fields,
@@ -24,6 +31,8 @@ interface Copy {
   impel: "node";
   path: Path;
   value: unknown;
+  /** For a use of a named consideration: itself written out, for a brain that lacks that. */
+  whole?: unknown;
 }
 
 /** Deciders and transitions have no name under which a copy could stand, and a network's output is only a name. */
@@ -33,7 +42,9 @@ export const isCopied = (path: Path): boolean =>
 export function copyOf(root: Fields | null, id: string | null): Copy | undefined {
   const path = pathOf(id ?? "", root);
   const value = valueAt(root, path);
-  return isCopied(path) && value !== undefined ? { impel: "node", path, value } : undefined;
+  if (!isCopied(path) || value === undefined) return undefined;
+  const isUse = isConsideration(path) && partUsedAt(root, path);
+  return { impel: "node", path, value, ...(isUse ? { whole: wholeConsideration(root, path) } : {}) };
 }
 
 export function parseCopy(text: string): Copy | undefined {
@@ -77,8 +88,9 @@ function withFreshOutputs(root: Fields, owner: Fields): Fields {
 
 /** Into the selected action, group or rule set where that suits, else beside the original. */
 export const pasting =
-  ({ path, value }: Copy, selected: string | null): Change =>
+  ({ path, value: written, whole }: Copy, selected: string | null): Change =>
   (root) => {
+    const value = whole && !namedConsiderations(root).includes(`${longConsideration(written).use}`) ? whole : written;
     const [kind, name] = [kindOf(path), lastOf(path)];
     const [section, selectedOwner] = pathOf(selected ?? "", root);
     const owner = String(section === path[0] && selectedOwner !== undefined ? selectedOwner : path[1]);

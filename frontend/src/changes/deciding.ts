@@ -41,7 +41,10 @@ export function newDecider(root: Fields, kind: DeciderKind, old: unknown): Field
   if (kind === "if") return { if: true, then: inner };
   if (kind === "plan") return { plan: steps, goals: [], ...otherwise };
   if (kind === "machine")
-    return { machine: freshName("mood", machineNames([root.decide, root.layers])), states: { idle: { do: inner } } };
+    return {
+      machine: freshName("mood", machineNames([root.decide, root.layers, root.deciders])),
+      states: { idle: { do: inner } },
+    };
   if (kind === "lookahead") {
     const worth = variablesOf(root).find(({ definition }) => definition.range)?.name ?? 0;
     return { lookahead: steps, depth: 2, maximize: worth };

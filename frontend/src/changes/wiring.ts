@@ -2,6 +2,7 @@
 
 import type { Edit, GraphNode } from "../api/types";
 import { deciderKind, listedBy } from "../document/deciders";
+import { deciderUsed, longConsideration } from "../document/namedParts";
 import { findReadable, freshName, shortName, termsOf } from "../document/names";
 import { networkOf, withInput } from "../document/networks";
 import { rangeOf } from "../document/numbers";
@@ -56,7 +57,7 @@ function condition(root: Fields, source: GraphNode): string {
 }
 
 /** An action that reads a member's variable has to be for that member's group. */
-function aiming(root: Fields, source: GraphNode, action: Path): Edit[] {
+export function aiming(root: Fields, source: GraphNode, action: Path): Edit[] {
   const group = valueAt(root, [...action, "for"]);
   if (!source.group || group === source.group) return [];
   if (group === undefined) return [set([...action, "for"], source.group)];
@@ -82,10 +83,15 @@ function toAction(root: Fields, source: GraphNode, { path, name }: GraphNode, is
 }
 
 function toConsideration(root: Fields, source: GraphNode, { path }: GraphNode): Edit[] {
-  if (source.kind === "curve") return [set([...path, "curve"], source.name)];
+  const own = longConsideration(valueAt(root, path));
+  if (source.kind === "curve")
+    return [own.use ? set(path, { ...own, curve: source.name }) : set([...path, "curve"], source.name)];
   const { input, range } = considered(root, source);
+  const aim = aiming(root, source, path.slice(0, 2));
+  // With no range of its own, a use would take one that was meant for another input.
+  if (own.use) return [...aim, set(path, { ...own, input, range: range ?? source.bounds ?? [0, 1] })];
   const ranging = range ? set([...path, "range"], range) : remove([...path, "range"]);
-  return [...aiming(root, source, path.slice(0, 2)), set([...path, "input"], input), ranging];
+  return [...aim, set([...path, "input"], input), ranging];
 }
 
 function toValue(root: Fields, source: GraphNode, target: GraphNode): Edit[] {
@@ -116,6 +122,7 @@ function toNetwork(root: Fields, source: GraphNode, { path }: GraphNode): Edit[]
 
 function toDecision(root: Fields, { name }: GraphNode, path: Path): Edit[] {
   const decider = valueAt(root, path);
+  if (deciderUsed(root, decider)) throw new Error(`This uses the decider ${decider}. Open that from the library.`);
   const kind = deciderKind(decider);
   if (kind === "action") return decider === name ? [] : [set(path, { utility: [decider, name] })];
   if (kind === "rules") return [append(root, [...path, kind], { then: name })];

@@ -1,4 +1,4 @@
-import { memo, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import { answer, api } from "../api/client";
 import { afterConfirming } from "../dialogs/Dialog";
 import { brief, digitsFor, rounded } from "../document/numbers";
@@ -27,6 +27,8 @@ interface Props {
   isScaled: boolean;
   isInverted?: boolean;
   colour?: string;
+  /** Stands right under the plot, where it stays in sight during a drag. */
+  children?: ReactNode;
 }
 
 // A difference in height that is about as thick as the plotted line.
@@ -74,7 +76,7 @@ function fitFormula(seenPath: Path): void {
   });
 }
 
-export function CurveEditor({ id, path, axis, isScaled, isInverted = false, colour }: Props) {
+export function CurveEditor({ id, path, axis, isScaled, isInverted = false, colour, children }: Props) {
   const plot = usePlot(id);
   const point = useEditor((now) => now.nodes[id]?.point);
   const written = useValue(path);
@@ -100,6 +102,7 @@ export function CurveEditor({ id, path, axis, isScaled, isInverted = false, colo
           {kind === "KeysCurve" && <KeyHandles {...keys} />}
         </DetailPlot>
       )}
+      {children}
       <Presets path={path} isInverted={isInverted} />
       <Segments
         label="Kind of curve"

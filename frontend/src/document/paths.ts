@@ -55,6 +55,8 @@ const KINDS: Record<string, Kind> = {
   "fuzzy 2": "rule_set",
   "fuzzy 4": "fuzzy_output",
   "networks 2": "network",
+  "considerations 2": "named_consideration",
+  "deciders 2": "named_decider",
   "actions 2": "action",
   "actions 4": "consideration",
   "memory 2": "memory",
@@ -78,6 +80,7 @@ function kindInDecider(steps: Path): Kind | undefined {
 export function kindOf(path: Path): Kind | undefined {
   if (path[0] === "decide") return kindInDecider(path.slice(1));
   if (path[0] === "layers" && path[2] === "decide") return kindInDecider(path.slice(3));
+  if (path[0] === "deciders" && path.length > 2) return kindInDecider(path.slice(2));
   if (path[0] === "events" && path[2] === "fields" && path.length === 4) return "input";
   if (path[0] === "networks" && path[2] === "outputs" && path.length === 4) return "network_output";
   return path[0] === "actions" && path.length > 2 && path[2] !== "consider"

@@ -28,6 +28,8 @@ interface Subject {
   path: Path;
   /** The long form of what may be written short, as a value is written as its bare expression. */
   expand?: (short: unknown) => Fields;
+  /** The keys that it has from elsewhere, unless it writes its own. */
+  base?: Fields;
 }
 
 const FormContext = createContext<Subject>({ of: "", path: [] });
@@ -46,15 +48,21 @@ interface Key {
 }
 
 export function useKey(name: string): Key {
-  const { of, path, expand } = use(FormContext);
+  const { of, path, expand, base } = use(FormContext);
   const long = (held: unknown) => (isFields(held) ? held : (expand?.(held) ?? {}));
   const schema = useEditor((now) => keysOf(schemaOf(now), of)[name]) ?? {};
-  const value = useEditor((now) => own(long(valueAt(now.document, path)), name));
+  const taken = own(base, name);
+  const written = useEditor((now) => own(long(valueAt(now.document, path)), name));
+  const value = taken === undefined ? written : (written ?? taken);
   const update = (change: (old: unknown) => unknown, gesture?: Gesture) =>
     void edit((document) => {
       const held = valueAt(document, path);
-      const wanted = change(own(long(held), name));
-      const isLeftOut = wanted === undefined || (wanted === schema.default && own(fieldsOf(held), name) === undefined);
+      const changed = change(taken === undefined ? own(long(held), name) : (own(long(held), name) ?? taken));
+      // A switch is turned off by leaving it out, which here would leave it on.
+      const wanted = changed === undefined && taken === true ? false : changed;
+      const isImplied =
+        taken === undefined ? wanted === schema.default && own(fieldsOf(held), name) === undefined : wanted === taken;
+      const isLeftOut = wanted === undefined || isImplied;
       if (isFields(held)) return [isLeftOut ? remove([...path, name]) : set([...path, name], wanted)];
       if (isLeftOut && own(long(held), name) === undefined) return [];
       return [set(path, isLeftOut ? without(long(held), name) : { ...long(held), [name]: wanted })];

@@ -12,6 +12,8 @@ import {
 import { type ReactNode, useEffect } from "react";
 import type { Position } from "../graph/layout";
 import { boundsOf, CLOSEST_FIT, PAN_AND_ZOOM } from "../graph/viewport";
+import { DIAGRAM_DROPS } from "../library/dragging";
+import { useDragToLibrary } from "../library/useDragToLibrary";
 import { select } from "../state/store";
 
 interface Piece extends Position {
@@ -43,6 +45,7 @@ const [TOOLS_HEIGHT, PADDING] = [40, 12];
 /** A surface to pan and zoom, for trees and for machines. */
 export function Board({ pieces, labels = [], selected, fitting, margin = 0, onMove, children }: Props) {
   const flow = useReactFlow();
+  const dragging = useDragToLibrary(onMove);
   const { ref, width, height } = useElementSize();
   const nodes = pieces.map(
     ({ id, label, x, y, content, ...size }): Node => ({
@@ -69,9 +72,10 @@ export function Board({ pieces, labels = [], selected, fitting, margin = 0, onMo
     });
   }, [fitting, pieces.length, width, height]);
   return (
-    <div ref={ref} className="board">
+    <div ref={ref} className="board" {...DIAGRAM_DROPS}>
       <ReactFlow
         {...PAN_AND_ZOOM}
+        {...dragging}
         nodes={nodes}
         nodeTypes={NODE_TYPES}
         forceColorMode={useComputedColorScheme()}

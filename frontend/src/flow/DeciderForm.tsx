@@ -2,6 +2,7 @@ import { ArrowUp, Workflow } from "lucide-react";
 import type { ComponentType } from "react";
 import { plannable } from "../changes/deciding";
 import { type DeciderKind, deciderKind, listedBy } from "../document/deciders";
+import { choosables, isNamedPart, wouldUseItself } from "../document/namedParts";
 import { actionsOf, findReadable, termsOf, variablesOf } from "../document/names";
 import {
   append,
@@ -23,6 +24,7 @@ import { AddButton, AddChoice, IconButton, LinkButton, RemoveButton, Toggle } fr
 import { DescriptionKey, ExpressionKey, NumberKey } from "../fields/keys";
 import { NamedExpressions } from "../fields/NamedExpressions";
 import { SettingKey } from "../fields/settings";
+import { PartUses } from "../library/PartUses";
 import { NodeLink } from "../nodes/NodeLink";
 import { edit, rewrite } from "../state/previews";
 import { update, useDocument, useEditor, useValue } from "../state/store";
@@ -47,7 +49,7 @@ export function DeciderForm({ path }: FormProps) {
   const [definition, Body] = kind === "action" ? ["Utility", () => null] : FORMS[kind];
   return (
     <Form of={BRAIN} path={[]}>
-      <Edits keys={["decide"]}>
+      <Edits keys={[path[0] === "deciders" ? "deciders" : "decide"]}>
         <Form of={definition} path={path} expand={asUtility}>
           <Edits keys={kind === "utility" ? ["select"] : []}>
             <Slot path={path} label="Choose" isOpen />
@@ -61,6 +63,7 @@ export function DeciderForm({ path }: FormProps) {
           {kind !== "action" && <DescriptionKey />}
         </Form>
       </Edits>
+      {isNamedPart(path) && <PartUses path={path} />}
     </Form>
   );
 }
@@ -137,6 +140,8 @@ function ActionList({ path, name, offered }: { path: Path; name: string; offered
 
 function RulesFields({ path }: { path: Path }) {
   const list = [...path, "rules"];
+  const document = useDocument() ?? {};
+  const offered = choosables(document).filter((name) => !wouldUseItself(document, ["deciders", name], path));
   const add = (action: string) => edit((root) => [append(root, list, { then: action })]);
   return (
     <Edits keys={["rules"]}>
@@ -151,7 +156,7 @@ function RulesFields({ path }: { path: Path }) {
           </>
         )}
       </Cards>
-      <AddChoice label="Add a rule for" choices={actionsOf(useDocument())} onAdd={add} />
+      <AddChoice label="Add a rule for" choices={offered} onAdd={add} />
     </Edits>
   );
 }

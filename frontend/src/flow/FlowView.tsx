@@ -3,12 +3,13 @@ import { ReactFlowProvider } from "@xyflow/react";
 import { ChevronRight, Maximize, Plus, WandSparkles } from "lucide-react";
 import { Fragment, memo, useRef, useState } from "react";
 import { write } from "../browser/storage";
-import { pathOf, pointer } from "../document/paths";
-import { IconButton } from "../fields/inputs";
-import { select, useDocument, useEditor } from "../state/store";
+import { namesOf, pathOf, pointer } from "../document/paths";
+import { type Choice, ChoiceInput, IconButton } from "../fields/inputs";
+import { select, useDocument, useEditor, useNode } from "../state/store";
 import { askForState } from "./MachineForms";
 import { positionsKey, StateDiagram } from "./StateDiagram";
 import { type Scene, scenesTo } from "./scenes";
+import { shownUse, usePickedUse } from "./shownUse";
 import { TreeDiagram } from "./TreeDiagram";
 import "./flow.css";
 
@@ -24,12 +25,13 @@ function Flow() {
   const [[fittings, tidyings], setCounts] = useState([0, 0]);
   // Selecting an action or an input leaves the scene as it is.
   const last = useRef("");
-  if (selected && /^\/(decide|layers)\b/.test(selected)) last.current = selected;
+  if (selected && /^\/(decide|layers|deciders)\b/.test(selected)) last.current = selected;
   const path = pathOf(last.current, root);
   const scenes = scenesTo(root, path);
   const scene = scenes.at(-1) as Scene;
   const Diagram = scene.isMachine ? StateDiagram : TreeDiagram;
-  const goTo = (to: Scene) => select(pointer(to.path.join() === "layers" ? path.slice(0, 2) : to.path));
+  const layer = path[0] === "layers" ? path.slice(0, 2) : ["layers", ...namesOf(root?.layers).slice(0, 1)];
+  const goTo = (to: Scene) => select(pointer(to.path.join() === "layers" ? layer : to.path));
 
   function tidy() {
     write(positionsKey(scene.path), undefined);
@@ -54,6 +56,7 @@ function Flow() {
             </Fragment>
           ))}
         </nav>
+        {scene.path[0] === "deciders" && <UseChoice id={pointer(scene.path.slice(0, 2))} />}
         {scene.isMachine && (
           <Button size="compact-sm" leftSection={<Plus size={14} />} onClick={() => askForState(scene.path)}>
             State
@@ -70,5 +73,26 @@ function Flow() {
         </div>
       </div>
     </section>
+  );
+}
+
+/** Each use has machines of its own, and may or may not be asked. */
+function UseChoice({ id }: { id: string }) {
+  const node = useNode(id);
+  const shown = shownUse(
+    node,
+    useEditor((now) => now.graphView?.decision),
+    usePickedUse().id,
+  );
+  if (!shown || !node?.uses || node.uses.length < 2) return null;
+  return (
+    <div className="graph-toolbox shown-use">
+      <ChoiceInput
+        label="The use that is shown"
+        value={shown.id}
+        choices={node.uses.map((use): Choice => [use.id, `As used by ${use.label}`])}
+        onChange={(picked) => usePickedUse.setState({ id: picked })}
+      />
+    </div>
   );
 }

@@ -2,10 +2,12 @@ import { ChevronRight } from "lucide-react";
 import { newDecider, WRAPPERS } from "../changes/deciding";
 import { afterConfirming } from "../dialogs/Dialog";
 import { type DeciderKind, deciderKind, summaryOf } from "../document/deciders";
+import { deciderUsed, namedDeciders, wouldUseItself } from "../document/namedParts";
 import { actionsOf } from "../document/names";
 import { fieldsOf, isFields, type Path, pointer, remove, set, valueAt, without } from "../document/paths";
 import { Labelled, Problems } from "../fields/Form";
 import { type Choice, ChoiceInput, LinkButton } from "../fields/inputs";
+import { ReuseButton } from "../library/ReuseButton";
 import { edit } from "../state/previews";
 import { select, useDocument, useValue } from "../state/store";
 
@@ -47,7 +49,12 @@ function choose(path: Path, way: string): void {
 export function Slot({ path, label, isOptional, isOpen }: Props) {
   const written = useValue(path);
   const kind = deciderKind(written);
-  const actions = actionsOf(useDocument()).map((name): Choice => [name, `Just ${name}`]);
+  const root = useDocument() ?? {};
+  const actions = actionsOf(root).map((name): Choice => [name, `Just ${name}`]);
+  const used = deciderUsed(root, written);
+  const named = namedDeciders(root)
+    .filter((name) => !wouldUseItself(root, ["deciders", name], path))
+    .map((name): Choice => [name, `Use ${name}`]);
   const structure = fieldsOf(written).select === "weighted" ? DRAW : ` ${kind}`;
   const way = typeof written === "string" ? written : written === undefined && isOptional ? NOTHING : structure;
 
@@ -66,7 +73,7 @@ export function Slot({ path, label, isOptional, isOpen }: Props) {
         <ChoiceInput
           label={label}
           value={way}
-          choices={[...(isOptional ? [[NOTHING, "Do nothing"] as Choice] : []), ...WAYS, ...actions]}
+          choices={[...(isOptional ? [[NOTHING, "Do nothing"] as Choice] : []), ...WAYS, ...named, ...actions]}
           onChange={change}
         />
       </Labelled>
@@ -75,6 +82,12 @@ export function Slot({ path, label, isOptional, isOpen }: Props) {
           <span className="grow">Edit: {summaryOf(written)}</span>
         </LinkButton>
       )}
+      {used && (
+        <LinkButton icon={ChevronRight} onClick={() => select(pointer(["deciders", used]))}>
+          <span className="grow">Edit {used}, for all its uses</span>
+        </LinkButton>
+      )}
+      {used && !isOpen && <ReuseButton path={path} />}
       <Problems path={path} isDeep={!isOpen} />
     </>
   );

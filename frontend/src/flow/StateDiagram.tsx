@@ -4,8 +4,10 @@ import { type ComponentProps, type CSSProperties, type PointerEvent, useState } 
 import { read, write } from "../browser/storage";
 import { addingTransition, movingEnd, movingStart } from "../changes/deciding";
 import { summaryOf, type Transition, transitionsOf } from "../document/deciders";
+import { deciderUsed } from "../document/namedParts";
 import { fieldsOf, isFields, namesOf, own, type Path, pointer, valueAt } from "../document/paths";
 import type { Position } from "../graph/layout";
+import { useTakesDrop } from "../library/dragging";
 import { useActionColour } from "../plot/colours";
 import { storageKey } from "../state/brains";
 import { complain } from "../state/notices";
@@ -15,6 +17,7 @@ import { select, state, useEditor, useValue } from "../state/store";
 import { type Arrow, arrowBetween, middleOf, ringOf, STATE } from "./arrows";
 import { Board } from "./Board";
 import { chanceText, type Label, placeLabels } from "./labels";
+import { useDecisionAt, usePickedUse } from "./shownUse";
 
 // No state can be called this.
 const ANY = "";
@@ -70,7 +73,7 @@ const toState = (change: (name: string) => unknown) => (name: string) =>
 export function StateDiagram({ path, fitting }: { path: Path; fitting: unknown }) {
   const machine = fieldsOf(useValue(path));
   const selected = useEditor((now) => now.selected);
-  const reading = useEditor((now) => own(now.graphView?.decision.deciders, pointer(path)));
+  const reading = own(useDecisionAt(pointer(path))?.deciders, pointer(path));
   const [moved, setMoved] = useState(read<Record<string, Position>>(positionsKey(path)) ?? {});
   const [line, pulling] = usePulling();
   const names = [...namesOf(machine.states), ANY];
@@ -187,11 +190,14 @@ interface CardProps {
 function StateCard({ name, path, does, isStart, action, outlet }: CardProps) {
   const colour = useActionColour(action);
   const severity = useSeverity(pointer(path));
+  const takesDrop = useTakesDrop(name === ANY ? "" : pointer(path));
+  const used = useEditor((now) => deciderUsed(now.document, does));
   const [Icon, title] = name === ANY ? [Asterisk, "any state"] : [isStart ? CirclePlay : Circle, name];
   return (
     <div
       className="node state-card"
       data-state={name}
+      data-takes-drop={takesDrop}
       data-lit={action !== undefined || undefined}
       data-severity={severity}
       style={{ "--colour": colour } as CSSProperties}
@@ -199,13 +205,13 @@ function StateCard({ name, path, does, isStart, action, outlet }: CardProps) {
       <header title={isStart ? `It starts in ${name}` : title}>
         <Icon size={13} />
         <span className="grow">{title}</span>
-        {isFields(does) && <b className="grow wordy">{action}</b>}
+        {(isFields(does) || used) && <b className="grow wordy">{action}</b>}
       </header>
       <div className="line">
         <small className="grow" title={summaryOf(does)}>
           {name === ANY ? "tested first" : summaryOf(does)}
         </small>
-        {isFields(does) && (
+        {(isFields(does) || used) && (
           <button
             type="button"
             className="plain-button nodrag node-focus"
@@ -213,7 +219,8 @@ function StateCard({ name, path, does, isStart, action, outlet }: CardProps) {
             title={`Open what ${name} does`}
             onClick={(event) => {
               event.stopPropagation();
-              select(pointer([...path, "do"]));
+              if (used) usePickedUse.setState({ id: pointer([...path, "do"]) });
+              select(pointer(used ? ["deciders", used] : [...path, "do"]));
             }}
           >
             <ChevronRight size={15} />
@@ -246,9 +253,9 @@ interface ArrowProps {
 function ArrowControls({ machine, transition, target, chance, arrow, label, isTaken, pulling }: ArrowProps) {
   const id = pointer(transition.path);
   const isSelected = useEditor((now) => now.selected === id);
+  const current = own(useDecisionAt(pointer(machine))?.deciders, pointer(machine))?.state;
   // For another state's way out, time_in_state would mean nothing.
   const holds = useEditor(({ graphView }) => {
-    const current = own(graphView?.decision.deciders, pointer(machine))?.state;
     const isNear = isTaken || (current && [null, current].includes(transition.from));
     return !!isNear && Number(own(graphView?.readings, `${id}/if`) ?? 1) >= 0.5;
   });

@@ -1,9 +1,11 @@
 import {
+  ChevronRight,
   CircleHelp,
   Layers,
   ListOrdered,
   type LucideIcon,
   Network,
+  Package,
   Play,
   Route,
   Split,
@@ -11,11 +13,13 @@ import {
   Trophy,
 } from "lucide-react";
 import type { CSSProperties } from "react";
-import { own, type Path } from "../document/paths";
+import { type Path, pathOf, pointer } from "../document/paths";
+import { dragSource, isExtracted, useTakesDrop } from "../library/dragging";
 import { useActionColour } from "../plot/colours";
 import { useSeverity } from "../state/problems";
-import { useDocument, useEditor } from "../state/store";
+import { select, useDocument, useEditor } from "../state/store";
 import { Board } from "./Board";
+import { useDecisionAt, usePickedUse } from "./shownUse";
 import { type Card, HEADER, LINE, type Limb, type Line, treeOf } from "./tree";
 
 const ICONS: Record<Card["kind"], LucideIcon> = {
@@ -28,6 +32,7 @@ const ICONS: Record<Card["kind"], LucideIcon> = {
   plan: Route,
   lookahead: Telescope,
   layer: Layers,
+  use: Package,
 };
 
 function curveOf({ from, line, to }: Limb): string {
@@ -37,7 +42,7 @@ function curveOf({ from, line, to }: Limb): string {
 }
 
 export function TreeDiagram({ path, fitting }: { path: Path; fitting: unknown }) {
-  const decision = useEditor((now) => now.graphView?.decision);
+  const decision = useDecisionAt(pointer(path));
   const selected = useEditor((now) => now.selected);
   const { cards, limbs } = treeOf(useDocument() ?? {}, path, decision);
   const pieces = cards.map((card) => {
@@ -55,16 +60,17 @@ export function TreeDiagram({ path, fitting }: { path: Path; fitting: unknown })
   );
 }
 
-function TreeCard({ card: { id, kind, title, lines, isAsked } }: { card: Card }) {
+function TreeCard({ card: { id, kind, title, lines, isAsked, isPassedOver } }: { card: Card }) {
   const Icon = ICONS[kind];
   const colour = useActionColour(kind === "action" && title);
-  const isPassedOver = useEditor(
-    (now) => kind === "action" && own(now.graphView?.decision.deciders, id)?.action === null,
-  );
+  const path = pathOf(id, useDocument());
+  const isDragged = isExtracted(path);
   const severity = useSeverity(id);
   return (
     <div
-      className="node flow-card"
+      className={`node flow-card ${isDragged ? "nopan" : ""}`}
+      {...(isDragged ? dragSource(path) : {})}
+      data-takes-drop={useTakesDrop(id)}
       data-kind={kind}
       data-lit={(isAsked && !isPassedOver) || undefined}
       data-unavailable={!isAsked || isPassedOver || undefined}
@@ -76,6 +82,21 @@ function TreeCard({ card: { id, kind, title, lines, isAsked } }: { card: Card })
         <span className="grow" data-struck={isPassedOver || undefined}>
           {title}
         </span>
+        {kind === "use" && (
+          <button
+            type="button"
+            className="plain-button nodrag node-focus"
+            aria-label={`Open ${title}`}
+            title={`Open ${title}`}
+            onClick={(event) => {
+              event.stopPropagation();
+              usePickedUse.setState({ id });
+              select(pointer(["deciders", title]));
+            }}
+          >
+            <ChevronRight size={15} />
+          </button>
+        )}
       </header>
       {lines.map((line, index) => (
         <CardLine key={index} line={line} />

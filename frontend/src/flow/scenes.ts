@@ -1,6 +1,7 @@
 /** The flow view shows one tree or one machine at a time: the one that holds the selection. */
 
 import { deciderKind, machineOf } from "../document/deciders";
+import { isNamedPart } from "../document/namedParts";
 import { type Fields, fieldsOf, kindOf, lastOf, ownerOf, type Path, valueAt } from "../document/paths";
 
 export interface Scene {
@@ -12,6 +13,7 @@ export interface Scene {
 
 function sceneAt(root: Fields | null, path: Path): Scene {
   const decider = valueAt(root, path);
+  if (isNamedPart(path)) return { path, isMachine: deciderKind(decider) === "machine", title: lastOf(path) };
   if (path.length !== 1 || path[0] === "decide") {
     if (deciderKind(decider) === "machine") return { path, isMachine: true, title: `${fieldsOf(decider).machine}` };
   }
@@ -33,5 +35,7 @@ export function scenesTo(root: Fields | null, selected: Path): Scene[] {
     if (decider !== undefined && (deciderKind(decider) === "machine" || (isRoot && typeof decider !== "string")))
       inner.unshift(path);
   }
+  const part = selected.slice(0, 2);
+  if (part[0] === "deciders" && valueAt(root, part) !== undefined) inner.unshift(part);
   return [root?.layers ? ["layers"] : ["decide"], ...inner].map((path) => sceneAt(root, path));
 }

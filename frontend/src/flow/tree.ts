@@ -1,7 +1,8 @@
 /** A tree of deciders as cards, from its root on the left. Each row of a card may lead to another card. */
 
 import type { DecisionSummary } from "../api/types";
-import { type DeciderKind, deciderKind, listedBy } from "../document/deciders";
+import { type DeciderKind, deciderKind, listedBy, summaryOf } from "../document/deciders";
+import { deciderUsed } from "../document/namedParts";
 import { actionsOf } from "../document/names";
 import { brief, clamped, scoreText, sum } from "../document/numbers";
 import { type Fields, fieldsOf, listOf, namesOf, own, type Path, pointer, valueAt } from "../document/paths";
@@ -18,10 +19,12 @@ export interface Line {
 
 export interface Card {
   id: string;
-  kind: DeciderKind | "layer";
+  kind: DeciderKind | "layer" | "use";
   title: string;
   lines: Line[];
   isAsked: boolean;
+  /** For an action that was asked, and is not available. */
+  isPassedOver: boolean;
   x: number;
   y: number;
   width: number;
@@ -71,6 +74,14 @@ function contentOf(root: Fields, path: Path, decision?: DecisionSummary): Pick<C
     const text = decider.every ? `every ${decider.every} s` : "at every decision";
     return { kind: "layer", title: `${path[1]}`, lines: [{ text, figure, child: [...path, "decide"] }] };
   }
+  const used = deciderUsed(root, written);
+  if (used) {
+    const line = {
+      text: summaryOf(valueAt(root, ["deciders", used])),
+      figure: reading?.state ?? reading?.action ?? "",
+    };
+    return { kind: "use", title: used, lines: [line] };
+  }
   const kind = deciderKind(written);
   const branch = (text: string, ...below: Path): Line => ({ text, child: [...path, ...below] });
   const otherwise = (text: string) => (decider.else === undefined ? [] : [branch(text, "else")]);
@@ -116,7 +127,7 @@ function contentOf(root: Fields, path: Path, decision?: DecisionSummary): Pick<C
 
 /** Figures get fixed room, so that the cards hold still while the what-if changes. */
 function widthOf({ kind, title, lines }: Pick<Card, "kind" | "title" | "lines">): number {
-  const figures = { utility: 7, plan: 13, lookahead: 8, layer: 4 }[kind as string] ?? 0;
+  const figures = { utility: 7, plan: 13, lookahead: 8, layer: 4, use: 9 }[kind as string] ?? 0;
   const lengths = lines.filter((line) => !line.isInner).map((line) => line.text.length + figures);
   return clamped(CHARACTER * Math.max(title.length + 4, ...lengths) + 18, NARROWEST, WIDEST);
 }
@@ -130,7 +141,8 @@ export function treeOf(root: Fields, path: Path, decision?: DecisionSummary): { 
     const [id, width] = [pointer(at), widthOf(content)];
     const height = HEADER + LINE * content.lines.length + (content.lines.length ? 4 : 0);
     const isAsked = !!own(decision?.deciders, content.kind === "layer" ? `${id}/decide` : id);
-    const card: Card = { ...content, id, isAsked, x, y: top, width, height };
+    const isPassedOver = content.kind === "action" && own(decision?.deciders, id)?.action === null;
+    const card: Card = { ...content, id, isAsked, isPassedOver, x, y: top, width, height };
     cards.push(card);
     let bottom = top;
     const offsets: number[] = [];

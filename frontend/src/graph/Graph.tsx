@@ -11,6 +11,8 @@ import {
 } from "@xyflow/react";
 import { memo } from "react";
 import { canWire, GATE, wiring } from "../changes/wiring";
+import { DIAGRAM_DROPS } from "../library/dragging";
+import { useDragToLibrary } from "../library/useDragToLibrary";
 import { KINDS } from "../nodes/kinds";
 import { complain } from "../state/notices";
 import { edit } from "../state/previews";
@@ -68,6 +70,10 @@ function NodeEditor() {
   const isCrowded = boxes.length > MANY_NODES;
   const isFar = useViewportStore((view) => view.transform[2] < LEAST_READABLE_ZOOM) && isCrowded;
   const camera = useCamera(arrangement, width, height);
+  const dragging = useDragToLibrary((id, position) => {
+    arrangement.move(id, position);
+    arrangement.keep();
+  });
   const nodes = useFlowNodes(boxes, positions, selected);
   const edges = useFlowEdges(boxes, positions, arrangement.wires, selected);
 
@@ -78,9 +84,11 @@ function NodeEditor() {
       ref={ref}
       data-stale={isStale || undefined}
       data-overview={scene === OVERVIEW || undefined}
+      {...DIAGRAM_DROPS}
     >
       <ReactFlow
         {...PAN_AND_ZOOM}
+        {...dragging}
         nodes={isFar ? NONE : nodes}
         edges={isFar ? NONE : edges}
         onlyRenderVisibleElements={isCrowded}

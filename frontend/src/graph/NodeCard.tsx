@@ -1,10 +1,12 @@
 import { Handle, type NodeProps, Position } from "@xyflow/react";
-import { Focus } from "lucide-react";
+import { Focus, Package } from "lucide-react";
 import { type CSSProperties, memo } from "react";
 import type { GraphNode, Reading } from "../api/types";
 import { GATE } from "../changes/wiring";
+import { partUsedAt } from "../document/namedParts";
 import { readingText, scoreText } from "../document/numbers";
 import { namesOf, own } from "../document/paths";
+import { useTakesDrop } from "../library/dragging";
 import { NetworkDrawing } from "../networks/NetworkDrawing";
 import { KINDS } from "../nodes/kinds";
 import { Bar } from "../plot/Bar";
@@ -46,9 +48,12 @@ export const NodeCard = memo(
       node?.kind === "decision" || node?.kind === "layer" ? node.value : node?.path[0] === "actions" && node.path[1],
     );
     const severity = useSeverity(id);
+    const takesDrop = useTakesDrop(id);
+    const used = useEditor((now) => shown?.kind === "consideration" && partUsedAt(now.document, shown.path)?.[1]);
+    const isOfSelected = useEditor((now) => now.nodes[now.selected ?? ""]?.uses?.some((use) => use.id === id));
     if (!node) return null;
     const { kind } = node;
-    const { label, icon: Icon } = KINDS[kind];
+    const { label, icon: Icon } = used ? { label: `Use of ${used}:`, icon: Package } : KINDS[kind];
     return (
       <div
         className="node"
@@ -57,6 +62,8 @@ export const NodeCard = memo(
         data-unavailable={!node.is_available || undefined}
         data-inherited={node.inherited_from ?? undefined}
         data-severity={severity}
+        data-takes-drop={takesDrop}
+        data-of-selected={isOfSelected || undefined}
         style={{ "--colour": colour } as CSSProperties}
       >
         <header title={`${label} ${node.name}`}>

@@ -1,6 +1,7 @@
 import { useMemo, useRef, useState } from "react";
 import type { GraphEdge } from "../api/types";
 import { read, write } from "../browser/storage";
+import { isNamedPart } from "../document/namedParts";
 import { namesOf } from "../document/paths";
 import { isSame, shared } from "../document/sharing";
 import { type BrainRef, brainRef, storageKey } from "../state/brains";
@@ -31,9 +32,11 @@ function structureOf(now: EditorState): Structure {
   const { nodes = [], edges = [] } = now.graphView ?? {};
   const scene = sceneOf(now);
   const focused = scene === OVERVIEW || scene === EVERYTHING ? null : around(scene, edges);
-  const shown = nodes.filter((node) =>
-    scene === OVERVIEW ? isInOverview(node) : !focused || focused.has(node.id) || now.visitors.includes(node.id),
-  );
+  const shown = nodes
+    .filter((node) => !isNamedPart(node.path))
+    .filter((node) =>
+      scene === OVERVIEW ? isInOverview(node) : !focused || focused.has(node.id) || now.visitors.includes(node.id),
+    );
   const ids = new Set(shown.map((node) => node.id));
   const isShown = (edge: GraphEdge) =>
     scene !== OVERVIEW && isDrawn(edge) && ids.has(edge.source) && ids.has(edge.target);

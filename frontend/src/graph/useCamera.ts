@@ -59,7 +59,8 @@ export function useCamera(
       boxes.find(({ id }) => id === selected),
       positions.get(selected ?? ""),
     ];
-    if (!node) return;
+    // A named part is drawn only where it is used.
+    if (!node || node.uses) return;
     if (!box || !position) {
       const owner = node.kind === "consideration" ? pointer(node.path.slice(0, 2)) : null;
       update(

@@ -1,7 +1,9 @@
 import { ArrowDown, ArrowUp, Focus } from "lucide-react";
 import { deleteDefinition } from "../changes/deleting";
+import { addingUse } from "../changes/reusing";
 import { wiring } from "../changes/wiring";
 import { afterConfirming } from "../dialogs/Dialog";
+import { namedConsiderations } from "../document/namedParts";
 import { actionsOf, freshName, groupsOf, readables, sentByGame } from "../document/names";
 import { fieldsOf, lastOf, move, namesOf, pointer, remove, set, stepsOf } from "../document/paths";
 import type { FormProps } from "../fields/Form";
@@ -181,6 +183,11 @@ function Score({ id, path }: FormProps) {
             label="Add consideration"
             choices={offered.map((each) => [pointer(each.path), each.name])}
             onAdd={consider}
+          />
+          <AddChoice
+            label="Use from the library"
+            choices={namedConsiderations(root)}
+            onAdd={(name) => edit(addingUse(lastOf(path), name))}
           />
           <Problems path={[...path, "consider"]} isDeep />
           {(considerations.length > 1 || !!action.combine) && <ChoiceKey name="combine" label="Combine by" />}

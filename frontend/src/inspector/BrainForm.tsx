@@ -22,7 +22,9 @@ const SECTIONS = {
   curves: "Curves",
   fuzzy: "Rule sets",
   networks: "Networks",
+  considerations: "Named considerations",
   actions: "Actions",
+  deciders: "Named deciders",
   layers: "Layers",
   outputs: "Outputs",
 };

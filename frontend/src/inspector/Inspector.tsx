@@ -2,6 +2,7 @@ import { Brain, Copy, Trash2 } from "lucide-react";
 import { type ComponentType, memo, useMemo } from "react";
 import { duplicate, isCopied } from "../changes/copying";
 import { deleteNode, isDeleted } from "../changes/deleting";
+import { isDecider } from "../document/namedParts";
 import { shortName } from "../document/names";
 import { type Kind, kindOf, lastOf, ownerOf, type Path, pathOf, pointer, rekey, valueAt } from "../document/paths";
 import { listed } from "../document/wording";
@@ -10,6 +11,7 @@ import { IconButton, LinkButton, NameInput } from "../fields/inputs";
 import { Comparable } from "../files/family/Comparable";
 import { DeciderForm, LayerForm } from "../flow/DeciderForm";
 import { StateForm, TransitionForm } from "../flow/MachineForms";
+import { ReuseButton } from "../library/ReuseButton";
 import { EventForm, MemoryForm } from "../memory/MemoryForms";
 import { NetworkForm, NetworkOutputForm } from "../networks/NetworkForm";
 import { KINDS } from "../nodes/kinds";
@@ -40,6 +42,8 @@ const FORMS: Record<Kind, ComponentType<FormProps>> = {
   network: NetworkForm,
   network_output: NetworkOutputForm,
   consideration: ConsiderationForm,
+  named_consideration: ConsiderationForm,
+  named_decider: DeciderForm,
   action: ActionForm,
   memory: MemoryForm,
   event: EventForm,
@@ -84,7 +88,7 @@ export const Inspector = memo(function Inspector() {
       <fieldset className="inspector-body edits" disabled={!parses} inert={!parses && hasDocument}>
         {!parses && <p className="problem">The YAML does not parse. Until it does, it can only be edited as text.</p>}
         {kind && <Origin path={path} />}
-        {kind !== "decision" && kind !== "curve" && parses && <Problems path={path} />}
+        {!isDecider(path) && kind !== "curve" && parses && <Problems path={path} />}
         {hasDocument && (
           <Comparable path={path}>
             <Fields id={pointer(path)} path={path} />
@@ -112,7 +116,7 @@ function Heading({ path, kind }: { path: Path; kind: Kind }) {
         {kind === "memory" && name !== lastOf(path) && ` of each ${lastOf(path).split(".")[0]}`}
         {owner && (
           <button type="button" className="plain-button owner" onClick={() => select(pointer(owner))}>
-            of {kind === "state" || (kind === "transition" && kindOf(owner) === "decision") ? "the machine" : ownerName}
+            of {kind === "state" || (kind === "transition" && isDecider(owner)) ? "the machine" : ownerName}
           </button>
         )}
       </div>
@@ -127,6 +131,7 @@ function Heading({ path, kind }: { path: Path; kind: Kind }) {
         ) : (
           <h2 className="grow">{shownName ?? label}</h2>
         )}
+        <ReuseButton path={path} />
         {isCopied(path) && <IconButton label="Duplicate" hint="Ctrl+D" icon={Copy} onClick={() => duplicate(id)} />}
         {isDeleted(path) && <IconButton label="Delete" hint="Del" icon={Trash2} onClick={() => deleteNode(id)} />}
       </div>

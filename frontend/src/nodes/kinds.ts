@@ -35,6 +35,8 @@ export const KINDS: Record<Kind, { label: string; icon: LucideIcon }> = {
   network: { label: "Network", icon: Waypoints },
   network_output: { label: "Network output", icon: CircleDot },
   consideration: { label: "Consideration", icon: Scale },
+  named_consideration: { label: "Named consideration", icon: Scale },
+  named_decider: { label: "Named decider", icon: GitFork },
   action: { label: "Action", icon: Play },
   decision: { label: "Decision", icon: GitFork },
   outputs: { label: "Outputs", icon: LogOut },

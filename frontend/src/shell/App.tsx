@@ -3,6 +3,7 @@ import { BrainList } from "../files/BrainList";
 import { FlowView } from "../flow/FlowView";
 import { Graph } from "../graph/Graph";
 import { Inspector } from "../inspector/Inspector";
+import { Library } from "../library/Library";
 import { LivePanel } from "../live/LivePanel";
 import { MapView } from "../map/MapView";
 import { FIXED, type Pane, Split } from "../panels/Split";
@@ -65,10 +66,18 @@ export function App() {
       panes={[
         { id: "brains", name: "the brains", className: "lists", minSize: 90, children: <BrainList /> },
         hasBrain && {
+          id: "library",
+          name: "the library",
+          className: "lists",
+          defaultSize: "18%",
+          minSize: 40,
+          children: <Library />,
+        },
+        hasBrain && {
           id: "scenarios",
           name: "the scenarios",
           className: "lists",
-          defaultSize: "38%",
+          defaultSize: "32%",
           minSize: 90,
           children: <ScenarioList />,
         },

@@ -1,7 +1,9 @@
 import { Kbd } from "@mantine/core";
 import { copyOf, duplicate, parseCopy, pasting } from "../changes/copying";
 import { deleteNode } from "../changes/deleting";
+import { extract } from "../changes/reusing";
 import { Dialog } from "../dialogs/Dialog";
+import { pathOf } from "../document/paths";
 import { finishTyping } from "../fields/finishTyping";
 import { save } from "../files/saving";
 import { searchAll } from "../files/search/SearchDialog";
@@ -35,6 +37,11 @@ const SHORTCUTS: { keys: string[]; does: string; act?: (key: string) => unknown 
   { keys: ["F2"], does: "Rename the selected node", act: renameSelected },
   { keys: ["Delete", "Backspace"], does: "Delete it, from the graph or the flow", act: () => deleteNode() },
   { keys: ["Ctrl+D"], does: "Duplicate it", act: () => duplicate() },
+  {
+    keys: ["E"],
+    does: "Extract it into the library",
+    act: () => extract(pathOf(state().selected ?? "", state().document)),
+  },
   { keys: ["Ctrl+C", "Ctrl+V"], does: "Copy it, and paste into any brain" },
   { keys: ["Escape"], does: "Leave the focus, or select nothing", act: back },
   { keys: ["F", "T"], does: "Fit the graph, or tidy it" },

@@ -1,4 +1,5 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
+import { choosables, namedConsiderations } from "../document/namedParts";
 import { actionsOf, findReadable, groupsOf, readables, termsOf, variablesOf } from "../document/names";
 import { lastOf, namesOf, type Path, valueAt } from "../document/paths";
 import { formsAt, type Schema } from "../document/schema";
@@ -23,8 +24,10 @@ function namesFor(path: Path, isKey: boolean): string[] {
   if (section === "extends") return workspace?.brains.map(({ name }) => name) ?? [];
   if (last === "for") return groupsOf(root);
   if (last === "curve") return namesOf(valueAt(root, ["curves"]));
-  if (last === "action" || (section === "decide" && ["decide", "utility", "else"].includes(last ?? "")))
-    return actionsOf(root);
+  if (last === "use" || last === "consider") return namedConsiderations(root);
+  const isDeciding = section === "decide" || section === "layers" || section === "deciders";
+  if (isDeciding && ["decide", "then", "else", "do"].includes(last ?? "")) return choosables(root);
+  if (last === "action" || (isDeciding && last === "utility")) return actionsOf(root);
   if (section === "fuzzy" && (keys.includes("cells") || last === "header"))
     return [...new Set(all.flatMap((name) => termsOf(findReadable(root, name))))];
   return (section === "fuzzy" && ["rows", "columns", "then"].includes(last ?? "")) || path.join() === "outputs,0"

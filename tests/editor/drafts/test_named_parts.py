@@ -110,7 +110,7 @@ def test_a_part_takes_its_uses_with_it(desk, path):
     assert all(use["is_removed"] for use in found["uses"])
     after = preview(desk, edits=found["edits"])
     assert after["problems"] == []
-    assert path[1] not in after["source"]
+    assert path[1] not in re.findall(r"\w+", after["source"])
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_a_rule_is_dead_only_if_it_is_so_in_every_use(load):
     ("code", "decider", "ending"),
     [
         ("self_comparison", "{if: gap < gap, then: stab, else: wait}", "something else?"),
-        ("division_by_zero", "{if: '1 / max(0, 40 - gap) < 2 or gap > 45', then: stab, else: wait}", ""),
+        ("division_by_zero", "{if: gap * floor(gap % 2) / floor(gap % 2) > 9, then: stab, else: wait}", ""),
         (
             "stale_ending",
             "{machine: m, states: {a: {do: {if: done(stab), then: wait, else: stab}, transitions: [{to: a}]}}}",

@@ -42,7 +42,7 @@ async function openHit({ name, is_world }: FileHits, { role, path, line, column 
   const hasText = view === "yaml" || view === "split";
   if (isOnlyText && !hasText) update({ view: "split" });
   else if (holder && !hasText && holder[0] !== "scenarios")
-    update({ view: holder[0] === "decide" || holder[2] === "decide" ? "flow" : "graph" });
+    update({ view: holder[0] === "decide" || holder[0] === "deciders" || holder[2] === "decide" ? "flow" : "graph" });
   await settled();
   if ((isOnlyText || hasText) && state().brain === name) update({ caret: { line, column } });
 }
