@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from impel.cli.shared import note
-from impel.content.examples import EXAMPLES, SCHEMA_COMMENT, WORLDS, example_text
+from impel.content.examples import EXAMPLES, SCHEMA_COMMENT, WORLDS, example_sheets, example_text
 from impel.content.folder import brain_files, brain_name, world_files, world_name
 from impel.schema.json_schema import SCHEMA_FILE, WORLD_SCHEMA_FILE, schema_files
 
@@ -22,4 +22,7 @@ def init_folder(folder: Path) -> None:
         with (folder / f"{name}.yaml").open("x", encoding="utf-8") as stream:
             stream.write(f"{SCHEMA_COMMENT}./{schema}\n{example_text(name)}")
         print(folder / f"{name}.yaml")
+        for sheet, data in example_sheets(folder, folder / f"{name}.yaml", example_text(name)).items():
+            sheet.write_bytes(data)
+            print(sheet)
     note('Next: "impel serve" opens them in the editor, and "impel test" runs their scenarios.')

@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import re
 
 from impel.decoding import decode, shown
 from impel.errors import ContentError
@@ -10,6 +11,10 @@ from impel.syntax.yaml.source import Source, Span
 
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _REPLACEMENT = "\ufffd"
+# JSON cannot carry the surrogates that stand for undecoded bytes, so a CSV's travel in a plane for private use.
+_HIDING = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
+_SHOWING = {hidden: byte for byte, hidden in _HIDING.items()}
+_STRAY = re.compile("[\U0010fe80-\U0010feff]")
 
 
 def etag_of(data: bytes) -> str:
@@ -35,3 +40,19 @@ def refuse_garbled(file: str, text: str, replaced: bytes | None) -> None:
         index = source.text.index(_REPLACEMENT)
         message = f"{_REPLACEMENT} stands for a byte that could not be read. Choose the file's encoding, or retype it."
         raise ContentError([Span(source, index, index + 1).problem(message)])
+
+
+def sheet_source(data: bytes) -> str:
+    """Like `source_of`, but loses no byte, since a CSV's undeclared columns may be in any encoding."""
+    return BOM * data.startswith((codecs.BOM_UTF8, *_UTF16)) + shown(decode(data).translate(_HIDING))
+
+
+def sheet_bytes(text: str, replaced: bytes | None) -> bytes:
+    """Undoes `sheet_source`."""
+    if (replaced or b"")[:2] in _UTF16 or not has_stray_bytes(text):
+        return bytes_of(text, replaced)
+    return text.encode("utf-8", "replace").decode().translate(_SHOWING).encode("utf-8", "surrogateescape")
+
+
+def has_stray_bytes(text: str) -> bool:
+    return not text.isascii() and bool(_STRAY.search(text))

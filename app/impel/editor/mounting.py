@@ -15,6 +15,7 @@ from impel.editor.routes import (
     live_link,
     playground,
     search,
+    sheets,
     sources,
     tuning,
     worlds,
@@ -24,7 +25,7 @@ from impel.server.context import Server
 # In the order in which /docs shows them.
 _TOPICS = (
     *(sources, live_link, analysis),
-    *(drafts, brains, worlds, imports, folders, search, families, debugger, playground, tuning, git),
+    *(drafts, brains, sheets, worlds, imports, folders, search, families, debugger, playground, tuning, git),
 )
 
 

@@ -13,10 +13,11 @@ from impel.cli.made_brains import require_brain_suffix
 from impel.cli.shared import load_world_file, note, require
 from impel.cli.tuning.options import TuneOptions
 from impel.cli.tuning.progress import searched
-from impel.content.folder import is_world_file
+from impel.content.folder import ContentFolder, is_world_file
 from impel.content.loader import folder_of, load, load_blueprint
 from impel.content.saving.disk import refuse_read_only, write_together
-from impel.content.texts import bytes_of, refuse_garbled, source_of
+from impel.content.tables.files import named_sheet
+from impel.content.texts import bytes_of, refuse_garbled, sheet_bytes, source_of
 from impel.editor.schemas.drafts import Draft
 from impel.editor.tuning.rewriting import Rewritten, rewritten
 from impel.errors import ContentError, ImpelError, SettingError, printable
@@ -33,7 +34,7 @@ from impel.tools.tuning.search import Tuning
 from impel.tools.tuning.selection import selected
 from impel.tools.tuning.tunables import Tunable
 from impel.tools.tuning.verdicts import HeldOut, TuningResult
-from impel.wording import tidy
+from impel.wording import listed, tidy
 
 _INTERRUPTED = 130
 
@@ -67,20 +68,28 @@ def tune_brain(options: TuneOptions) -> int:
         note("Stopped. Run the same command to resume from the last finished generation.")
         return _INTERRUPTED
 
-    def tuned_from(base: bytes) -> Rewritten:
+    def tuned_from(base: bytes, is_copy: bool = bool(options.output)) -> Rewritten:
+        """A copy shares its CSVs with the original, so it overrides their cells."""
         refuse_garbled(str(file), source := source_of(base), base)
-        return rewritten(folder, file, Draft(name=blueprint.name, source=source), blueprint, result["changes"])
+        return rewritten(
+            folder, file, Draft(name=blueprint.name, source=source), blueprint, result["changes"], (), is_copy
+        )
 
     tuned = tuned_from(data)
     if tuned.revision != result["revision"]:
-        raise ImpelError(printable(f"A brain that {file} extends has changed meanwhile, so nothing was written."))
+        raise ImpelError(
+            printable(f"A brain that {file} extends, or a CSV, has changed meanwhile, so nothing was written.")
+        )
     result["remarks"] += tuned.remarks
     diff, target = _diff(file, source_of(data), tuned.source), options.output or file
+    for name, text in tuned.sheets.items():
+        sheet = named_sheet(folder.root, name)
+        diff += _diff(sheet, source_of(folder.read(sheet)), source_of(sheet_bytes(text, None)))
     if not options.as_json:
         _print(result, diff)
     is_accepted = _is_accepted(options, result)
     if is_accepted:
-        _write(options, data, bytes_of(tuned.source, data), tuned_from)
+        _write(options, folder, data, tuned_from(data, True) if tuned.sheets else tuned, tuned_from)
     if is_accepted or not diff:
         checkpoint.unlink(missing_ok=True)
     if options.as_json:
@@ -89,19 +98,24 @@ def tune_brain(options: TuneOptions) -> int:
     return 0
 
 
-def _write(options: TuneOptions, data: bytes, text: bytes, tuned_from: Callable[[bytes], Rewritten]) -> None:
-    """`data` is the file as it was tuned, and `text` is that with the new numbers."""
-    target = options.output or options.brain
+def _write(
+    options: TuneOptions, folder: ContentFolder, data: bytes, copy: Rewritten, tuned_from: Callable[[bytes], Rewritten]
+) -> None:
+    """`data` is the file as it was tuned, and `copy` is that with all the new numbers in its own text."""
+    target, text = options.output or options.brain, bytes_of(copy.source, data)
+    contents = {target: text}
     try:
         if options.output:
             _require_free(options)
-        elif (base := _contents(target) or data) != data:
-            note(
-                printable(
-                    f"{target} was edited meanwhile. Those edits stay, but the scores are of the brain before them."
-                )
-            )
-            text = bytes_of(tuned_from(base).source, base)
+        else:
+            base = _contents(target) or data
+            if (tuned := tuned_from(base)).revision != copy.revision or base != data:
+                remark = "was edited meanwhile. Those edits stay, but the scores are of the brain before them."
+                note(printable(f"{target} {remark}"))
+            sheets = {named_sheet(folder.root, name): source for name, source in tuned.sheets.items()}
+            contents = {file: sheet_bytes(source, folder.read(file)) for file, source in sheets.items()}
+            if (own := bytes_of(tuned.source, base)) != _contents(target) or not contents:
+                contents = {target: own} | contents
     except ImpelError as error:
         aside = options.brain.with_name(f"{options.brain.name}.tuned")
         write_together({aside: text})
@@ -109,8 +123,8 @@ def _write(options: TuneOptions, data: bytes, text: bytes, tuned_from: Callable[
             f"{error}\n" + printable(f"{target} was left alone, and the tuned brain is in {aside}.")
         ) from None
     target.parent.mkdir(parents=True, exist_ok=True)
-    write_together({target: text})
-    note(printable(f"Wrote {target}."))
+    write_together(contents)
+    note(printable(f"Wrote {listed(map(str, contents))}."))
     try:
         load(target)
     except ContentError as error:

@@ -1,4 +1,4 @@
-"""How the brains and worlds on disk differ from those of the last commit."""
+"""How the brains, their CSVs and the worlds on disk differ from those of the last commit."""
 
 import hashlib
 import os
@@ -8,15 +8,16 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple, TypeAlias
 
-from impel.content.folder import ContentFolder, brain_name, is_content_file, is_world_file, world_name
+from impel.content.folder import ContentFolder, brain_name, is_content_file, is_sheet_file, is_world_file, world_name
 from impel.content.git.command import Git
 from impel.content.git.renames import renames
 from impel.content.refusals import StaleError
+from impel.content.tables.files import sheets_in
 from impel.errors import ContentError
 from impel.wording import encodable, normalised
 
 GitStatus: TypeAlias = Literal["clean", "modified", "new", "deleted", "renamed", "moved", "conflicted", "ignored"]
-FileKind: TypeAlias = Literal["brain", "world"]
+FileKind: TypeAlias = Literal["brain", "sheet", "world"]
 
 _UNMERGED = ("DD", "AU", "UD", "UA", "DU", "AA", "UU")
 _STATUS = ("--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=all", "--ignored", "--no-renames")
@@ -28,7 +29,9 @@ class Subject(NamedTuple):
 
     @classmethod
     def at(cls, path: str) -> "Subject":
-        file = Path(path)
+        """A CSV goes by its path, which is how brains name it."""
+        if is_sheet_file(PurePosixPath((file := Path(path)).name)):
+            return cls("sheet", normalised(path))
         return cls("world", world_name(file)) if is_world_file(file) else cls("brain", brain_name(file))
 
 
@@ -55,7 +58,16 @@ class Change:
             return "conflicted"
         if self.old is None or self.new is None:
             return "new" if self.new else "deleted"
-        return "modified" if self.old == self.new else "moved" if len(set(self.subjects)) == 1 else "renamed"
+        is_moved = len(set(self.subjects)) == 1 or Path(self.old).name == Path(self.new).name
+        return "modified" if self.old == self.new else "moved" if is_moved else "renamed"
+
+
+def _is_sheet(path: str) -> bool:
+    return is_sheet_file(PurePosixPath(path))
+
+
+def _may_count(path: str) -> bool:
+    return is_content_file(PurePosixPath(path)) or _is_sheet(path)
 
 
 class WorkingTree:
@@ -69,18 +81,32 @@ class WorkingTree:
         self._before: dict[str, bytes] = {}
         self._after: dict[str, bytes] = {}
         at_head = self.git.files_at(self.head)
-        self.committed = {path: entry for path, entry in at_head.items() if is_content_file(PurePosixPath(path))}
+        self.committed = {path: entry for path, entry in at_head.items() if _may_count(path)}
         self._codes: dict[str, str] = {}
         for line in self.git.records(*_STATUS, "--", "."):
-            if is_content_file(PurePosixPath(path := line[3:].removeprefix(self.git.prefix))):
+            if _may_count(path := line[3:].removeprefix(self.git.prefix)):
                 self._codes[path] = line[:2]
+        self._sheets = self._named_sheets()
+        # Any other CSV, such as a recording, is not the editor's to commit.
+        self._codes = {path: code for path, code in self._codes.items() if not _is_sheet(path) or path in self._sheets}
         self.ignored = [path for path, code in self._codes.items() if code == "!!" and path not in self.committed]
+
+    def _named_sheets(self) -> set[str]:
+        """Those that a brain names, on disk or at HEAD."""
+        if not any(map(_is_sheet, self._codes)):
+            return set()
+        root, limits = self.folder.root, self.folder.limits
+        on_disk = (file.relative_to(root).as_posix() for files in self.folder.files.values() for file in files)
+        texts = [(path, self.after(path)) for path in on_disk]
+        texts += [(path, self.before(path)) for path in self._codes if path in self.committed and not _is_sheet(path)]
+        named = (sheet for path, data in texts for sheet in sheets_in(root, root / path, data, limits))
+        return {sheet.relative_to(root).as_posix() for sheet in named}
 
     @cached_property
     def changes(self) -> list[Change]:
         listed = [*self.folder.files.values(), *self.folder.worlds.values()]
         paths = (file.relative_to(self.folder.root).as_posix() for files in listed for file in files)
-        on_disk = {normalised(path): path for path in paths}
+        on_disk = {normalised(path): path for path in (*paths, *self._sheets)}
         gone, come, edited = set(), set(), set()
         for path, code in self._codes.items():
             # Where the file system ignores case, only its listing tells how a file is spelt.
@@ -106,7 +132,7 @@ class WorkingTree:
 
     def _renamed_in_case(self, on_disk: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         """With core.ignorecase, `git status` does not tell of these."""
-        at_head = {normalised(path): path for path in self.committed}
+        at_head = {normalised(path): path for path in self.committed if not _is_sheet(path)}
         missing = {key.casefold(): at_head[key] for key in at_head.keys() - on_disk.keys()}
         for key in on_disk.keys() - at_head.keys():
             if key.casefold() in missing and on_disk[key] not in self.ignored:
@@ -115,7 +141,8 @@ class WorkingTree:
     def before(self, path: str) -> bytes:
         if path not in self._before:
             # One git for all that have changed, since renaming a base changes each of its children.
-            wanted = {path, *self._codes.keys() & self.committed.keys()} - self._before.keys()
+            changed = (each for each in self._codes if each in self.committed and not _is_sheet(each))
+            wanted = {path, *changed} - self._before.keys()
             self._before |= self.git.read({each: self.committed[each][1] for each in wanted}, self.git.prefix)
         return self._before[path]
 

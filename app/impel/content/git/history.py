@@ -1,7 +1,9 @@
-"""The commits that changed a brain, under whatever names it has had."""
+"""The commits that changed a brain or its CSVs, under whatever names it has had."""
 
+import os
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -13,6 +15,7 @@ from impel.content.git.changes import WorkingTree
 from impel.content.git.command import Git
 from impel.content.git.renames import renames
 from impel.content.refusals import NotFoundError
+from impel.content.tables.files import sheets_in
 from impel.wording import encodable, normalised, quoted
 
 _MOST_COMMITS = 200
@@ -55,12 +58,23 @@ def history(folder: ContentFolder, name: str) -> list[Version]:
     ]
 
 
-def version(folder: ContentFolder, name: str, hash_: str) -> bytes:
+def version(folder: ContentFolder, name: str, hash_: str) -> tuple[bytes, dict[Path, bytes]]:
+    """With the CSVs that it named then, each by the place where its `from` leads today."""
     tree = WorkingTree(folder)
     for commit, path in _versions(tree, name):
-        if commit["hash"] == hash_ and (blob := tree.git.attempt("rev-parse", "--verify", f"{hash_}:{path}")):
-            return tree.git.read({path: blob.decode().strip()})[path]
+        if commit["hash"] == hash_ and (data := _at_commit(tree.git, hash_, path)) is not None:
+            file, sheets = folder.only_file(normalised(name)), {}
+            for sheet in sheets_in(folder.root, file, data, folder.limits):
+                then = posixpath.join(posixpath.dirname(path), Path(os.path.relpath(sheet, file.parent)).as_posix())
+                if (held := _at_commit(tree.git, hash_, posixpath.normpath(then))) is not None:
+                    sheets[sheet] = held
+            return data, sheets
     raise NotFoundError(f"No commit {quoted(hash_)} left a version of {quoted(name)}.")
+
+
+def _at_commit(git: Git, commit: str, path: str) -> bytes | None:
+    blob = git.attempt("rev-parse", "--verify", f"{commit}:{path}")
+    return git.read({path: blob.decode().strip()})[path] if blob else None
 
 
 def described(git: Git, revision: str) -> Commit:
@@ -72,8 +86,29 @@ def _versions(tree: WorkingTree, name: str) -> Iterator[tuple[Commit, str]]:
     if normalised(name) not in tree.folder.files:
         raise NotFoundError(f"There is no brain {quoted(name)}.")
     path = tree.folder.only_file(normalised(name)).relative_to(tree.folder.root).as_posix()
+    sheets = sheets_in(root := tree.folder.root, root / path, tree.after(path), tree.folder.limits)
     path = next((each.old for each in tree.changes if each.old and normalised(each.path) == normalised(path)), path)
-    return islice(_followed(tree.git, tree.head, tree.git.prefix + path), _MOST_COMMITS)
+    own = islice(_followed(tree.git, tree.head, tree.git.prefix + path), _MOST_COMMITS)
+    paths = [tree.git.prefix + sheet.relative_to(root).as_posix() for sheet in sheets]
+    return _with_sheets(tree.git, tree.head, list(own), paths) if paths and tree.head else own
+
+
+def _with_sheets(git: Git, head: str, own: list[tuple[Commit, str]], sheets: list[str]) -> Iterator[tuple[Commit, str]]:
+    """Adds the commits that changed only its CSVs, since the brain was first committed."""
+
+    def changing(paths: Iterable[str]) -> list[Commit]:
+        return [
+            each.commit for each in _log(git, f"-{_MOST_COMMITS}", head, "--", *map(":(top,literal){}".format, paths))
+        ]
+
+    positions = {commit["hash"]: at for at, (commit, _) in enumerate(own)}
+    of_sheets, following = {commit["hash"] for commit in changing(sheets)}, 0
+    for commit in changing({*sheets, *(path for _, path in own)}):
+        if (at := positions.get(commit["hash"])) is not None:
+            following = at + 1
+            yield own[at]
+        elif commit["hash"] in of_sheets and following < len(own):
+            yield commit, own[following][1]
 
 
 def _followed(git: Git, start: str | None, path: str) -> Iterator[tuple[Commit, str]]:

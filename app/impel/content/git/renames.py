@@ -10,7 +10,7 @@ from functools import cache
 from itertools import pairwise, product
 from pathlib import PurePosixPath
 
-from impel.content.folder import is_world_file
+from impel.content.folder import is_sheet_file, is_world_file
 from impel.content.texts import source_of
 from impel.wording import normalised
 
@@ -29,7 +29,7 @@ def renames(
     old_words, new_words = cache(lambda path: _words(old_data(path))), cache(lambda path: _words(new_data(path)))
 
     def pair(source: str, target: str) -> None:
-        if source in old and target in new and _is_world(source) == _is_world(target):
+        if source in old and target in new and _kind(source) == _kind(target):
             found[target] = source
             del old[source], new[target]
 
@@ -56,8 +56,8 @@ def renames(
     return found
 
 
-def _is_world(path: str) -> bool:
-    return is_world_file(PurePosixPath(path))
+def _kind(path: str) -> tuple[bool, bool]:
+    return is_world_file(file := PurePosixPath(path)), is_sheet_file(PurePosixPath(file.name))
 
 
 def _name(path: str) -> str:

@@ -11,8 +11,10 @@ from typing_extensions import TypedDict
 
 from impel.content.folder import ServedFolder, brain_name, is_world_file
 from impel.content.refusals import ConflictError, NotFoundError
+from impel.content.saving.carried_sheets import carried_sheets, from_changes
 from impel.content.saving.disk import locked, refuse_read_only
-from impel.content.saving.store import Store, Transaction, is_safe_name
+from impel.content.saving.new_files import is_safe_name
+from impel.content.saving.store import Store, Transaction
 from impel.content.subfolders import existing_folder, is_searched, path_from, subfolders
 from impel.content.texts import bytes_of, source_of
 from impel.decoding import decode, find_undecoded
@@ -30,7 +32,7 @@ _VIEW_SETTINGS = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 class CommentChange(TypedDict):
-    """A brain's `$schema` comment, whose relative path followed a move."""
+    """A brain's `$schema` comment, or a table's `from`, whose relative path followed a move."""
 
     brain: str
     before: str
@@ -95,19 +97,21 @@ def _carry_out(store: Store, transaction: Transaction, wanted: dict[Path, Path])
     carried = {old: [file for file in files if file.is_relative_to(old)] if old.is_dir() else [old] for old in moves}
     for old, new in moves.items():
         _refuse_unsafe(old, new, links)
-        rewritten = _rewritten(folder, files if old.is_dir() else [old], old, new)
-        for file in [old, new, *carried[old], *rewritten]:
+        sheets = carried_sheets(folder, old, new)
+        rewritten = _rewritten(folder, files if old.is_dir() else [old], {old: new} | sheets)
+        for file in [old, new, *carried[old], *sheets, *rewritten]:
             refuse_read_only(file)
     comments = []
     for old, new in moves.items():
         # A comment outside a folder can point into it.
-        rewritten = _rewritten(folder, _files(store.folder()) if old.is_dir() else [old], old, new)
+        together = {old: new} | carried_sheets(now := store.folder(), old, new)
+        rewritten = _rewritten(folder, _files(now) if old.is_dir() else [old], together)
         try:
-            transaction.write({file: data for file, (data, _) in rewritten.items()}, {old: new})
+            transaction.write({file: data for file, (data, _) in rewritten.items()}, together)
         except ConflictError as error:
             done = [*moves].index(old)
             raise ConflictError(f"{done} of {len(moves)} were moved. Of the rest, {error}") if done else error from None
-        comments += [change for file, (_, change) in rewritten.items() if not is_world_file(file)]
+        comments += [each for file, (_, changes) in rewritten.items() if not is_world_file(file) for each in changes]
     return Moved(paths={folder.label(old): folder.label(new) for old, new in moves.items()}, comments=comments)
 
 
@@ -123,27 +127,33 @@ def _refuse_unsafe(old: Path, new: Path, links: dict[Path, Path]) -> None:
 
 
 def _rewritten(
-    folder: ServedFolder, files: list[Path], old: Path, new: Path
-) -> dict[Path, tuple[bytes, CommentChange]]:
-    """The files whose `$schema` comment the move would make untrue, as they should then be."""
+    folder: ServedFolder, files: list[Path], moves: dict[Path, Path]
+) -> dict[Path, tuple[bytes, list[CommentChange]]]:
+    """The files with a relative path that the moves would make untrue, as they should then be."""
+    found = {}
+    for file in files:
+        with suppress(ContentError):
+            data = folder.read(file)
+            changes = [*_comment_changes(file, data, *next(iter(moves.items()))), *from_changes(folder, file, moves)]
+            for before, after in changes:
+                data = _replaced(data, before, after)
+            if changes:
+                brain = encodable(brain_name(file))
+                found[file] = data, [CommentChange(brain=brain, before=old, after=new) for old, new in changes]
+    return found
+
+
+def _comment_changes(file: Path, data: bytes, old: Path, new: Path) -> Iterator[tuple[str, str]]:
     old, new = _absolute(old), _absolute(new)
 
     def moved(path: Path) -> Path:
         return new / path.relative_to(old) if path.is_relative_to(old) else path
 
-    found = {}
-    for file in files:
-        with suppress(ContentError):
-            if not (comment := _SCHEMA_COMMENT.search(source_of(data := folder.read(file)))):
-                continue
-            here = _absolute(file).parent
-            schema = _absolute(here / unquote(comment["path"]).replace("\\", "/"))
-            path = path_from(moved(_absolute(file)).parent, moved(schema))
-            if path != path_from(here, schema):
-                after = comment["lead"] + re.sub(r"[\s#%]", lambda unsafe: quote(unsafe[0]), path)
-                change = CommentChange(brain=encodable(brain_name(file)), before=comment[0], after=after)
-                found[file] = _replaced(data, comment[0], after), change
-    return found
+    if comment := _SCHEMA_COMMENT.search(source_of(data)):
+        here = _absolute(file).parent
+        schema = _absolute(here / unquote(comment["path"]).replace("\\", "/"))
+        if (path := path_from(moved(_absolute(file)).parent, moved(schema))) != path_from(here, schema):
+            yield comment[0], comment["lead"] + re.sub(r"[\s#%]", lambda unsafe: quote(unsafe[0]), path)
 
 
 def _absolute(path: Path) -> Path:

@@ -8,15 +8,17 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from impel.content.examples import EXAMPLES, SCHEMA_COMMENT, example_text
+from impel.content.examples import EXAMPLES, SCHEMA_COMMENT, example_sheets, example_text
 from impel.content.folder import ServedFolder, brain_name
 from impel.content.index import FolderIndex, IndexedFolder, Snapshot
 from impel.content.outcomes import Outcome, load_outcome
 from impel.content.refusals import ConflictError, NotFoundError, StaleError
 from impel.content.saving.disk import locked, refuse_read_only, write_together
+from impel.content.saving.new_files import is_safe_name, refuse_new_sheet
 from impel.content.saving.save_check import SaveCheck
 from impel.content.subfolders import existing_folder, path_from
-from impel.content.texts import bytes_of, etag_of, refuse_garbled
+from impel.content.tables.files import is_sheet_name, named_sheet
+from impel.content.texts import bytes_of, etag_of, refuse_garbled, sheet_bytes
 from impel.decoding import EncodingError, decode, find_undecoded
 from impel.errors import ContentError, ImpelError, RequestError, refusal
 from impel.schema.brain import FORMAT_VERSION
@@ -25,10 +27,6 @@ from impel.syntax.yaml.nodes import Scalar, Sequence, child
 from impel.syntax.yaml.reader import read_yaml
 from impel.syntax.yaml.source import Source
 from impel.wording import did_you_mean, listed, normalised, quoted
-
-# Safe as a file's name on every system, in a URL and on a command line.
-_NAME = re.compile(r"\w[\w -]{0,78}\w|\w")
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 # Others' saves can keep outdating a check. After so many rounds, the rest is checked while they wait.
 _ROUNDS_WITHOUT_LOCK = 4
@@ -51,6 +49,10 @@ class _Plan(NamedTuple):
     after: Snapshot
     contents: dict[str, bytes]
     changes: dict[Path, bytes]
+    # The brains that are saved, and those that name a CSV that is.
+    names: list[str]
+    # The CSVs whose text is empty, as it is once the making of one is undone.
+    removed: list[Path]
 
 
 class Transaction:
@@ -110,6 +112,11 @@ class Store:
         folder = self.folder()
         return folder.read(_existing_world(folder, name))
 
+    def read_sheet(self, name: str) -> bytes:
+        if not os.path.lexists(file := named_sheet(self.root, name)):
+            raise NotFoundError(f"There is no file {quoted(name.removeprefix('/'))}.")
+        return self.folder().read(file)
+
     def convert_world(self, name: str, encoding: str, etag: str) -> None:
         """Saves it as UTF-8 at once, since the editor cannot show a draft of a world."""
         with locked(self.root):
@@ -123,7 +130,10 @@ class Store:
 
     def save(self, saves: Mapping[str, Save]) -> dict[str, str]:
         """Saves all or none, and returns the new ETags."""
-        saves, check = {normalised(name): save for name, save in saves.items()}, SaveCheck(self._load)
+        saves, check = (
+            {name if is_sheet_name(name) else normalised(name): save for name, save in saves.items()},
+            SaveCheck(self._load),
+        )
         self._running[check] = saves
         try:
             return self._save(saves, check)
@@ -140,23 +150,25 @@ class Store:
     def _save(self, saves: Mapping[str, Save], check: SaveCheck) -> dict[str, str]:
         """The check runs outside the lock, and counts only if the folder, under the lock, is still as it read it."""
         worlds, plan = self._worlds_among(saves), None
-        names = [name for name in saves if name not in worlds]
         # A head start, from the folder as it was last seen. Only a look under the lock may refuse the save.
         with suppress(ImpelError):
             plan = self._plan(self._index.last_seen, saves, worlds)
         rounds = 0
         while True:
             if plan:
-                check.run(plan.before, plan.after, names)
+                check.run(plan.before, plan.after, plan.names)
             with self.transaction() as transaction:
                 plan = self._plan(self._index.scan().brains, saves, worlds)
-                if not check.holds(plan.before, plan.after, names):
+                if not check.holds(plan.before, plan.after, plan.names):
                     if (rounds := rounds + 1) < _ROUNDS_WITHOUT_LOCK:
                         continue
-                    check.run(plan.before, plan.after, names)
+                    check.run(plan.before, plan.after, plan.names)
                 if check.problems:
                     raise ContentError(check.problems)
                 transaction.write(plan.changes)
+                for file in plan.removed:
+                    transaction.delete(file)
+                transaction.names.update(plan.names)
                 transaction.loaded = check.outcomes
             return {name: etag_of(data) for name, data in plan.contents.items()}
 
@@ -168,21 +180,31 @@ class Store:
 
     def _plan(self, folder: Snapshot, saves: Mapping[str, Save], worlds: Mapping[str, Path]) -> _Plan:
         known = {name: folder.only_file(name) for name in saves if name in folder.files} | dict(worlds)
+        sheets = {name: named_sheet(self.root, name) for name in saves if is_sheet_name(name)}
+        known |= {name: file for name, file in sheets.items() if os.path.lexists(file)}
         # What is about to be overwritten is read from the disk itself.
         old = {name: self.folder().read(known[name]) if name in known else None for name in saves}
         tags = {name: None if data is None else etag_of(data) for name, data in old.items()}
         if stale := [name for name, save in saves.items() if not save.is_current(tags[name])]:
             raise StaleError(stale)
         new = {
-            name: content if isinstance(content, bytes) else bytes_of(content, old[name])
+            name: content
+            if isinstance(content, bytes)
+            else (sheet_bytes if name in sheets else bytes_of)(content, old[name])
             for name, (content, _) in saves.items()
         }
-        files = {name: known.get(name) or new_file(folder, name) for name in saves}
+        for name in sheets.keys() - known.keys():
+            refuse_new_sheet(self.root, sheets[name])
+        files = {name: known.get(name) or sheets.get(name) or new_file(folder, name) for name in saves}
         for name, (content, _) in saves.items():
             if isinstance(content, str):
                 refuse_garbled(folder.label(files[name]), content, old[name])
         after = folder.saving({files[name]: data for name, data in new.items() if name not in worlds})
-        return _Plan(folder, after, new, {files[name]: data for name, data in new.items() if data != old[name]})
+        names = [name for name in saves if name not in worlds and name not in sheets]
+        names += [name for name in after.readers_of(sheets.values()) if name not in names]
+        kept = {name: data for name, data in new.items() if data or name not in sheets}
+        changes = {files[name]: data for name, data in kept.items() if data != old[name]}
+        return _Plan(folder, after, kept, changes, names, [known[name] for name in known.keys() - kept.keys()])
 
     def create(self, name: str, inside: str = "", example: str | None = None, copy_of: str | None = None) -> str:
         """A blank brain or an example in the folder `inside`, or a copy beside its original."""
@@ -197,7 +219,10 @@ class Store:
             texts = {file: f"impel: {FORMAT_VERSION}\n"}
             if example is not None:
                 texts = self._example_with_ancestors(folder, example, file)
-            transaction.write({each: (self._schema_comment(each) + text).encode() for each, text in texts.items()})
+            contents = {each: (self._schema_comment(each) + text).encode() for each, text in texts.items()}
+            for each, text in texts.items():
+                contents |= example_sheets(self.root, each, text)
+            transaction.write(contents)
         return name
 
     def add(self, wanted: str, text: str) -> str:
@@ -252,10 +277,6 @@ def _existing_world(folder: ServedFolder, name: str) -> Path:
     if normalised(name) not in folder.worlds:
         raise NotFoundError(f"There is no world {quoted(name)}.{did_you_mean(name, folder.worlds)}")
     return folder.only_world(normalised(name))
-
-
-def is_safe_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(name)) and not _WINDOWS_DEVICES.fullmatch(name)
 
 
 def new_file(folder: ServedFolder, name: str, replacing: str | None = None, inside: Path | None = None) -> Path:

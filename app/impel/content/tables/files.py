@@ -7,7 +7,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 
 from impel.content.folder import is_sheet_file
 from impel.decoding import decode
-from impel.errors import ContentError
+from impel.errors import ContentError, refusal
 from impel.limits import Limits
 from impel.syntax.yaml.nodes import Mapping, Node, Scalar, child
 from impel.syntax.yaml.reader import read_yaml
@@ -32,6 +32,23 @@ def sheet_file(root: Path, brain: Path, written: str) -> Path:
     if not is_sheet_file(relative):
         raise ValueError(f"{quoted(written)} is hidden or temporary, so it is no part of the content.")
     return root / relative
+
+
+def sheet_name(root: Path, file: Path) -> str:
+    """What a CSV is called among drafts and saves: its path after a slash, which no brain's name can have."""
+    return f"/{PurePath(os.path.relpath(file, root)).as_posix()}"
+
+
+def is_sheet_name(name: str) -> bool:
+    return name.startswith("/")
+
+
+def named_sheet(root: Path, name: str) -> Path:
+    """Undoes `sheet_name`. Raises RequestError for a file that is no CSV of the content folder."""
+    try:
+        return sheet_file(root, root / "brain", name.removeprefix("/"))
+    except ValueError as error:
+        raise refusal("name", str(error)) from None
 
 
 def from_nodes(own: Node) -> Iterator[tuple[str, Scalar]]:

@@ -20,6 +20,7 @@ class Layout:
     first: int
     # The positions of each title. A vector may have one for each axis, as in `offset.x`. Two is a mistake.
     positions: dict[str, list[int]]
+    columns: tuple[Column, ...]
 
     def fields(self, row: Row) -> list[Span]:
         return fields_at(self.csv.source, row.line, self.csv.delimiter)
@@ -46,8 +47,10 @@ class Layout:
 
     @cached_property
     def has_decimal_commas(self) -> bool:
-        marks = self.csv.marks_in(at for each in self.positions.values() for at in each)
-        return marks == {","} or (not marks and self.csv.delimiter == ";")
+        # A comma in a vector's one cell may part its numbers.
+        numeric = (self.places(each) for each in self.columns if each.kind == "number" or len(self.places(each)) > 1)
+        marks = self.csv.marks_in(at for places in numeric for at in places)
+        return marks == {","} or (not marks and self.csv.delimiter == ";" and len(self.csv.header.cells) > 1)
 
 
 def cell_at(row: Row, position: int) -> str:
@@ -72,6 +75,5 @@ def layout_of(source: Source, columns: tuple[Column, ...]) -> Layout | None:
             csv, header=header, rows=[row for row in rows_in(source, csv.delimiter) if row.line > header.line]
         )
     first = next(at for at in range(len(csv.header.cells)) if csv.header.cells[at] or any(csv.cells(at)))
-    return Layout(
-        csv, first, matched(["" if at <= first else each for at, each in enumerate(csv.header.cells)], titles)
-    )
+    cells = ["" if at <= first else each for at, each in enumerate(csv.header.cells)]
+    return Layout(csv, first, matched(cells, titles), columns)

@@ -96,7 +96,7 @@ class _Rows:
         if layer.sheet or layer.is_sheet_lost:
             self._key = self._key or layer.table.keys["from"]
         if layer.sheet:
-            rows, layout, problems = read_sheet(layer.sheet, self._columns, self._limits)
+            rows, layout, problems, *_ = read_sheet(layer.sheet, self._columns, self._limits)
             self._problems += problems
             self._layouts += [layout] if layout else []
             self._merge(rows)

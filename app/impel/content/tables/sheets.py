@@ -4,7 +4,7 @@ import math
 import re
 from contextlib import suppress
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from impel.content.tables.columns import Column
 from impel.content.tables.layout import Layout, cell_at, layout_of
@@ -16,7 +16,7 @@ from impel.syntax.csv.cells import is_gap, read_number, read_truth
 from impel.syntax.csv.fields import unmarked, unpadded
 from impel.syntax.csv.names import loose_match, loosely, matched
 from impel.syntax.csv.rows import Row, is_workbook
-from impel.syntax.yaml.nodes import Mapping, Node, Scalar, Sequence, Unreadable
+from impel.syntax.yaml.nodes import Mapping, Node, Scalar, Sequence, Unreadable, to_plain
 from impel.syntax.yaml.source import Source, Span
 from impel.syntax.yaml.syntax_errors import merge_markers
 from impel.wording import normalised, quoted, tidy
@@ -40,6 +40,10 @@ class SheetRows(NamedTuple):
     rows: Mapping
     layout: Layout | None
     problems: list[Problem]
+    # By row and column, the text of each cell that was left out for a mistake, with its message.
+    unread: dict[tuple[str, str], tuple[str, str]]
+    # The name of the last row, if that was left out as the total of the others.
+    total: str | None = None
 
 
 # Every descendant of a brain, and every preview of an edit, reads the same CSV again.
@@ -59,8 +63,8 @@ def read_sheet(sheet: Sheet, columns: tuple[Column, ...], limits: Limits) -> She
         problems = [start.problem(f"This table is over {limits.exceeded('nodes', 'cells')}")]
     else:
         reader = _Reader(layout, columns)
-        return SheetRows(reader.rows(), layout, reader.problems)
-    return SheetRows(Mapping(start, lost=frozenset({"from"})), None, problems)
+        return SheetRows(reader.rows(), layout, reader.problems, reader.unread, reader.total)
+    return SheetRows(Mapping(start, lost=frozenset({"from"})), None, problems, {})
 
 
 class _Reader:
@@ -70,6 +74,8 @@ class _Reader:
         self._number_at = cache(lambda position: cache(layout.csv.number_reader(position)))
         self._has_reported_encoding = False
         self.problems: list[Problem] = []
+        self.unread: dict[tuple[str, str], tuple[str, str]] = {}
+        self.total: str | None = None
 
     def rows(self) -> Mapping:
         header = self._layout.fields(self._csv.header)
@@ -124,6 +130,9 @@ class _Reader:
                 )
                 if isinstance(node := self._cell(column, row, places, span), Unreadable):
                     cells.lost |= {column.name}
+                    if column.kind != "unknown":
+                        message = self.problems[-1].message if find_undecoded(span.text) is None else _SAVE_AS_UTF8
+                        self.unread[name, column.name] = " ".join(cell_at(row, at) for at in places), message
                 else:
                     cells.put(column.name, span, node)
 
@@ -167,11 +176,8 @@ class _Reader:
         """A last row called "total" is left out only if it does add up those above it."""
         if len(rows.values) < 3 or not _TOTAL.fullmatch(name := next(reversed(rows.values))):
             return
-        *above, last = (
-            {k: getattr(v, "value", None) for k, v in row.values.items()}
-            for row in rows.values.values()
-            if isinstance(row, Mapping)
-        )
+        cells: list[Any] = list(map(to_plain, rows.values.values()))
+        *above, last = cells
         numbers = [column.name for column, _ in self._columns if column.kind == "number" and column.name in last]
         if numbers and all(
             math.isclose(last[each], sum(row.get(each) or 0 for row in above), rel_tol=1e-3) for each in numbers
@@ -179,6 +185,8 @@ class _Reader:
             line = rows.keys[name].line
             self.problems = [problem for problem in self.problems if problem.line != line]
             rows.remove(name)
+            self.unread = {cell: each for cell, each in self.unread.items() if cell[0] != name}
+            self.total = name
         else:
             message = f"{quoted(name)} looks like a total, but is read as a row. Remove it, or rename it."
             self.problems.append(rows.keys[name].warning(message))

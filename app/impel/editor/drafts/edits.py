@@ -1,7 +1,8 @@
 """Applies edits of the merged document to a draft's own text, as the smallest overrides."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -11,21 +12,22 @@ from impel.editor.drafts.comments import with_comments_moved
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.drafts.labels import label_of
 from impel.editor.drafts.names import name_fault
+from impel.editor.drafts.operations import apply_to_text, edited_document
 from impel.editor.drafts.patches import brain_editor
+from impel.editor.drafts.table_edits import TableEditor
 from impel.editor.json_values import from_json
 from impel.editor.schemas.drafts import Draft, Edit
 from impel.errors import ContentError, refusal
 from impel.limits import Limits
-from impel.runtime.requests.fields import path_text
 from impel.schema.brain import FORMAT_VERSION
 from impel.schema.uses import DECIDING_SECTIONS
 from impel.syntax.expressions.joining import Joiner, joined
 from impel.syntax.expressions.tokens import LanguageError
-from impel.syntax.patching import values
-from impel.syntax.patching.text_editor import TextEditor
+from impel.syntax.patching.plain_editor import PlainEditor
+from impel.syntax.patching.text_editor import MANY_CHANGES, TextEditor
 from impel.syntax.patching.values import MISSING, PatchError, is_same, value_at
-from impel.syntax.yaml.nodes import Path, to_plain
-from impel.wording import listed, normalised, quoted
+from impel.syntax.yaml.nodes import Path, node_at, to_plain
+from impel.wording import listed, normalised
 
 _NEVER_INHERITED = ("extends", "scenarios")
 _JOINERS: dict[str, Joiner] = {"and": "and", "add": "+", "multiply": "*"}
@@ -36,30 +38,23 @@ class Edited(NamedTuple):
     remarks: list[str]
     # Whether an anchor carried the change further than the edits say.
     has_spread: bool
+    # The new text of each CSV that changed, by its draft's name.
+    sheets: dict[str, str]
 
 
 def path_of(edit: Edit) -> Path:
     return tuple(normalised(step) if isinstance(step, str) else step for step in edit.path)
 
 
-def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit]) -> Edited:
-    editor = brain_editor(draft.source, base.limits)
-    overridden: list[Path] = []
+def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit], spares_sheets: bool = False) -> Edited:
+    """With `spares_sheets`, a cell of a CSV is overridden in the text."""
+    applying = _Applying(base, draft, spares_sheets)
     for index, run in _runs(edits):
-        path = path_of(run[0])[: -1 if len(run) > 1 else None]
         try:
-            if not isinstance(editor.meaning, dict) or not path:
-                raise PatchError("An edit names a part of a brain, which is a mapping.")
-            if editor.meaning.get("extends") and path[0] not in _NEVER_INHERITED:
-                child = _Child(editor, DraftFolder.of(base, draft, editor.source), draft.name)
-                op, value = _resolved(child.merged, _as_one(child.merged, run), base.limits)
-                child.apply(op, path, value)
-                overridden += child.overridden
-            else:
-                op, value = _resolved(editor.meaning, _as_one(editor.meaning, run), base.limits)
-                _apply(editor, op, path, value)
+            applying.apply(run)
         except (PatchError, ContentError) as error:
             raise refusal(f"edits[{index}]", str(error)) from None
+    editor, overridden = applying.editor, applying.overridden
     remarks = []
     if overridden:
         remarks.append(
@@ -73,34 +68,94 @@ def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit]) -> Edited:
     source = editor.source
     if is_regrouped:
         source = with_comments_moved(draft.source, source, editor.displaced_comments, base.limits)
-    return Edited(source, remarks, bool(editor.also_changed))
+    return Edited(source, remarks, bool(editor.also_changed), applying.sheets)
 
 
-def _holds_cells(path: Path) -> bool:
-    return len(path) in (3, 4) and (path[0], path[2]) == ("lookups", "cells")
+def _is_of_rows(path: Path) -> bool:
+    return len(path) > 3 and (path[0], path[2]) == ("tables", "rows")
 
 
 def _runs(edits: list[Edit]) -> Iterator[tuple[int, list[Edit]]]:
-    """The text is read anew after each change, so the cells that a paste sets in one row of a lookup go together."""
+    """The text is read anew after each change. So those of a table's rows go together, as do many of one definition."""
 
-    def row_or_index(index: int) -> Path | int:
-        edit, row = edits[index], path_of(edits[index])[:-1]
-        return row if edit.op == "set" and _holds_cells(row) and isinstance(edit.path[-1], str) else index
+    def part_or_index(index: int) -> Path | int:
+        edit, path = edits[index], path_of(edits[index])
+        is_by_name = edit.op in ("set", "remove") and len(path) > 2 and all(isinstance(step, str) for step in path)
+        return path[:3] if _is_of_rows(path) else path[:2] if is_by_name and path[0] != "tables" else index
 
-    for _, run in groupby(range(len(edits)), row_or_index):
+    for _, run in groupby(range(len(edits)), part_or_index):
         indices = list(run)
-        yield indices[0], [edits[index] for index in indices]
+        if len(indices) >= MANY_CHANGES or _is_of_rows(path_of(edits[indices[0]])):
+            yield indices[0], [edits[index] for index in indices]
+        else:
+            yield from ((index, [edits[index]]) for index in indices)
 
 
-def _as_one(document: Any, run: list[Edit]) -> Edit:
+class _Applying:
+    def __init__(self, base: ContentFolder, draft: Draft, spares_sheets: bool) -> None:
+        self._base, self._draft, self._spares_sheets = base, draft, spares_sheets
+        self.editor = brain_editor(draft.source, base.limits)
+        self.sheets: dict[str, str] = {}
+        self.overridden: list[Path] = []
+
+    def _folder(self) -> DraftFolder:
+        return DraftFolder.of(self._base, self._draft, self.editor.source, self.sheets)
+
+    def _table(self, path: Path) -> TableEditor:
+        return TableEditor(self.editor, self._folder(), self._draft.name, str(path[1]), self.sheets)
+
+    def apply(self, run: list[Edit]) -> None:
+        op, path, value = run[0].op, path_of(run[0]), run[0].value
+        if not isinstance(self.editor.meaning, dict) or not path:
+            raise PatchError("An edit names a part of a brain, which is a mapping.")
+        if _is_of_rows(path):
+            table = self._table(path)
+            table.edit_rows([(each.op, path_of(each)[3:], from_json(each.value)) for each in run], self._spares_sheets)
+            self.overridden += table.overridden
+        elif op in ("to_csv", "from_csv"):
+            if len(path) != 2 or path[0] != "tables":
+                raise PatchError("Only a table has a CSV.")
+            self._table(path).move_to_sheet(value) if op == "to_csv" else self._table(path).move_to_text()
+        elif len(path) == 4 and (path[0], path[2]) == ("tables", "columns"):
+            self._apply_to_column(run[0], path)
+        else:
+            self._apply_to_document(run)
+
+    def _apply_to_column(self, edit: Edit, path: Path) -> None:
+        is_new = node_at(self._folder().merged(self._draft.name).root, path) is None
+        if edit.op == "remove":
+            self._table(path).drop_cells(str(path[3]))
+        self._apply_to_document([edit])
+        if edit.op == "set" and is_new:
+            # The column is declared even if the CSV cannot be read.
+            with suppress(PatchError, ContentError):
+                self._table(path).add_title(str(path[3]))
+
+    def _apply_to_document(self, run: list[Edit]) -> None:
+        editor, limits = self.editor, self._base.limits
+        target = PlainEditor(editor.meaning) if len(run) > 1 else editor
+        if editor.meaning.get("extends") and run[0].path[0] not in _NEVER_INHERITED:
+            child = _Child(target, self._folder(), self._draft.name)
+            child.apply(*_as_one(child.merged, run, limits))
+            self.overridden += child.overridden
+        else:
+            apply_to_text(target, *_as_one(editor.meaning, run, limits))
+        editor.assign((), target.meaning)
+
+
+def _as_one(document: Any, run: list[Edit], limits: Limits) -> tuple[str, Path, Any]:
+    """A run's op, path and value."""
     if len(run) == 1:
-        return run[0]
-    row = path_of(run[0])[:-1]
-    return Edit(op="set", path=list(row), value=_entries(document, row) | {path_of(e)[-1]: e.value for e in run})
-
-
-def _entries(document: Any, path: Path) -> dict[Any, Any]:
-    return held if isinstance(held := value_at(document, path), dict) else {}
+        op, value = _resolved(document, run[0], limits)
+        return op, path_of(run[0]), value
+    path, wanted = path_of(run[0])[:2], document
+    for edit in run:
+        wanted = edited_document(wanted, edit.op, path_of(edit), from_json(edit.value))
+    if (value := value_at(wanted, path)) is MISSING:
+        return "remove", path, None
+    if fault := name_fault(document, path, value):
+        raise PatchError(fault)
+    return "set", path, value
 
 
 def _resolved(document: Any, edit: Edit, limits: Limits) -> tuple[str, Any]:
@@ -129,59 +184,8 @@ def _listed(paths: list[Path]) -> str:
     return listed(dict.fromkeys(map(label_of, paths)))
 
 
-def _located(document: Any, op: str, path: Path, value: Any) -> tuple[str, Path, Any]:
-    """The same edit, checked, and with its missing parents moved from its path into its value."""
-    reach = next((n for n in range(len(path)) if value_at(document, path[: n + 1]) in (MISSING, None)), len(path))
-    holder = value_at(document, path[: min(reach, len(path) - 1)])
-    step = path[min(reach, len(path) - 1)]
-    if op == "insert" and (reach < len(path) - 1 or holder == {}) and len(path) > 1:
-        return _located(document, "set", path[:-1], [value])
-    is_there = value_at(document, path) is not MISSING
-    if op == "set" and (is_there or (isinstance(holder, dict) and all(isinstance(s, str) for s in path[reach:]))):
-        return op, path[: reach + 1], values.nested(path[reach + 1 :], value)
-    if op == "insert" and isinstance(holder, list) and isinstance(step, int) and 0 <= step <= len(holder):
-        return op, path, value
-    if op == "remove":
-        return op if is_there else "skip", path, None
-    if op == "move" and is_there and type(value) is int and 0 <= value < len(holder):
-        return op, path, value
-    if op == "rekey" and is_there and isinstance(holder, dict) and isinstance(value, str):
-        if normalised(value) != step and normalised(value) in holder:
-            raise PatchError(f"{quoted(value)} is taken here. Choose another name.")
-        return op, path, normalised(value)
-    raise PatchError(f"The brain has no {path_text(path)} to {op}. It may just have been changed.")
-
-
-def _apply(editor: TextEditor, op: str, path: Path, value: Any) -> None:
-    op, path, value = _located(editor.meaning, op, path, value)
-    if op == "remove":
-        editor.remove(path)
-    elif op == "set" and value_at(editor.meaning, path) is not MISSING:
-        editor.assign(path, value)
-    elif op == "set":
-        editor.assign(path[:-1], values.with_entry(value_at(editor.meaning, path[:-1]), path[-1], value))
-    elif op != "skip":
-        change: Any = {"move": editor.reorder, "rekey": editor.rekey}.get(op, editor.insert)
-        change(path, value)
-
-
-def edited_document(document: Any, op: str, path: Path, value: Any) -> Any:
-    op, path, value = _located(document, op, path, value)
-    step = path[-1]
-    changes: dict[str, Callable[[Any], Any]] = {
-        "set": lambda held: values.with_entry(
-            values.without_entry(held, step) if type(held) is list else held, step, value
-        ),
-        "insert": lambda held: values.with_entry(held, step, value),
-        "remove": lambda held: values.without_entry(held, step),
-        "move": lambda held: values.reordered(held, step, value),
-        "rekey": lambda held: values.with_key(held, step, value),
-    }
-    return values.changed_at(document, path[:-1], changes[op]) if op in changes else document
-
-
 class _Child:
-    def __init__(self, editor: TextEditor, folder: DraftFolder, name: str) -> None:
+    def __init__(self, editor: TextEditor | PlainEditor, folder: DraftFolder, name: str) -> None:
         self._editor = editor
         self.merged = to_plain(folder.merged(name).root)
         bare = json.dumps({"impel": FORMAT_VERSION, "extends": editor.meaning["extends"]}, ensure_ascii=False)
@@ -204,7 +208,7 @@ class _Child:
         if op == "move" and is_merging:
             self._move_after_inherited(path, value)
         elif op in ("move", "rekey") and is_own and not (is_merging and value_at(self._inherited, path) is not MISSING):
-            _apply(self._editor, op, path, value)
+            apply_to_text(self._editor, op, path, value)
         else:
             self._override((), self.merged, wanted)
 
@@ -215,27 +219,13 @@ class _Child:
             if not isinstance(holder, dict) or list(holder) != [path[-1]]:
                 break
             path = path[:-1]
-        _apply(self._editor, "remove", path, None)
+        apply_to_text(self._editor, "remove", path, None)
 
     def _move_after_inherited(self, path: Path, position: int) -> None:
         inherited, merged = value_at(self._inherited, path[:-1]), list(value_at(self.merged, path[:-1]))
         if path[-1] in inherited or merged[position] in inherited:
             raise PatchError("What is inherited keeps its order, and comes first. Reorder it where it is defined.")
         self._editor.reorder(path, list(value_at(self._editor.meaning, path[:-1])).index(merged[position]))
-
-    def _override_cells(self, path: Path, old: Any, new: Any, inherited: Any) -> Any:
-        """Writes all that need writing in one change of the text, and gives `old` with them."""
-        own = _entries(self._editor.meaning, path)
-        cells = {
-            key: cell
-            for key, cell in new.items()
-            if not isinstance(cell, dict)
-            and not any(is_same(cell, each.get(key, MISSING)) for each in (old, inherited))
-        }
-        if cells:
-            self.overridden += [(*path, key) for key in cells if key in inherited and key not in own]
-            _apply(self._editor, "set", path, own | cells)
-        return old | cells
 
     def _override_use(self, path: Path, inherited: dict[str, Any], wanted: dict[str, Any]) -> None:
         """Either may be written as a bare name, so the keys that differ are written together."""
@@ -248,7 +238,7 @@ class _Child:
             return
         if value_at(self._editor.meaning, path) is MISSING:
             self.overridden.append(path)
-        _apply(self._editor, "set", path, own["use"] if list(own) == ["use"] and own["use"] else own)
+        apply_to_text(self._editor, "set", path, own["use"] if list(own) == ["use"] and own["use"] else own)
 
     def _override(self, path: Path, old: Any, new: Any) -> None:
         if old is new or is_same(old, new):
@@ -260,8 +250,6 @@ class _Child:
                 self._override_use(path, before, wanted)
                 return
         if merges(path) and all(isinstance(each, dict) for each in (old, new, inherited)):
-            if _holds_cells(path):
-                old = self._override_cells(path, old, new, inherited)
             for key in {**old, **new}:
                 self._override((*path, key), old.get(key, MISSING), new.get(key, MISSING))
             return
@@ -271,9 +259,9 @@ class _Child:
         if inherited is not MISSING and value_at(self._editor.meaning, path) is MISSING:
             self.overridden.append(path)
         if new is MISSING and inherited is MISSING:
-            _apply(self._editor, "remove", path, None)
+            apply_to_text(self._editor, "remove", path, None)
         elif old is MISSING and merges(path) and isinstance(inherited, dict) and isinstance(new, dict):
             # What was removed is being defined afresh, and must not bring its inherited parts back.
-            _apply(self._editor, "set", path, {**dict.fromkeys(inherited), **new})
+            apply_to_text(self._editor, "set", path, {**dict.fromkeys(inherited), **new})
         else:
-            _apply(self._editor, "set", path, None if new is MISSING else new)
+            apply_to_text(self._editor, "set", path, None if new is MISSING else new)

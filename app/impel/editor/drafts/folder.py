@@ -8,6 +8,10 @@ from impel.content.extends.lineage import Lineage
 from impel.content.folder import ContentFolder, ServedFolder
 from impel.content.loader import load_blueprint
 from impel.content.parents import may_extend, parents_of
+from impel.content.refusals import ConflictError
+from impel.content.saving.new_files import refuse_new_sheet
+from impel.content.tables.files import is_sheet_name, named_sheet
+from impel.content.texts import sheet_bytes
 from impel.editor.schemas.drafts import Draft
 from impel.errors import ContentError, Problem, refusal
 from impel.limits import Limits
@@ -40,6 +44,8 @@ class DraftFolder(ServedFolder):
         for name, data in drafts.items():
             if data is None:
                 self.files.pop(name, None)
+            elif is_sheet_name(name):
+                self._drafts[named_sheet(self.root, name)] = data
             elif name.endswith(".world"):
                 self._drafts |= dict.fromkeys(base.worlds.get(name.removesuffix(".world"), ()), data)
             elif name in self.files or (name and Path(name).name == name):
@@ -48,12 +54,19 @@ class DraftFolder(ServedFolder):
                 raise refusal("name", f"{quoted(name)} cannot be a brain's name.")
 
     @classmethod
-    def of(cls, base: ContentFolder, draft: Draft, source: str | None = None) -> "DraftFolder":
-        return cls.of_texts(base, {**draft.others, draft.name: draft.source if source is None else source})
+    def of(
+        cls, base: ContentFolder, draft: Draft, source: str | None = None, sheets: Mapping[str, str] = {}
+    ) -> "DraftFolder":
+        """`source` and `sheets` are texts that are newer than the draft's."""
+        return cls.of_texts(base, {**draft.others, **sheets, draft.name: draft.source if source is None else source})
 
     @classmethod
     def of_texts(cls, base: ContentFolder, texts: Mapping[str, str]) -> "DraftFolder":
-        return cls(base, {normalised(name): text.encode("utf-8", "replace") for name, text in texts.items()})
+        sheets = {name: sheet_bytes(text, None) for name, text in texts.items() if is_sheet_name(name)}
+        others = {
+            normalised(name): text.encode("utf-8", "replace") for name, text in texts.items() if name not in sheets
+        }
+        return cls(base, others | sheets)
 
     def read(self, file: Path, *, is_confined: bool = True) -> bytes:
         data = self._drafts[file] if file in self._drafts else self._base.read(file)
@@ -61,6 +74,13 @@ class DraftFolder(ServedFolder):
             raise ContentError([self.too_large(file)])
         self.bytes_read[file] = data
         return data
+
+    def refuse_new_sheet(self, file: Path) -> None:
+        """An empty draft stands for a file that is not there."""
+        if self._drafts.get(file):
+            raise ConflictError(f"There is a file {quoted(file.name)} already. Choose another name.")
+        if file not in self._drafts:
+            refuse_new_sheet(self.root, file)
 
     def parse(self, file: Path, data: bytes, problems: list[Problem]) -> Node:
         root, found = self._parsed(self.label(file), data, self.limits)

@@ -39,6 +39,14 @@ def label_of(path: Path) -> str:
             return f"the lookup {name}"
         case ("networks", name, *_):
             return f"the network {name}"
+        case ("tables", name, "rows", row, column, *_):
+            return f"the {column} of {row}"
+        case ("tables", name, "rows", row):
+            return f"the row {row} of {name}"
+        case ("tables", name, "columns", column, *_):
+            return f"{name}.{column}"
+        case ("tables", name, *_):
+            return f"the table {name}"
         case ("targets", group, *variable):
             return ".".join(map(str, [group, *variable[:1]]))
         case ("scenarios", title, *_):

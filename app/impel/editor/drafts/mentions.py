@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from impel.compiler.compiled import CompiledBrain
 from impel.compiler.references import Place
+from impel.editor.drafts.table_mentions import cell_mentions
 from impel.runtime.brain import Blueprint
 from impel.schema.base import RESERVED_NAMES
 from impel.schema.uses import DECIDING_SECTIONS
@@ -36,11 +37,19 @@ def mentions_in(blueprint: Blueprint) -> Iterator[Mention]:
     document = blueprint.document
     for place, target in blueprint.compiled.references.targets.items():
         yield from _dotted(document, place, target)
+    yield from mentions_in_cells(document, document.root)
     yield from _Scenarios(document, blueprint.compiled).mentions()
     for path in _output_keys(document):
         yield Mention(("outputs", path[-1]), path, key_text(document.key_span(path)), is_key=True)
     for index, name in enumerate(names if isinstance(names := blueprint.definition.outputs, list) else ()):
         yield Mention(("outputs", name), ("outputs", index), scalar_text(document.node(("outputs", index))))
+
+
+def mentions_in_cells(merged: Document, written: Node) -> Iterator[Mention]:
+    """`written` is the merged document, or one of the files that went into it."""
+    own = Document(written) if isinstance(written, Mapping) else merged
+    for target, path, is_key in cell_mentions(merged, written):
+        yield Mention(target, path, key_text(own.key_span(path)) if is_key else scalar_text(own.node(path)), is_key)
 
 
 def key_text(span: Span) -> Span:

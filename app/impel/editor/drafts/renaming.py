@@ -11,12 +11,14 @@ from typing import NamedTuple
 from pydantic_core import PydanticCustomError
 
 from impel.content.extends.inheritance import merges
-from impel.content.folder import ContentFolder
+from impel.content.folder import ContentFolder, brain_name
+from impel.content.saving.carried_sheets import readers_by_sheet
 from impel.editor.drafts.folder import DraftFolder
-from impel.editor.drafts.mentions import mentions_in, name_at, names_in, renamed
+from impel.editor.drafts.mentions import mentions_in, mentions_in_cells, name_at, names_in, renamed
 from impel.editor.drafts.names import blueprint_with_any_names, name_fault
 from impel.editor.drafts.patches import source_in
 from impel.editor.drafts.stored_states import with_states_followed
+from impel.editor.drafts.table_mentions import SheetMention, SheetRenamer, own_sheets
 from impel.editor.drafts.world_renaming import Versions, worlds_followed
 from impel.editor.schemas.drafts import RenameReply, RenameRequest
 from impel.errors import ContentError, RequestError, refusal
@@ -49,11 +51,12 @@ def rename(base: ContentFolder, request: RenameRequest) -> RenameReply:
     name, new = normalised(request.name), _checked(request.to)
     if (span := name_at(folder.merged(name).root, path)) is None:
         raise refusal("path", f"The brain has no {path_text(path)} to rename.")
-    old = normalised(span.text)
+    # A CSV may write a row's name with marks of its own.
+    old = normalised(str(path[-1]) if path[::2] == ("tables", "rows") else span.text)
     if new == old:
         return RenameReply(sources={name: request.source}, warnings=[], old=old, paths=[])
     family = _family(folder, name, old)
-    definitions, places = _bound_together(folder, family, _Definition(name, path), old)
+    definitions, places, in_sheets = _bound_together(folder, family, _Definition(name, path), old)
     for brain, each in definitions:
         if each[-1] == old and (fault := name_fault({}, (*each[:-1], new), {})):
             raise refusal("to", fault)
@@ -65,12 +68,14 @@ def rename(base: ContentFolder, request: RenameRequest) -> RenameReply:
             )
 
     texts = {normalised(key): text for key, text in {**request.others, name: request.source}.items()}
-    sources = {}
+    sources: dict[str, str] = {}
     for brain in family:
         file = folder.file(brain)
         if splices := [Splice(place.start, place.end, new) for place in places if place.file == folder.label(file)]:
             source = source_in(folder, file)
             sources[brain] = BOM * source.startswith(BOM) + spliced(source.removeprefix(BOM), splices)
+    for brain, blueprint in family.items() if in_sheets else ():
+        SheetRenamer(folder, brain, blueprint.document, old).rename(in_sheets, new, sources)
     after = DraftFolder.of_texts(base, texts | sources)
     versions = {}
     for brain, before in family.items():
@@ -99,6 +104,11 @@ def _checked(name: str) -> str:
 def _family(folder: DraftFolder, name: str, old: str) -> dict[str, Blueprint]:
     """The brains that share a file with this one, however indirectly."""
     names = folder.with_relatives(name)
+    if any(any(own_sheets(folder, each)) for each in names):
+        readers = [[brain_name(file) for file in files] for files in readers_by_sheet(folder).values()]
+        for each in names:
+            for other in (other for sharing in readers if each in sharing for other in sharing if other not in names):
+                names += [kin for kin in folder.with_relatives(other) if kin not in names]
     family = {}
     for each in names:
         try:
@@ -112,7 +122,7 @@ def _family(folder: DraftFolder, name: str, old: str) -> dict[str, Blueprint]:
 
 def _bound_together(
     folder: DraftFolder, family: dict[str, Blueprint], first: _Definition, old: str
-) -> tuple[list[_Definition], list[_Written]]:
+) -> tuple[list[_Definition], list[_Written], set[SheetMention]]:
     links: dict[Hashable, set[Hashable]] = defaultdict(set)
 
     def link(definition: _Definition, other: Span | _Definition | None) -> None:
@@ -127,6 +137,9 @@ def _bound_together(
     for brain, blueprint in family.items():
         for mention in mentions_in(blueprint):
             link(_Definition(brain, mention.target), mention.span)
+        for path, in_sheet in SheetRenamer(folder, brain, blueprint.document, old).mentions():
+            links[_Definition(brain, path)].add(in_sheet)
+            links[in_sheet].add(_Definition(brain, path))
         for some, other in blueprint.compiled.references.ties:
             link(_Definition(brain, some), _Definition(brain, other))
         for place, decider in written_deciders(blueprint.definition):
@@ -137,6 +150,9 @@ def _bound_together(
         for path, span in names_in(blueprint.document.root, (), old):
             link(_Definition(brain, path), span)
         for ancestor in [brain, *folder.ancestors_of(brain)]:
+            # A cell that another file overrides is not in the merged document.
+            for mention in mentions_in_cells(blueprint.document, folder.own_tree(ancestor)):
+                link(_Definition(brain, mention.target), mention.span)
             for path, span in names_in(folder.own_tree(ancestor), (), old):
                 if ancestor == brain or _is_inherited(path):
                     link(_Definition(brain, path), span)
@@ -144,7 +160,8 @@ def _bound_together(
     for each in found:
         found += links[each].difference(found)
     definitions = [each for each in found if isinstance(each, _Definition)]
-    return definitions, [each for each in found if isinstance(each, _Written)]
+    in_sheets = {each for each in found if isinstance(each, SheetMention)}
+    return definitions, [each for each in found if isinstance(each, _Written)], in_sheets
 
 
 def _is_inherited(path: Path) -> bool:
@@ -196,4 +213,6 @@ def _use_in_game(blueprint: Blueprint, path: Path, name: str) -> str | None:
         return "reads the output"
     kinds = {("inputs", 2): "sends the input", ("targets", 2): "sends the group", ("targets", 3): "sends the variable"}
     kinds |= {("events", 2): "sends the event", ("events", 4): "sends the field", ("layers", 2): "reads the layer"}
+    if path[0] == "tables" and path[2:3] == ("rows",) and len(path) == 4:
+        return "may send, or be told, the id"
     return {**kinds, ("actions", 2): "carries out the action"}.get((str(path[0]), len(path)))

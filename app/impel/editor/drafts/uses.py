@@ -91,9 +91,12 @@ def _text_of(document: Document, path: Path) -> object:
 
 
 def _mentions_of(blueprint: Blueprint, path: Path) -> list[Mention]:
-    """Those of the definition, and of its parts, from outside it."""
+    """Those of the definition, and of its parts, from outside it. A column's cells are part of it."""
     size = len(path)
-    return [each for each in mentions_in(blueprint) if each.target[:size] == path and each.path[:size] != path]
+    found = [each for each in mentions_in(blueprint) if each.target[:size] == path and each.path[:size] != path]
+    if size == 4 and path[::2] == ("tables", "columns"):
+        return [each for each in found if each.path[:3] != (*path[:2], "rows") or each.path[4:5] != path[3:]]
+    return found
 
 
 def _uses_in_descendant(folder: DraftFolder, descendant: str, path: Path) -> list[Use]:
@@ -137,6 +140,8 @@ def _removal(document: Document, mention: Mention) -> list[Edit]:
             return [Edit(op="set", path=list(path), value={"utility": []})]
         case ("decide" | "layers" | "deciders", *_):
             return [Edit(op="remove", path=list(part))] if (part := _part_of_decider(document, mention)) else []
+        case ("tables", _, "rows", _, _, *_):
+            return remove(*path)
         case ("lookups", _, "cells", _, _):
             return remove(*(path if _has_others(document, path) else path[:-1]))
         case ("lookups", _, *_):

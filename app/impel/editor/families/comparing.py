@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from impel.content.extends.inheritance import merges
-from impel.content.folder import ContentFolder
+from impel.content.folder import ContentFolder, brain_name
 from impel.content.saving.store import existing_file
 from impel.content.texts import source_of
 from impel.editor.drafts.edits import apply_edits
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.drafts.labels import label_of
+from impel.editor.drafts.table_mentions import own_sheets
 from impel.editor.families.numbers import Number, Route, followed, numbers_in, numbers_of, owner_of, route_to
 from impel.editor.families.relatives import FamilyFolder
 from impel.editor.schemas.drafts import Draft, Edit
@@ -54,6 +55,8 @@ def family(kept: FoundNumbers, base: ContentFolder, request: FamilyRequest) -> F
     relatives, path = folder.relatives(name), tuple(request.path or ())
     route = route_to(root, path) if root else path
     names = {folder.label(folder.file(each)): encodable(each) for each in folder.files}
+    sheets = ((each, file) for each in relatives for _, file in own_sheets(folder, each))
+    names |= {folder.label(file): encodable(each) for each, file in sheets}
     members = []
     for member, relation in relatives.items():
         cell = _cell(kept, folder, member, route, names) if route else None
@@ -95,6 +98,7 @@ def _find(kept: FoundNumbers, folder: DraftFolder, name: str, route: Route, is_i
     try:
         bare = json.dumps({"impel": FORMAT_VERSION, "extends": folder.parent_names(name)}, ensure_ascii=False).encode()
         files = [folder.only_file(each) for each in [*([] if is_inherited else [name]), *folder.ancestors_of(name)]]
+        files += [file for each in files if route[0] == "tables" for _, file in own_sheets(folder, brain_name(each))]
         key = (route, is_inherited and bare, *((file, folder.read(file)) for file in files))
         if (found := kept.get(key)) is None:
             if len(kept) >= _MOST_REMEMBERED:
@@ -143,7 +147,7 @@ def change_cell(kept: FoundNumbers, base: ContentFolder, request: CellRequest) -
         edit = _setting(number, above.number.value)
     draft = Draft(name=name, source=source_of(folder.read(file)), others=request.drafts)
     edited = apply_edits(base, draft, [edit])
-    after = FamilyFolder.of(base, draft, edited.source)
+    after = FamilyFolder.of(base, draft, edited.source, edited.sheets)
     if (problem := _first_problem(after, name)) and not _first_problem(folder, name):
         raise refusal("value", f"{name} was not changed. {problem}")
     remarks += [each for each in edited.remarks if edited.has_spread or not merges(number.place[:-1])]
@@ -151,7 +155,7 @@ def change_cell(kept: FoundNumbers, base: ContentFolder, request: CellRequest) -
     if request.value is None and not isinstance(now, str) and now.file == folder.label(file):
         whole = next(number.place[:size] for size in range(len(number.place)) if not merges(number.place[:size]))
         remarks.append(f"{name} has the inherited value now, but still overrides {_part(whole)} as a whole.")
-    return CellReply(source=edited.source, remarks=remarks)
+    return CellReply(source=edited.source, sheets=edited.sheets, remarks=remarks)
 
 
 def _part(path: Path) -> str:

@@ -1,6 +1,7 @@
 """The repository's state, its changes and commits, as the editor's bodies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from threading import Event
 
 from impel.content.folder import ContentFolder
@@ -8,11 +9,12 @@ from impel.content.git import committing
 from impel.content.git.changes import Change, GitStatus, Subject, WorkingTree
 from impel.content.git.history import Commit
 from impel.content.refusals import ConflictError
+from impel.content.tables.files import sheets_in
 from impel.content.texts import source_of
 from impel.editor.files.review import Review
 from impel.editor.schemas.git import ChangesReply, CommitRequest, FileChange, Repository
-from impel.errors import one_line
-from impel.wording import encodable, listed
+from impel.errors import ContentError, one_line
+from impel.wording import encodable, listed, normalised
 
 
 def repository(folder: ContentFolder) -> Repository:
@@ -20,6 +22,7 @@ def repository(folder: ContentFolder) -> Repository:
         tree = WorkingTree(folder)
         statuses: list[tuple[Subject, GitStatus]] = [(Subject.at(path), "ignored") for path in tree.ignored]
         statuses += [(change.subjects[-1], change.status) for change in tree.changes]
+        statuses = [*_through_sheets(folder, {name for (kind, name), _ in statuses if kind == "sheet"}), *statuses]
     except ConflictError as error:
         return Repository(unavailable=str(error), branch=None, author=None, statuses={}, changes=0)
     author = tree.git.attempt("var", "GIT_AUTHOR_IDENT")
@@ -30,6 +33,15 @@ def repository(folder: ContentFolder) -> Repository:
         statuses={encodable(name): status for (kind, name), status in statuses if kind == "brain"},
         changes=len(tree.changes),
     )
+
+
+def _through_sheets(folder: ContentFolder, changed: set[str]) -> Iterator[tuple[Subject, GitStatus]]:
+    """A brain has changed if its CSV has."""
+    for name, (file, *_) in folder.files.items() if changed else ():
+        with suppress(ContentError):
+            sheets = sheets_in(folder.root, file, folder.read(file), folder.limits)
+            if any(normalised(sheet.relative_to(folder.root).as_posix()) in changed for sheet in sheets):
+                yield Subject("brain", name), "modified"
 
 
 def changes(folder: ContentFolder) -> ChangesReply:

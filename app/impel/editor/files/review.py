@@ -1,6 +1,7 @@
 """What a commit of some of the changes would do: what it breaks, what else it needs, and whose behaviour changes."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from impel.content.folder import ContentFolder
 from impel.content.git.changes import Change, Subject, WorkingTree
 from impel.content.git.commit_folder import CommitFolder
 from impel.content.loader import load_named
+from impel.content.tables.files import sheets_in
 from impel.editor.schemas.git import Breakage, ChosenChanges, ReviewReply
 from impel.errors import ContentError, Problem, one_line
 from impel.runtime.brain import Brain
@@ -55,7 +57,7 @@ class Review:
         return wanted - chosen
 
     def inheriting(self, chosen: Chosen) -> list[str]:
-        """The brains whose meaning changes only through what they extend."""
+        """The brains whose meaning changes only through what they extend, or through a CSV."""
         own = {subject for change in chosen for subject in change.subjects}
         return [
             subject.name
@@ -142,7 +144,11 @@ def _warnings(loaded: Brain | World) -> Iterable[Problem]:
 
 def _used_by(folder: CommitFolder, subject: Subject) -> Iterator[Subject]:
     named_in = _brains_named_in if subject.kind == "world" else ContentFolder.parents_named_in
-    return (Subject("brain", name) for file in folder.files_of(subject) for name in named_in(folder, file))
+    for file in folder.files_of(subject):
+        yield from (Subject("brain", name) for name in named_in(folder, file))
+        with suppress(ContentError):
+            sheets = sheets_in(folder.root, file, folder.read(file), folder.limits)
+            yield from (Subject.at(sheet.relative_to(folder.root).as_posix()) for sheet in sheets)
 
 
 def _brains_named_in(folder: ContentFolder, world: Path) -> list[str]:

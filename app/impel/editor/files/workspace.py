@@ -10,6 +10,7 @@ from impel.content.index import FileVersion, FolderIndex
 from impel.content.saving.disk import folder_id, is_writable
 from impel.content.saving.rename_log import RenameLog
 from impel.content.subfolders import subfolders
+from impel.content.tables.files import sheet_name
 from impel.decoding import decode, find_undecoded
 from impel.editor.schemas.files import BrainFile
 from impel.editor.schemas.renames import WorkspaceReply
@@ -39,6 +40,11 @@ class Listing:
             folders=list(subfolders(self._root)),
             world_files=[folder.label(each.file) for versions in worlds.values() for each in versions],
             world_etags={f"{encodable(name)}.world": each[0].etag for name, each in worlds.items()},
+            sheet_etags={
+                encodable(sheet_name(self._root, file)): sheet.etag if sheet.signature else None
+                for versions in folder.versions.values()
+                for file, sheet in versions[0].sheets.items()
+            },
             examples=list(EXAMPLES),
             undecoded_worlds=[encodable(name) for name, each in worlds.items() if self._is_undecoded(each[0])],
             renames=renames,
@@ -56,6 +62,7 @@ class Listing:
                 file=folder.label(version.file),
                 etag=version.etag,
                 parents=list(map(encodable, version.parents)),
+                sheets=[encodable(sheet_name(self._root, file)) for file in version.sheets],
                 problems=[],
                 is_writable=is_writable(version.file),
             )

@@ -133,6 +133,9 @@ class Diagram:
         for group, variables in definition.targets.items():
             yield ("targets", group), "group", group
             yield from ((("targets", group, name), "input", f"{group}.{name}") for name in variables)
+        for name, table in definition.tables.items():
+            yield ("tables", name), "table", name
+            yield from ((("tables", name, "columns", each), "input", f"{name}.{each}") for each in table.columns)
         yield from ((("events", name), "event", name) for name in definition.events)
         yield from ((("memory", name), "memory", name) for name in definition.memory)
         yield from ((("curves", name), "curve", name) for name in definition.curves)
@@ -249,7 +252,7 @@ class Diagram:
                 yield Edge(path, path[:2], "score")
             elif node["kind"] == "fuzzy_output":
                 yield Edge(path[:2], path, "rule")
-            elif node["kind"] == "network_output" or (node["kind"] == "input" and path[0] == "targets"):
+            elif node["kind"] == "network_output" or (node["kind"] == "input" and path[0] in ("targets", "tables")):
                 yield Edge(path[:2], path, "input")
         compiled = self._blueprint.compiled
         for layer, position in sorted({(step.layer, each) for step in compiled.deciders for each in step.actions}):

@@ -9,7 +9,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from impel.compiler.brain import compile_brain
-from impel.editor.drafts.edits import edited_document, path_of
+from impel.editor.drafts.edits import path_of
+from impel.editor.drafts.operations import edited_document
 from impel.editor.json_values import from_json
 from impel.editor.preview.graph_view import StaticGraph
 from impel.editor.preview.loaded_drafts import LoadedDraft

@@ -202,6 +202,8 @@ class GraphEvaluation:
             node["value"] = point[1] if point else None
         elif kind == "group":
             node["value"] = float(len(self._what_if.request["targets"][node["name"]]))
+        elif kind == "table":
+            node["value"] = float(len(static_graph.blueprint.definition.tables[node["name"]].rows))
         elif kind in ("decision", "layer"):
             node["value"] = self._replies[node["name"] if kind == "layer" else ""]["action"]
         elif kind == "event":

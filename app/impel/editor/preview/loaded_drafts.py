@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path as File
 from typing import Any
 
 from impel.compiler.brain import Compilation
 from impel.editor.drafts.folder import DraftFolder
+from impel.editor.drafts.table_views import table_views
 from impel.editor.json_values import to_json
 from impel.editor.preview.diagram import Diagram
 from impel.editor.preview.graph_view import StaticGraph
 from impel.editor.schemas.common import DraftProblem
+from impel.editor.schemas.tables import TableView
 from impel.engine.one_shot import Listing, listing_of
 from impel.errors import ContentError, Problem
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, Scalar, Sequence, child
@@ -31,6 +33,7 @@ class LoadedDraft:
     placed_problems: list[DraftProblem]
     document: dict[str, Any] | None
     static_graph: StaticGraph | None = None
+    tables: dict[str, TableView] = field(default_factory=dict)
 
     def loaded(self) -> StaticGraph:
         if self.static_graph is None:
@@ -82,7 +85,9 @@ def _load_uncached(folder: DraftFolder, name: str) -> LoadedDraft:
         plain["extends"] = to_json(extends)
     ancestors = {each: folder.own_tree(each) for each in folder.ancestors_of(name)} if blueprint else {}
     static_graph = StaticGraph(blueprint, plain, Diagram(blueprint, file, ancestors)) if blueprint else None
-    return LoadedDraft(problems, _placed(problems, document, file), plain, static_graph)
+    return LoadedDraft(
+        problems, _placed(problems, document, file), plain, static_graph, table_views(folder, name, document)
+    )
 
 
 def _placed(problems: list[Problem], document: Document | None, own: str) -> list[DraftProblem]:

@@ -16,14 +16,15 @@ from impel.tools.analysis.scenarios import run_scenarios
 
 
 def preview(cache: PreviewCache, base: ContentFolder, request: PreviewRequest) -> Preview:
-    source, remarks, has_spread = apply_edits(base, request, request.edits) if request.edits else (None, [], False)
+    edited = apply_edits(base, request, request.edits) if request.edits else None
+    source, remarks, has_spread, sheets = edited or (None, [], False, {})
     static_graph = None
     if request.edits and request.may_be_provisional and not has_spread:
         draft = cache.drafts.load(DraftFolder.of(base, request), request.name)
         static_graph = dragged(draft, request.edits)
     is_provisional = static_graph is not None
     if not is_provisional:
-        draft = cache.drafts.load(DraftFolder.of(base, request, source), request.name)
+        draft = cache.drafts.load(DraftFolder.of(base, request, source, sheets), request.name)
         static_graph = draft.static_graph
     graph_view = GraphEvaluation(static_graph, request).graph_view(request.selected) if static_graph else None
     changes = graph_view and changes_since(cache.sent.get(request.since or ""), graph_view)
@@ -31,10 +32,12 @@ def preview(cache: PreviewCache, base: ContentFolder, request: PreviewRequest) -
     memories = (document or {}).get("memory")
     return Preview(
         source=source,
+        sheets=sheets,
         remarks=remarks,
         problems=draft.placed_problems,
         document=document,
         settables=settable_names(memories) if isinstance(memories, dict) else {},
+        tables=draft.tables,
         graph_view=changes or graph_view,
         token=cache.remember(graph_view) if graph_view else None,
         is_partial=changes is not None,

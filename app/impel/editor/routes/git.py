@@ -7,13 +7,14 @@ from typing import Annotated
 from fastapi import Path, Request, Response
 
 from impel.content.git.history import Commit, history, version
+from impel.content.tables.files import sheet_name
+from impel.content.texts import sheet_source
 from impel.editor import analyses
 from impel.editor.context import CurrentEditor, parsed
 from impel.editor.files.encodings import text_of
 from impel.editor.files.repository import changes, commit, repository
 from impel.editor.files.review import review
 from impel.editor.routes.parameters import Encoding
-from impel.editor.schemas.files import SourceText
 from impel.editor.schemas.git import (
     ChangesReply,
     ChosenChanges,
@@ -21,6 +22,7 @@ from impel.editor.schemas.git import (
     CommitDiffRequest,
     CommitRequest,
     History,
+    PastVersion,
     Repository,
     ReviewReply,
 )
@@ -96,7 +98,7 @@ def read_history(editor: CurrentEditor, name: Name) -> Response:
 @router.get(
     "/v1/git/history/{name}/{hash}",
     summary="A brain as a commit left it",
-    response_model=SourceText,
+    response_model=PastVersion,
     responses=failures(404, 422),
 )
 def read_version(
@@ -105,4 +107,6 @@ def read_version(
     hash: Annotated[str, Path(description="A commit from the brain's history.")],
     encoding: Encoding = None,
 ) -> Response:
-    return json_response(text_of(version(editor.folder(), name, hash), encoding))
+    data, sheets = version(folder := editor.folder(), name, hash)
+    texts = {sheet_name(folder.root, file): sheet_source(held) for file, held in sheets.items()}
+    return json_response(PastVersion(**text_of(data, encoding), sheets=texts))

@@ -63,10 +63,10 @@ def tuning_apply(editor: CurrentEditor, draft: Annotated[ApplyRequest, parsed(Ap
         raise ConflictError("This tuning has no result.")
     folder = DraftFolder.of(editor.folder(), draft)
     file = folder.file(draft.name)
-    source, revision, remarks = rewritten(folder, file, draft, job.blueprint, result["changes"], draft.moves)
+    source, revision, remarks, sheets = rewritten(folder, file, draft, job.blueprint, result["changes"], draft.moves)
     if revision != result["revision"]:
         remarks.append("The brain has been edited since the tuning began, so these scores may not hold.")
-    return json_response(TunedText(source=source, remarks=remarks))
+    return json_response(TunedText(source=source, sheets=sheets, remarks=remarks))
 
 
 @router.get("/v1/tuning/jobs/{name}", summary="How a brain's tuning is going", response_model=JobReply)

@@ -22,18 +22,25 @@ class PatchReply(TypedDict):
 class Draft(Body):
     name: str = Field(description="The brain that the draft stands in for.")
     source: str = Field(description="Its unsaved text.")
-    others: dict[str, str] = Field({}, description="Unsaved texts that stand in for other brains' files.")
+    others: dict[str, str] = Field(
+        {}, description="Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv."
+    )
 
 
 class Edit(Body):
     """A change to the merged document. Where the draft inherits that part, it becomes an override."""
 
-    op: Literal["set", "insert", "remove", "move", "rekey", "inherit", "and", "add", "multiply"] = Field(
+    op: Literal[
+        "set", "insert", "remove", "move", "rekey", "inherit", "and", "add", "multiply", "to_csv", "from_csv"
+    ] = Field(
         description="set makes missing parents; move reorders; rekey renames a key in place; inherit drops an "
-        "override; and, add and multiply join an expression to the one that is there."
+        "override; and, add and multiply join an expression to the one that is there; to_csv "
+        "moves a table's rows to a new CSV, and from_csv moves them back."
     )
     path: Steps
-    value: Any = Field(None, description="What to set, insert or join, the position to move to, or the new key.")
+    value: Any = Field(
+        None, description="What to set, insert or join, the position to move to, the new key, or the CSV's path."
+    )
 
 
 class PlaceRequest(Draft):
@@ -45,7 +52,8 @@ class RenameRequest(PlaceRequest):
 
 
 class RenameReply(TypedDict):
-    # The new text of this brain, and of each other that had to change. A world's name is as in `meadow.world`.
+    # The new text of this brain, and of each other that had to change. A world's name is as in `meadow.world`,
+    # and a CSV's as in `/data/loot.csv`.
     sources: dict[str, str]
     # What the game's code has to follow.
     warnings: list[str]

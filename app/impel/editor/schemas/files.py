@@ -15,6 +15,8 @@ class BrainFile(TypedDict):
     etag: str
     # The brains that it extends.
     parents: list[str]
+    # The CSVs that its own text names, by their drafts' names, such as `/data/loot.csv`.
+    sheets: list[str]
     problems: list[str]
     is_writable: bool
 
@@ -30,6 +32,8 @@ class Workspace(TypedDict):
     world_files: list[str]
     # By the name of a world's draft, such as `meadow.world`.
     world_etags: dict[str, str]
+    # Of the CSVs that brains name. Null for one that is not there.
+    sheet_etags: dict[str, str | None]
     examples: list[str]
     # The worlds whose files are not Unicode.
     undecoded_worlds: list[str]

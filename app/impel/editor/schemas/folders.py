@@ -78,6 +78,8 @@ class CellRequest(WithDrafts):
 
 
 class CellReply(TypedDict):
+    # The new text of the member's CSV, if the number is in that, by its draft's name.
+    sheets: dict[str, str]
     # The member's new text.
     source: str
     remarks: list[str]

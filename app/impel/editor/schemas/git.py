@@ -7,6 +7,7 @@ from impel.content.git.changes import FileKind, GitStatus
 from impel.content.git.history import Version
 from impel.editor.schemas.analysis import Replaying
 from impel.editor.schemas.common import Body
+from impel.editor.schemas.files import SourceText
 from impel.tools.analysis.comparing.diff import Diff
 
 
@@ -56,7 +57,7 @@ class ReviewReply(TypedDict):
     broken: list[Breakage]
     # The files of other changes that would fix those.
     missing: list[str]
-    # The brains whose meaning would change only through what they extend.
+    # The brains whose meaning would change only through what they extend, or through a CSV.
     inheriting: list[str]
 
 
@@ -71,6 +72,11 @@ class CommitDiff(Diff):
 
 class CommitRequest(ChosenChanges):
     message: str = Field(min_length=1)
+
+
+class PastVersion(SourceText):
+    # The text that each of its CSVs had then, by its draft's name.
+    sheets: dict[str, str]
 
 
 class History(TypedDict):

@@ -7,12 +7,14 @@ from typing_extensions import TypedDict
 
 from impel.editor.schemas.common import Body, DraftProblem, Steps, TextRange
 from impel.editor.schemas.drafts import Draft, Edit
+from impel.editor.schemas.tables import TableView
 
 # A number or degree, an enum's value or a vector. None where the group has no members.
 Reading: TypeAlias = float | str | list[float] | None
 NodeKind: TypeAlias = Literal[
     "input",
     "group",
+    "table",
     "value",
     "curve",
     "function",
@@ -259,6 +261,8 @@ class GraphView(TypedDict):
 class Preview(TypedDict):
     # The text after the edits, if there were any.
     source: str | None
+    # The text of each CSV that they changed, by its draft's name.
+    sheets: dict[str, str]
     # What else the edits changed, or that they wrote an override.
     remarks: list[str]
     problems: list[DraftProblem]
@@ -266,6 +270,7 @@ class Preview(TypedDict):
     document: dict[str, Any] | None
     # How an event's handler writes each of the document's memories, with the memory that it means.
     settables: dict[str, str]
+    tables: dict[str, TableView]
     # None where the draft has errors.
     graph_view: GraphView | None
     token: str | None

@@ -91,4 +91,6 @@ class ApplyRequest(Draft):
 
 class TunedText(TypedDict):
     source: str
+    # Of each CSV that holds a tuned cell, by its draft's name.
+    sheets: dict[str, str]
     remarks: list[str]

@@ -8,6 +8,7 @@ from impel.content.folder import ContentFolder
 from impel.content.loader import load_blueprint
 from impel.content.refusals import ConflictError
 from impel.editor.drafts.edits import apply_edits
+from impel.editor.drafts.folder import DraftFolder
 from impel.editor.schemas.drafts import Draft, Edit
 from impel.editor.tuning.following import Follower, Move
 from impel.runtime.brain import Blueprint
@@ -20,12 +21,16 @@ from impel.wording import listed
 
 # An edit at an anchor can reach a place that should stay, which the next round puts back.
 _ROUNDS = 4
+# Any other definition is set whole, but a table's rows may lie in several files.
+_DEPTHS: dict[object, int] = {("tables", "rows"): 5, ("tables", "columns"): 4}
 
 
 class Rewritten(NamedTuple):
     source: str
     revision: str
     remarks: list[str]
+    # The new text of each CSV that holds a tuned cell, by its draft's name.
+    sheets: dict[str, str]
 
 
 def rewritten(
@@ -35,10 +40,11 @@ def rewritten(
     tuned: Blueprint,
     changes: Sequence[NumberChange],
     moves: Sequence[Move] = (),
+    spares_sheets: bool = False,
 ) -> Rewritten:
     """The draft may have been edited since it was `tuned`, so long as those numbers have not.
 
-    `moves` are those of its edits that are known.
+    `moves` are those of its edits that are known. With `spares_sheets`, a CSV's cells are overridden in the text.
     """
     blueprint = load_blueprint(folder, file, draft.source.encode("utf-8", "replace"))
     numbers = _counterparts(tuned, blueprint, {each["name"] for each in changes}, moves)
@@ -49,19 +55,28 @@ def rewritten(
         raise ConflictError(f"{listed(stale)} changed after the tuning began. Undo that, or tune again.")
     wanted = with_values(to_plain(blueprint.document.root), [(numbers[each["name"]], each["new"]) for each in changes])
     remarks: list[str] = []
+    sheets: dict[str, str] = {}
     for _ in range(_ROUNDS):
         document: Any = to_plain(blueprint.document.root)
-        definitions = dict.fromkeys(path[:2] for path in differences(document, wanted))
+        definitions = dict.fromkeys(path[: _DEPTHS.get(path[::2][:2], 2)] for path in differences(document, wanted))
         if not definitions:
-            return Rewritten(draft.source, blueprint.revision, remarks)
+            return Rewritten(draft.source, blueprint.revision, remarks, sheets)
         # In the order of the text, so that an anchor changes before its aliases would be written out.
-        paths = sorted(definitions, key=lambda path: blueprint.document.key_span(path).start)
+        paths = sorted(
+            definitions, key=lambda path: blueprint.document.key_span(path[:3] if len(path) > 4 else path).start
+        )
         edited = apply_edits(
-            folder, draft, [Edit(op="set", path=list(path), value=value_at(wanted, path)) for path in paths]
+            folder,
+            draft,
+            [Edit(op="set", path=list(path), value=value_at(wanted, path)) for path in paths],
+            spares_sheets,
         )
         remarks = remarks or edited.remarks
-        draft = draft.model_copy(update={"source": edited.source})
-        blueprint = load_blueprint(folder, file, draft.source.encode("utf-8", "replace"))
+        sheets |= edited.sheets
+        draft = draft.model_copy(update={"source": edited.source, "others": draft.others | sheets})
+        blueprint = load_blueprint(
+            DraftFolder.of_texts(folder, sheets) if sheets else folder, file, draft.source.encode("utf-8", "replace")
+        )
     raise ConflictError("The tuned numbers cannot be written without changing others that share their text.")
 
 

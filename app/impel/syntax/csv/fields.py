@@ -39,3 +39,10 @@ def as_text(cell: str) -> str:
 def unmarked(cell: str) -> str:
     """Undoes `as_text`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def field_text(cell: str, delimiter: str, replaced: str = "") -> str:
+    """With the padding and the quotes of the field that it replaces."""
+    padding = replaced[: len(replaced) - len(replaced.lstrip(" "))] if replaced.strip() else ""
+    needs_quotes = delimiter in cell or re.search(r'["\r\n]', cell) or (cell and replaced.lstrip().startswith('"'))
+    return padding + ('"' + cell.replace('"', '""') + '"' if needs_quotes else cell)

@@ -184,13 +184,17 @@ class Splicer:
         yield [Splice(key.body, key.end, rendering.scalar_text(name, parent.is_flow, key.style))]
 
     def reordering(self, parent: Written, entry: Entry, position: int) -> Ways:
+        order = list(range(len(parent.entries)))
+        order.insert(position, order.pop(parent.entries.index(entry)))
+        return self.arranging(parent, order)
+
+    def arranging(self, parent: Written, order: list[int]) -> Ways:
+        """`order` has the entries' present positions."""
         lines = self._lines
         slots = [
             (each.start, each.end) if parent.is_flow else (lines.with_comments_above(each.start), lines.end(each.end))
             for each in parent.entries
         ]
-        order = list(range(len(slots)))
-        order.insert(position, order.pop(parent.entries.index(entry)))
         swaps = self._anchors_first([parent.entries[index] for index in order])
 
         def text_of(start: int, end: int) -> str:

@@ -8,11 +8,12 @@ gets a line of its own there, and `displaced_comments` lists it.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from impel.limits import Limits
 from impel.syntax.patching import rendering, values
+from impel.syntax.patching.batches import Batch
 from impel.syntax.patching.comments import comments_in, overwritten, restoring
 from impel.syntax.patching.layout import MERGE, Entry, Written, bases_of, layout_of
 from impel.syntax.patching.lines import Splice, spliced
@@ -21,6 +22,8 @@ from impel.syntax.patching.values import PatchError, differences, is_same, point
 from impel.syntax.yaml.nodes import Path
 
 BOM = "\ufeff"
+# From so many on, changes are made together.
+MANY_CHANGES = 8
 
 
 class TextEditor:
@@ -54,6 +57,8 @@ class TextEditor:
         old = value_at(self.meaning, path)
         if is_same(old, value) or self._splice_unread(path, old, value):
             return
+        if self._splice_together(path, old, value):
+            old = value_at(self.meaning, path)
         if isinstance(old, dict) and isinstance(value, dict) and (old.keys() & value.keys() or not path):
             for key, part in value.items():
                 (self.assign if key in old else self.insert)((*path, key), part)
@@ -89,6 +94,29 @@ class TextEditor:
                 return False
             splices.append(splice)
         self._text = spliced(self._text, splices)
+        return True
+
+    def _splice_together(self, path: Path, old: Any, new: Any) -> bool:
+        """Makes as many as it can of a mapping's many changes, and reads the text back only twice."""
+        if not isinstance(old, dict) or len(list(islice(differences(old, new), MANY_CHANGES))) < MANY_CHANGES:
+            return False
+        # A new line hangs on the line before it, so none goes until all have come.
+        for is_removing in (False, True):
+            nodes, before = self._root.along(path), self.meaning
+            if len(nodes) <= len(path) or any(node.anchor or node.original for node in nodes):
+                break
+            planned = {
+                place: splices
+                for place, splices in Batch(self._text, self._splicer).changes(nodes[-1], path, new)
+                if (value_at(new, place[len(path) :]) is values.MISSING) == is_removing
+            }
+            text = spliced(self._text, [splice for splices in planned.values() for splice in splices])
+            with suppress(PatchError):
+                after = layout_of(text, self._limits).meaning
+                if all(is_same(value_at(after, each), value_at(new, each[len(path) :])) for each in planned) and all(
+                    any(each[:size] in planned for size in range(len(each) + 1)) for each in differences(before, after)
+                ):
+                    self._text = text
         return True
 
     def _replace(self, path: Path, value: Any) -> None:
@@ -158,6 +186,15 @@ class TextEditor:
                 ) from None
             self.remove(path)
             self.insert((*path[:-1], position), entry.value.meaning)
+
+    def arrange(self, path: Path, keys: list[str]) -> None:
+        """Puts all of a mapping's keys in this order."""
+        if keys != list(value_at(self.meaning, path)):
+            self._unmerge((*path, keys[0]), is_whole=True)
+            parent = self._own(path)
+            positions = {entry.name: at for at, entry in enumerate(parent.entries)}
+            ways = self._splicer.arranging(parent, [positions[key] for key in keys])
+            self._change(path, lambda held: {key: held[key] for key in keys}, ways)
 
     def _entry(self, path: Path) -> tuple[Written, Entry]:
         parent = self._root.along(path[:-1])[-1]

@@ -16,6 +16,7 @@ from impel.schema.fuzzy import RuleSet
 from impel.schema.lookups import Lookup
 from impel.schema.memory import Memory
 from impel.schema.networks import NetworkLayer
+from impel.schema.tables import Table
 from impel.schema.variables import Quantity
 from impel.syntax.expressions.parser import parse_rule
 from impel.syntax.expressions.tokens import tokenise
@@ -69,11 +70,24 @@ def _identity(document: Document, place: Place) -> Hashable:
     return node, place.within
 
 
+def _cells(table: Table, path: Path) -> Iterator[Tunable]:
+    """Those that are left to the default too. With no range, a cell may take any value of its column."""
+    for name, column in table.columns.items():
+        if column.values or column.tags or column.of or column.type not in (None, "number"):
+            continue
+        cells = {row: held.get(name, column.default) for row, held in table.rows.items()}
+        ends = column.range or [end for cell in cells.values() for end in around(cell)]
+        low, high = min(ends, default=0), max(ends, default=0)
+        for row, cell in cells.items():
+            yield tunable((*path, "rows", row, name), cell, (min(low, cell), max(high, cell)))
+
+
 class _Catalogue:
     def __init__(self, blueprint: Blueprint) -> None:
         self._blueprint = blueprint
         brain = blueprint.definition
         members = {f"{group}.{name}": each for group, held in brain.targets.items() for name, each in held.items()}
+        members |= {f"{name}.{key}": each for name, held in brain.tables.items() for key, each in held.columns.items()}
         outputs = {name: each for rules in brain.fuzzy.values() for name, each in rules.outputs.items()}
         named = {**brain.inputs, **members, **brain.values, **brain.memory, **outputs}
         self._ranges = {
@@ -109,6 +123,8 @@ class _Catalogue:
                 # A cell may take any other's value, so one of 0 is not held within 0 and 1.
                 ends = [end for cell in numbers.values() for end in around(cell)]
                 yield from (tunable((*path, *place), cell, (min(ends), max(ends))) for place, cell in numbers.items())
+            case Table():
+                yield from _cells(part, path)
             case NetworkLayer():
                 for neuron, row in enumerate(part.weights):
                     yield from (tunable((*path, "weights", neuron, i), each, _NEURON) for i, each in enumerate(row))

@@ -9,7 +9,9 @@ from impel.content.folder import ContentFolder, by_name, is_brain_file
 from impel.content.git.command import Git
 from impel.content.loader import load_named
 from impel.content.refusals import NotFoundError
-from impel.errors import ContentError
+from impel.content.tables.files import sheets_in
+from impel.errors import ContentError, Problem
+from impel.limits import Limits
 from impel.tools.analysis.comparing.diff import Diff, diff, no_diff
 from impel.tools.analysis.comparing.folding import folded
 from impel.wording import quoted
@@ -20,7 +22,7 @@ Requests = Mapping[str | None, Sequence[Mapping[str, Any]]]
 class _CommittedFolder(ContentFolder):
     def __init__(self, now: ContentFolder, revision: str) -> None:
         super().__init__(now.root, now.limits)
-        self._contents = _brains_at(Git(now.root), revision)
+        self._contents, self._sheets = _files_at(Git(now.root), revision, now.limits)
         self._now, self._revision = now, revision
         self.files = by_name(sorted(self._contents))
 
@@ -30,14 +32,25 @@ class _CommittedFolder(ContentFolder):
     def read(self, file: Path, *, is_confined: bool = True) -> bytes:
         return self._contents[file]
 
+    def read_sheet(self, sheet: Path, brain: Path) -> bytes:
+        if sheet not in self._sheets:
+            raise ContentError([Problem(self.label(sheet), 1, 1, "It was not committed.")])
+        return self._sheets[sheet]
 
-def _brains_at(git: Git, revision: str) -> dict[Path, bytes]:
-    """The content folder's brains as a commit has them, by their places on disk."""
+
+def _files_at(git: Git, revision: str, limits: Limits) -> tuple[dict[Path, bytes], dict[Path, bytes]]:
+    """The content folder's brains, and the CSVs that they name, as a commit has them, by their places on disk."""
     if (commit := git.commit_of(revision)) is None and revision != "HEAD":
         raise NotFoundError(f"git knows no revision {quoted(revision)}.")
-    files = {path: entry for path, entry in git.files_at(commit).items() if is_brain_file(PurePosixPath(path))}
-    blobs = {path: blob for path, (mode, blob) in files.items() if mode.startswith("100")}
-    return {git.root / path: data for path, data in git.read(blobs, git.prefix).items()}
+    blobs = {path: blob for path, (mode, blob) in git.files_at(commit).items() if mode.startswith("100")}
+
+    def read(is_wanted: Callable[[str], bool]) -> dict[Path, bytes]:
+        wanted = {path: blob for path, blob in blobs.items() if is_wanted(path)}
+        return {git.root / path: data for path, data in git.read(wanted, git.prefix).items()} if wanted else {}
+
+    brains = read(lambda path: is_brain_file(PurePosixPath(path)))
+    sheets = {sheet for file, data in brains.items() for sheet in sheets_in(git.root, file, data, limits)}
+    return brains, read(lambda path: git.root / path in sheets)
 
 
 class _Comparing(NamedTuple):
@@ -70,10 +83,14 @@ def diffs_since(
     return folded(filter(None, found), descendants=files.keys() - edited)
 
 
-def _text(folder: ContentFolder, name: str) -> bytes | None:
-    """Whatever line ends git has given it."""
+def _text(folder: ContentFolder, name: str) -> list[bytes] | None:
+    """With that of its CSVs, whatever line ends git has given them."""
+    if name not in folder.files:
+        return None
     try:
-        return folder.read(folder.only_file(name)).replace(b"\r\n", b"\n") if name in folder.files else None
+        data = folder.read(file := folder.only_file(name))
+        sheets = (folder.read_sheet(each, file) for each in sheets_in(folder.root, file, data, folder.limits))
+        return [each.replace(b"\r\n", b"\n") for each in (data, *sheets)]
     except ContentError:
         return None
 
