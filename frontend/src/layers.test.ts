@@ -8,10 +8,11 @@ const LAYERS = [
   ["state"],
   ["dialogs", "expressions", "panels", "plot"],
   ["fields", "nodes", "yaml"],
+  ["sheets"],
   ["analysis", "changes", "curves", "map", "networks", "scenarios", "tuning"],
   ["library"],
   ["files", "graph", "live", "rules", "sets", "whatif"],
-  ["flow", "lookups", "memory", "playground"],
+  ["flow", "lookups", "memory", "playground", "tables"],
   ["inspector"],
   ["shell"],
 ];

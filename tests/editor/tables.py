@@ -9,7 +9,7 @@ COLUMNS = """\
       follow: {of: ability}
 """
 ACTIONS = "actions:\n  cast: {for: ability, score: ability.reach / 12}\n"
-MAGE = f"impel: 1\ntables:\n  ability:\n    from: abilities.csv\n{COLUMNS}{ACTIONS}"
+MAGE = f"impel: 1\ntables:\n  ability:\n    from: moves.csv\n{COLUMNS}{ACTIONS}"
 CSV = (
     "\ufeffName;Reach;Element;Loud;Marks;Follow;Tip\r\n"
     "slash;1,50;;no;;;Quick\r\n"
@@ -18,13 +18,13 @@ CSV = (
     "ember;4;fire;;;;\r\n"
 )
 NOVICE = "impel: 1\nextends: [mage]\n"
-SHEET = "/abilities.csv"
+SHEET = "/moves.csv"
 
 
 def write_mage(content, csv=CSV):
     (content / "mage.yaml").write_text(MAGE)
     (content / "novice.yaml").write_text(NOVICE)
-    (content / "abilities.csv").write_bytes(csv if isinstance(csv, bytes) else csv.encode())
+    (content / "moves.csv").write_bytes(csv if isinstance(csv, bytes) else csv.encode())
 
 
 def at(path, op="set", value=None):

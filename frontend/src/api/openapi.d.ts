@@ -517,6 +517,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/editor/sheets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The CSVs in the content folder */
+        get: operations["list_sheets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/editor/sheet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A CSV as text */
+        get: operations["read_sheet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/editor/worlds/{name}": {
         parameters: {
             query?: never;
@@ -1027,7 +1061,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -1142,6 +1176,8 @@ export interface components {
             etag: string;
             /** Parents */
             parents: string[];
+            /** Sheets */
+            sheets: string[];
             /** Problems */
             problems: string[];
             /** Is Writable */
@@ -1188,7 +1224,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "brain" | "world";
+            kind: "brain" | "sheet" | "world";
             /** Name */
             name: string;
             /** Problem */
@@ -1196,6 +1232,10 @@ export interface components {
         };
         /** CellReply */
         CellReply: {
+            /** Sheets */
+            sheets: {
+                [key: string]: string;
+            };
             /** Source */
             source: string;
             /** Remarks */
@@ -1283,7 +1323,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -1472,7 +1512,7 @@ export interface components {
         };
         /**
          * CommentChange
-         * @description A brain's `$schema` comment, whose relative path followed a move.
+         * @description A brain's `$schema` comment, or a table's `from`, whose relative path followed a move.
          */
         CommentChange: {
             /** Brain */
@@ -2002,15 +2042,15 @@ export interface components {
         Edit: {
             /**
              * Op
-             * @description set makes missing parents; move reorders; rekey renames a key in place; inherit drops an override; and, add and multiply join an expression to the one that is there.
+             * @description set makes missing parents; move reorders; rekey renames a key in place; inherit drops an override; and, add and multiply join an expression to the one that is there; to_csv moves a table's rows to a new CSV, and from_csv moves them back.
              * @enum {string}
              */
-            op: "set" | "insert" | "remove" | "move" | "rekey" | "inherit" | "and" | "add" | "multiply";
+            op: "set" | "insert" | "remove" | "move" | "rekey" | "inherit" | "and" | "add" | "multiply" | "to_csv" | "from_csv";
             /** Path */
             path: (string | number)[];
             /**
              * Value
-             * @description What to set, insert or join, the position to move to, or the new key.
+             * @description What to set, insert or join, the position to move to, the new key, or the CSV's path.
              */
             value?: unknown;
         };
@@ -2246,7 +2286,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "brain" | "world";
+            kind: "brain" | "sheet" | "world";
             /** Name */
             name: string;
             /**
@@ -2444,7 +2484,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "input" | "group" | "value" | "curve" | "function" | "lookup" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer" | "named_consideration" | "named_decider";
+            kind: "input" | "group" | "table" | "value" | "curve" | "function" | "lookup" | "rule_set" | "fuzzy_output" | "network" | "network_output" | "consideration" | "action" | "decision" | "outputs" | "memory" | "event" | "layer" | "named_consideration" | "named_decider";
             /** Name */
             name: string;
             /** Path */
@@ -2724,7 +2764,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -2958,6 +2998,19 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** PastVersion */
+        PastVersion: {
+            /** Source */
+            source: string;
+            /** Etag */
+            etag: string;
+            /** Encodings */
+            encodings: components["schemas"]["FileChoice"][];
+            /** Sheets */
+            sheets: {
+                [key: string]: string;
+            };
+        };
         /** PatchReply */
         PatchReply: {
             /** Source */
@@ -2994,7 +3047,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -3118,6 +3171,10 @@ export interface components {
         Preview: {
             /** Source */
             source: string | null;
+            /** Sheets */
+            sheets: {
+                [key: string]: string;
+            };
             /** Remarks */
             remarks: string[];
             /** Problems */
@@ -3129,6 +3186,10 @@ export interface components {
             /** Settables */
             settables: {
                 [key: string]: string;
+            };
+            /** Tables */
+            tables: {
+                [key: string]: components["schemas"]["TableView"];
             };
             graph_view: components["schemas"]["GraphView"] | null;
             /** Token */
@@ -3159,7 +3220,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -3303,7 +3364,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -3589,6 +3650,11 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** SheetFiles */
+        SheetFiles: {
+            /** Files */
+            files: string[];
+        };
         /**
          * Shift
          * @description An item that was added to a list of a draft, removed from it or moved in it.
@@ -3634,7 +3700,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -3670,7 +3736,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -3732,6 +3798,16 @@ export interface components {
             /** Encodings */
             encodings: components["schemas"]["FileChoice"][];
         };
+        /**
+         * SpareColumn
+         * @description A column of the CSV that the table does not declare.
+         */
+        SpareColumn: {
+            /** Title */
+            title: string;
+            /** Cells */
+            cells: string[];
+        };
         /** Subject */
         Subject: {
             /**
@@ -3771,6 +3847,25 @@ export interface components {
              * @description Else the declared range.
              */
             range?: number[] | null;
+        };
+        /** TableView */
+        TableView: {
+            /** Rows */
+            rows: string[];
+            /** Sheet */
+            sheet: string | null;
+            /** Is Unicode */
+            is_unicode: boolean;
+            /** Inherited Rows */
+            inherited_rows: string[];
+            /** Overrides */
+            overrides: {
+                [key: string]: string[];
+            };
+            /** Unread */
+            unread: components["schemas"]["UnreadCell"][];
+            /** Spare Columns */
+            spare_columns: components["schemas"]["SpareColumn"][];
         };
         /** TestReply */
         TestReply: {
@@ -3869,7 +3964,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -3917,6 +4012,10 @@ export interface components {
         TunedText: {
             /** Source */
             source: string;
+            /** Sheets */
+            sheets: {
+                [key: string]: string;
+            };
             /** Remarks */
             remarks: string[];
         };
@@ -3975,6 +4074,20 @@ export interface components {
             revision: string;
             /** Remarks */
             remarks: string[];
+        };
+        /**
+         * UnreadCell
+         * @description A cell of the CSV that does not suit its column, and so is not in the document.
+         */
+        UnreadCell: {
+            /** Row */
+            row: string;
+            /** Column */
+            column: string;
+            /** Text */
+            text: string;
+            /** Message */
+            message: string;
         };
         /** Use */
         Use: {
@@ -4101,7 +4214,7 @@ export interface components {
             source: string;
             /**
              * Others
-             * @description Unsaved texts that stand in for other brains' files.
+             * @description Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv.
              * @default {}
              */
             others?: {
@@ -4234,6 +4347,10 @@ export interface components {
             /** World Etags */
             world_etags: {
                 [key: string]: string;
+            };
+            /** Sheet Etags */
+            sheet_etags: {
+                [key: string]: string | null;
             };
             /** Examples */
             examples: string[];
@@ -6814,6 +6931,126 @@ export interface operations {
             };
         };
     };
+    list_sheets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SheetFiles"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description Any other failure, such as a request that stalls or a server that is too busy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_sheet: {
+        parameters: {
+            query: {
+                /**
+                 * @description Its path in the content folder, after a slash.
+                 * @example healer
+                 */
+                name: string;
+                /** @description The file's encoding, such as `shift_jis`, if it is not Unicode. */
+                encoding?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceText"];
+                };
+            };
+            /** @description The token is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The caller may not do this. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description There is no such brain, or no such version of it. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description The request is refused, or the brain has mistakes. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+            /** @description Any other failure, such as a request that stalls or a server that is too busy. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_world: {
         parameters: {
             query?: never;
@@ -9010,7 +9247,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SourceText"];
+                    "application/json": components["schemas"]["PastVersion"];
                 };
             };
             /** @description The token is missing or wrong. */

@@ -18,6 +18,7 @@ export type FamilyNumber = Schemas["FamilyNumber"];
 export type FileHits = Schemas["FileHits"];
 export type Hit = Schemas["Hit"];
 export type PartUse = Schemas["PartUse"];
+export type TableView = Schemas["TableView"];
 export type Moved = Schemas["Moved"];
 export type SearchReply = Schemas["SearchReply"];
 export type FileChoice = Schemas["FileChoice"];

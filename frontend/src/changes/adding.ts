@@ -173,6 +173,13 @@ export function templatesFor(root: Fields): Template[] {
       value: () => ({ distance: { range: [0, 100] } }),
     },
     {
+      label: "Table",
+      hint: "A spreadsheet of things that the brain knows itself, such as abilities",
+      name: "ability",
+      holder: ["tables"],
+      value: () => ({}),
+    },
+    {
       label: "Output",
       hint: "A number that the game gets with every decision",
       name: "speed",

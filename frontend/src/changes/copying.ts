@@ -21,6 +21,7 @@ import {
   pointer,
   set,
   valueAt,
+  without,
 } from "../document/paths";
 import { type Change, edit } from "../state/previews";
 import { state } from "../state/store";
@@ -41,7 +42,9 @@ export const isCopied = (path: Path): boolean =>
 
 export function copyOf(root: Fields | null, id: string | null): Copy | undefined {
   const path = pathOf(id ?? "", root);
-  const value = valueAt(root, path);
+  const held = valueAt(root, path);
+  // A table's copy has all its rows written in it, and so needs no CSV.
+  const value = kindOf(path) === "table" ? without(fieldsOf(held), "from") : held;
   if (!isCopied(path) || value === undefined) return undefined;
   const isUse = isConsideration(path) && partUsedAt(root, path);
   return { impel: "node", path, value, ...(isUse ? { whole: wholeConsideration(root, path) } : {}) };
@@ -105,6 +108,8 @@ export const pasting =
     let holder = path.slice(0, -1);
     if (kind === "input" && path[0] === "targets")
       holder = groupsOf(root).includes(owner) ? ["targets", owner] : ["inputs"];
+    if (kind === "input" && path[0] === "tables")
+      holder = namesOf(root.tables).includes(owner) ? ["tables", owner, "columns"] : ["inputs"];
     if ((kind === "state" || path[0] === "events") && holder.length > 1 && !valueAt(root, holder))
       throw new Error(`This brain has no such ${kind === "state" ? "machine" : "event"} to paste it into.`);
     if (kind === "fuzzy_output") {

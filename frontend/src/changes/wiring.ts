@@ -31,6 +31,7 @@ const TARGETS: Record<string, string[]> = {
   ),
   curve: ["consideration"],
   group: ["action"],
+  table: ["action"],
   action: ["decision", "layer"],
   event: ["memory"],
 };
@@ -74,7 +75,7 @@ const join = (op: "and" | "add" | "multiply", path: Path, value: string): Edit =
 
 function toAction(root: Fields, source: GraphNode, { path, name }: GraphNode, isGate: boolean): ReturnType<Change> {
   const { score } = fieldsOf(valueAt(root, path));
-  if (source.kind === "group") return [set([...path, "for"], source.name)];
+  if (source.kind === "group" || source.kind === "table") return [set([...path, "for"], source.name)];
   const aim = aiming(root, source, path);
   if (isGate) return [...aim, join("and", [...path, "when"], condition(root, source))];
   if (score !== undefined) return [...aim, join("multiply", [...path, "score"], considered(root, source).input)];

@@ -48,6 +48,7 @@ const KINDS: Record<string, Kind> = {
   "inputs 2": "input",
   "targets 2": "group",
   "targets 3": "input",
+  "tables 2": "table",
   "curves 2": "curve",
   "functions 2": "function",
   "lookups 2": "lookup",
@@ -82,6 +83,7 @@ export function kindOf(path: Path): Kind | undefined {
   if (path[0] === "layers" && path[2] === "decide") return kindInDecider(path.slice(3));
   if (path[0] === "deciders" && path.length > 2) return kindInDecider(path.slice(2));
   if (path[0] === "events" && path[2] === "fields" && path.length === 4) return "input";
+  if (path[0] === "tables" && path[2] === "columns" && path.length === 4) return "input";
   if (path[0] === "networks" && path[2] === "outputs" && path.length === 4) return "network_output";
   return path[0] === "actions" && path.length > 2 && path[2] !== "consider"
     ? undefined

@@ -1,10 +1,16 @@
-/** The world meadow has the file `meadow.world.yaml`, and its draft is called `meadow.world`. */
+/**
+ * The drafts that are not of brains. The world meadow has the file `meadow.world.yaml`, and its draft is called
+ * `meadow.world`. That of a table's CSV, or sheet, is called by its path after a slash, as in `/data/loot.csv`.
+ */
 
 const SUFFIX = ".world";
 
 /** Undefined for a brain's draft. */
 export const worldOfDraft = (name: string): string | undefined =>
   name.endsWith(SUFFIX) ? name.slice(0, -SUFFIX.length) : undefined;
+
+export const isSheet = (name: string): boolean => name.startsWith("/");
+export const isBrain = (name: string): boolean => !isSheet(name) && !worldOfDraft(name);
 
 /** What the editor calls the brain or world that has this file name. A folder's name stays as it is. */
 export function nameOfFile(fileName: string): string {
@@ -15,4 +21,4 @@ export function nameOfFile(fileName: string): string {
 
 /** A draft's name in a sentence. */
 export const draftLabel = (name: string, article = "the"): string =>
-  worldOfDraft(name) ? `${article} world ${worldOfDraft(name)}` : name;
+  worldOfDraft(name) ? `${article} world ${worldOfDraft(name)}` : name.replace(/^\//, "");

@@ -4,6 +4,7 @@ import { BehaviourDiff } from "../analysis/BehaviourDiff";
 import type { FileChange } from "../api/types";
 import { counted } from "../document/numbers";
 import { Hint } from "../fields/Form";
+import { SheetDiff } from "../sheets/SheetDiff";
 import { draftOf } from "../state/drafts";
 import { isUnsaved } from "../state/store";
 import { Diff } from "../yaml/Diff";
@@ -30,6 +31,10 @@ export function CommitChanges({ ticked, selection, inheriting }: Props) {
   const names = inheriting ? [...own.filter(isCompared).map(({ name }) => name), ...children] : [];
   const behaviours = useBehaviours(selection, names);
 
+  const kinds = new Set(ticked.map(({ kind }) => kind));
+  const causes = [kinds.has("sheet") && "a CSV that it reads", kinds.has("brain") && "a brain that it extends"];
+  const cause = causes.filter(Boolean).join(" or ");
+
   function behaviourOf(name: string) {
     const found = behaviours.get(name);
     if (!found) return <Loader size="sm" aria-label="Comparing behaviour" />;
@@ -41,9 +46,10 @@ export function CommitChanges({ ticked, selection, inheriting }: Props) {
     <div className="changes">
       {own.map((change) => {
         const { file, old_file, kind, name, status, before, after } = change;
+        const Comparison = kind === "sheet" ? SheetDiff : Diff;
         return (
           <section className="edits" key={file} aria-label={kind === "brain" ? name : file}>
-            {kind === "brain" && isUnsaved(draftOf(name)) && (
+            {kind !== "world" && isUnsaved(draftOf(kind === "sheet" ? `/${name}` : name)) && (
               <Hint>{name} also has unsaved changes, which are not part of this.</Hint>
             )}
             <div className="change">
@@ -52,7 +58,7 @@ export function CommitChanges({ ticked, selection, inheriting }: Props) {
                   <b>{old_file}</b> is now <b>{file}</b>, with the same text.
                 </p>
               ) : (
-                <Diff
+                <Comparison
                   titles={[`${old_file ?? file}, as last committed`, old_file ? `${file}, as saved` : "As saved"]}
                   before={before}
                   after={after}
@@ -66,7 +72,7 @@ export function CommitChanges({ ticked, selection, inheriting }: Props) {
       {folded(children, behaviours).map(({ name, alike }) => (
         <section className="change" key={name} aria-label={name}>
           <p>
-            <b>{name}</b> changes because a brain that it extends has changed. {alike.length > 0 && alikeText(alike)}
+            <b>{name}</b> changes because {cause} has changed. {alike.length > 0 && alikeText(alike)}
           </p>
           {behaviourOf(name)}
         </section>

@@ -2,6 +2,7 @@ import { answer, api } from "../api/client";
 import { useAnswer } from "../api/useAnswer";
 import { Dialog } from "../dialogs/Dialog";
 import { listed } from "../document/wording";
+import { draftLabel } from "../document/worlds";
 import { type BrainRef, brainRef } from "../state/brains";
 import { etagOf, removeBrain } from "../state/files/brainFiles";
 import { showDialog, state } from "../state/store";
@@ -32,6 +33,7 @@ function DeleteBrain({ name, brain, etag }: { name: string; brain: BrainRef; eta
   const users = useAnswer(name, () => usersOf(name));
   const { children: drafted = [], worlds = [] } = users.body ?? {};
   const saved = workspace?.brains.flatMap((each) => (each.parents.includes(name) ? each.name : [])) ?? [];
+  const sheets = workspace?.brains.find((each) => each.name === name)?.sheets.map((each) => draftLabel(each)) ?? [];
   const children = [...new Set([...saved, ...drafted])].filter((child) => child !== name);
   return (
     <Dialog
@@ -51,6 +53,7 @@ function DeleteBrain({ name, brain, etag }: { name: string; brain: BrainRef; eta
             : "It was never committed, so it cannot be brought back."}
         </p>
       )}
+      {sheets.length > 0 && <p>Its tables' files stay: {listed(sheets)}.</p>}
       {users.failure && <p className="problem">The worlds that use it could not be looked up. {users.failure}</p>}
       {worlds.length > 0 && (
         <p className="problem">

@@ -5,8 +5,10 @@ import { Awaiting } from "../dialogs/Awaiting";
 import { Dialog } from "../dialogs/Dialog";
 import { askEncoding } from "../dialogs/FileQuestion";
 import { plainText, withPlainText } from "../document/rawText";
+import { draftLabel } from "../document/worlds";
 import { Hint } from "../fields/Form";
-import { draftOf, setText } from "../state/drafts";
+import { SheetDiff } from "../sheets/SheetDiff";
+import { draftOf, setWithSheets } from "../state/drafts";
 import { brainNames, ensureDraft, openBrain } from "../state/files/opening";
 import { tell } from "../state/notices";
 import { state } from "../state/store";
@@ -43,10 +45,18 @@ export function HistoryDialog({ name }: { name: string }) {
   });
   const [chosen, setChosen] = useState<string>();
   const hash = chosen ?? history.body?.[0]?.hash;
-  const version = useAnswer(hash, async () => (hash ? readVersion(name, hash) : undefined));
+  const version = useAnswer(hash, async () => {
+    const past = hash ? await readVersion(name, hash) : undefined;
+    for (const sheet of Object.keys(past?.sheets ?? {})) await ensureDraft(sheet);
+    return past;
+  });
   const [old, now] = [version.body?.source, draftOf(name)?.text ?? ""];
   // Whether git changes line ends on the way out depends on the machine.
-  const isSame = old !== undefined && plainText(old) === plainText(now);
+  const isTextSame = old !== undefined && plainText(old) === plainText(now);
+  const sheets = Object.entries(version.body?.sheets ?? {})
+    .map(([sheet, before]) => ({ sheet, before, after: draftOf(sheet)?.text ?? "" }))
+    .filter(({ before, after }) => plainText(before) !== plainText(after));
+  const isSame = isTextSame && !sheets.length;
   const file = state().workspace?.brains.find((brain) => brain.name === name)?.file;
   const failure = history.failure ?? version.failure;
 
@@ -61,8 +71,14 @@ export function HistoryDialog({ name }: { name: string }) {
     text = await withTodaysParents(name, text);
     // The question of an encoding takes this dialog's place, which is no cancelling.
     if (!wasAsked) signal.throwIfAborted();
-    if (plainText(text) === plainText(now)) return tell("That version differs only in what its parent was called.");
-    setText(name, withPlainText(now, plainText(text)));
+    if (plainText(text) === plainText(now) && !sheets.length)
+      return tell("That version differs only in what its parent was called.");
+    const restored = sheets.map(({ sheet, before, after }) => [
+      sheet,
+      after ? withPlainText(after, plainText(before)) : before,
+    ]);
+    const snapshot = { text: withPlainText(now, plainText(text)), moves: draftOf(name)?.moves ?? [] };
+    setWithSheets(name, snapshot, Object.fromEntries(restored));
     openBrain(name);
     tell("That version is now your draft. Save to keep it, or undo.");
   }
@@ -97,7 +113,14 @@ export function HistoryDialog({ name }: { name: string }) {
           {isSame ? (
             <Hint>This is the same as what is in the editor.</Hint>
           ) : (
-            old !== undefined && <Diff titles={["That version", "In the editor"]} before={old} after={now} />
+            <div className="edits history-changes">
+              {old !== undefined && !isTextSame && (
+                <Diff titles={["That version", "In the editor"]} before={old} after={now} />
+              )}
+              {sheets.map(({ sheet, ...texts }) => (
+                <SheetDiff key={sheet} titles={[`${draftLabel(sheet)}, that version`, "In the editor"]} {...texts} />
+              ))}
+            </div>
           )}
         </div>
       )}

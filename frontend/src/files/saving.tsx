@@ -1,19 +1,20 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import { Dialog } from "../dialogs/Dialog";
-import { combined } from "../document/merging";
+import { combined, combinedCells } from "../document/merging";
 import { withPlainText } from "../document/rawText";
-import { draftLabel } from "../document/worlds";
+import { draftLabel, isBrain, isSheet } from "../document/worlds";
 import { Hint } from "../fields/Form";
 import { finishTyping } from "../fields/finishTyping";
 import { brainRef } from "../state/brains";
-import { changeDraft, draftOf, needsSaving, setText } from "../state/drafts";
+import { changeDraft, draftOf, needsSaving, setText, setWithSheets, tiedNames } from "../state/drafts";
 import { forgetBrain } from "../state/files/opening";
 import { saveBrain } from "../state/files/saving";
 import { complain, warn } from "../state/notices";
 import { closeDialog, type Draft, showDialog, state, type Version } from "../state/store";
 import { Diff } from "../yaml/Diff";
 import { withProgress } from "./saveProgress";
+import { hasUnsaved } from "./unsaved";
 
 /** Saves a brain with those that are tied to it. Tells whether all is saved now. */
 export async function save(name = state().brain): Promise<boolean> {
@@ -42,14 +43,22 @@ function Conflict({ name, draft, file }: { name: string; draft: Draft; file: Ver
   const [mine, setMine] = useState(draft.text);
   const [brain] = useState(() => brainRef(name));
   const isGone = file.etag === null;
-  const both = isGone || mine !== draft.text ? undefined : combined(draft.text, draft.base.source, file.source);
+  const combine = isSheet(name) ? combinedCells : combined;
+  const both = isGone || mine !== draft.text ? undefined : combine(draft.text, draft.base.source, file.source);
 
   async function resolve(text: string) {
     const { name } = brain;
+    // A CSV has no history of its own, so this is a step of its brain.
+    const owner = isSheet(name) && tiedNames(name).find((each) => isBrain(each) && hasUnsaved(each));
+    const snapshot = owner && draftOf(owner);
     closeDialog();
     changeDraft(name, { base: file, onDisk: undefined });
+    if (snapshot) {
+      setWithSheets(owner, snapshot, { [name]: text });
+      return void (await save(owner));
+    }
     setText(name, text);
-    if (text === file.source && draft.tiedTo.length)
+    if (text === file.source && !draft.tiedTo.every(isSheet))
       warn(`The disk's version of ${draftLabel(name)} lacks a rename that other drafts have. Check or discard those.`);
     if (isGone && !text) forgetBrain(name);
     else await save(name);
@@ -78,7 +87,7 @@ function Conflict({ name, draft, file }: { name: string; draft: Draft; file: Ver
       <Hint>
         Your draft is safe.{" "}
         {both
-          ? "You and they changed different lines, so both changes can be kept."
+          ? `You and they changed different ${isSheet(name) ? "cells" : "lines"}, so both changes can be kept.`
           : "An arrow takes one change from the disk into your version, which you can also type in."}
       </Hint>
       <Diff

@@ -19,13 +19,13 @@ import { decided, focusOn } from "../state/whatIf";
 import { MOST_OUTPUT_ROWS, OVERVIEW, sceneOf } from "./scene";
 
 export const hasOutlet = (kind: string): boolean => !["decision", "layer", "outputs"].includes(kind);
-export const hasInlet = (kind: string): boolean => !["input", "group", "curve", "lookup"].includes(kind);
+export const hasInlet = (kind: string): boolean => !["input", "group", "table", "curve", "lookup"].includes(kind);
 const isCalled = (kind: string): boolean => kind === "function" || kind === "lookup";
 
 function headline({ kind, value, type, is_available }: GraphNode): string {
   if (!hasOutlet(kind) || kind === "network" || isCalled(kind)) return "";
   if (kind === "event") return value ? `× ${value}` : "";
-  if (kind === "group") return `× ${value}`;
+  if (kind === "group" || kind === "table") return `× ${value}`;
   if (kind === "rule_set") return `${value} firing`;
   if (kind === "action" && !is_available) return "–";
   const isScore = kind === "action" || kind === "consideration" || kind === "curve";
@@ -123,7 +123,7 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   if (sets.length) return <Columns heights={sets.map((each) => each.degree ?? 0)} areSets />;
   const [low = 0, high = 1] = plot?.x_range ?? [];
   if (typeof value === "number" && (plot || node.type === "bool")) return <Bar share={(value - low) / (high - low)} />;
-  return kind === "group" ? null : <small>{node.type === "enum" ? "choice" : node.type}</small>;
+  return kind === "group" || kind === "table" ? null : <small>{node.type === "enum" ? "choice" : node.type}</small>;
 }
 
 function FunctionBody({ node }: { node: GraphNode }) {

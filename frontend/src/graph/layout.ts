@@ -66,7 +66,9 @@ function columnsOf(boxes: Box[], readers: Map<string, Wire[]>): Map<string, numb
   }
 
   const leftmost = Math.max(...boxes.map(columnOf));
-  return new Map(boxes.map((box) => [box.id, box.kind === "input" || box.kind === "group" ? leftmost : columnOf(box)]));
+  return new Map(
+    boxes.map((box) => [box.id, ["input", "group", "table"].includes(box.kind) ? leftmost : columnOf(box)]),
+  );
 }
 
 /** Each stack's top, as near to where it is wanted as the others allow. */

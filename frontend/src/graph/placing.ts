@@ -8,7 +8,7 @@ export interface Arrangement {
 }
 
 const isListed = (box: Box) => /\/consider\/\d+$/.test(box.id);
-const KIN = new Set(["decision", "action", "consideration", "input", "group"]);
+const KIN = new Set(["decision", "action", "consideration", "input", "group", "table"]);
 
 /** Which earlier node each one is. An id can change, by a rename or as a list closes up. */
 function predecessors(before: Box[], boxes: Box[]): Map<string, string> {

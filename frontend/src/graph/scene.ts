@@ -21,6 +21,7 @@ export function boxOf(node: GraphNode, outputCount: number): Box {
   const hasPlot = kind === "consideration" || kind === "curve" || node.sets.length > 0;
   const heights: Record<string, number> = {
     group: 30,
+    table: 30,
     action: 62,
     event: 30,
     decision: 62,
@@ -41,7 +42,7 @@ export function boxOf(node: GraphNode, outputCount: number): Box {
 }
 
 /** A group stands over its variables, and an action says what it is for, so neither needs a wire. A count has one. */
-export const isDrawn = (edge: GraphEdge): boolean => edge.kind !== "for" && !edge.target.startsWith("/targets/");
+export const isDrawn = (edge: GraphEdge): boolean => edge.kind !== "for" && !/^\/(targets|tables)\//.test(edge.target);
 
 /** All that feeds a node, and what it feeds directly. */
 export function around(focus: string, edges: GraphEdge[]): Set<string> {

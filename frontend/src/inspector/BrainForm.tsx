@@ -14,6 +14,7 @@ import { useDocument, useEditor } from "../state/store";
 const SECTIONS = {
   inputs: "Inputs",
   targets: "Target groups",
+  tables: "Tables",
   memory: "Memory",
   events: "Events",
   values: "Values",

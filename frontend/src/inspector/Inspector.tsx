@@ -20,6 +20,7 @@ import { ScenarioForm } from "../scenarios/ScenarioForm";
 import { renameDefinition } from "../state/editing/renaming";
 import { edit } from "../state/previews";
 import { select, useEditor } from "../state/store";
+import { TableForm } from "../tables/TableForm";
 import { ActionForm } from "./ActionForm";
 import { BrainForm } from "./BrainForm";
 import { ConsiderationForm, CurveForm } from "./ConsiderationForm";
@@ -33,6 +34,7 @@ import "./inspector.css";
 const FORMS: Record<Kind, ComponentType<FormProps>> = {
   input: InputForm,
   group: GroupForm,
+  table: TableForm,
   value: ValueForm,
   curve: CurveForm,
   function: FunctionForm,

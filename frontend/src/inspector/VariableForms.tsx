@@ -96,7 +96,7 @@ export function InputForm({ id, path }: FormProps) {
         />
       </Row>
       {type === "number" && <RangeKey label="Range" ends={["From", "To"]} />}
-      <DefaultKey definition={definition} label="If not sent" unset="refused" />
+      <DefaultKey definition={definition} label={path[0] === "tables" ? "If empty" : "If not sent"} unset="refused" />
       {!!definition.sets && <ToggleKey name="clamp" label="Keep in range" />}
       <DescriptionKey />
     </>

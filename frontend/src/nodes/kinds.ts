@@ -13,6 +13,7 @@ import {
   type LucideIcon,
   Play,
   Scale,
+  Sheet,
   Sigma,
   Spline,
   SquareFunction,
@@ -26,6 +27,7 @@ import type { Kind } from "../document/paths";
 export const KINDS: Record<Kind, { label: string; icon: LucideIcon }> = {
   input: { label: "Input", icon: LogIn },
   group: { label: "Target group", icon: Users },
+  table: { label: "Table", icon: Sheet },
   value: { label: "Value", icon: Sigma },
   curve: { label: "Curve", icon: Spline },
   function: { label: "Function", icon: SquareFunction },

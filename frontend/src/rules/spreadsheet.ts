@@ -2,6 +2,7 @@
 
 import { dsvFormat, tsvFormatRows } from "d3-dsv";
 import { parseNumber } from "../document/numbers";
+import { find } from "../sheets/clipboard";
 
 export type Cell = string | null;
 
@@ -32,18 +33,6 @@ interface Block {
 
 const DECIMAL = /^(-?\d+(,\d+)?)?\r?$/;
 const NO_RULE = ["", "-", "–", "—", "null", "none", "n/a"];
-
-const folded = (text: string) =>
-  text
-    .normalize("NFKC")
-    .toLowerCase()
-    .trim()
-    .replace(/[\s-]+/g, "_");
-
-/** The exact name, or else the one that differs only in case and spacing. */
-function find(names: string[], text: string): number {
-  return names.includes(text) ? names.indexOf(text) : names.findIndex((name) => folded(name) === folded(text));
-}
 
 function termOf(terms: Terms, text: string): Cell {
   if (terms !== "numbers") return terms[find(terms, text)] ?? null;

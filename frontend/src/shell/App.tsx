@@ -11,6 +11,7 @@ import { Playground } from "../playground/Playground";
 import { ScenarioList } from "../scenarios/ScenarioList";
 import { useLive } from "../state/live";
 import { useEditor } from "../state/store";
+import { TablePane, useOpenTable } from "../tables/TablePane";
 import { Results } from "../whatif/Results";
 import { WhatIf } from "../whatif/WhatIf";
 import { YamlView } from "../yaml/YamlView";
@@ -24,6 +25,7 @@ import "./shell.css";
 
 function Views() {
   const view = useEditor((now) => now.view);
+  const table = useOpenTable();
   if (view === "play") {
     const stacked = [
       { id: "world", name: "the world", defaultSize: "62%", children: <Playground /> },
@@ -39,7 +41,17 @@ function Views() {
     },
     (view === "yaml" || view === "split") && { id: "text", name: "the text", children: <YamlView /> },
   ];
-  return <Split id="views" panes={panes} />;
+  const stacked: Pane[] = [
+    { id: "views", name: "the view", minSize: 60, children: <Split id="views" panes={panes} /> },
+    table !== undefined &&
+      view !== "yaml" && {
+        id: "table",
+        name: "the table",
+        defaultSize: "72%",
+        children: <TablePane key={table} name={table} />,
+      },
+  ];
+  return <Split id="with table" orientation="vertical" panes={stacked} />;
 }
 
 function OpenDialog() {

@@ -1,21 +1,26 @@
 import { Button } from "@mantine/core";
 import { own } from "../document/paths";
+import { draftLabel } from "../document/worlds";
 import { EncodingBanners } from "../files/EncodingBanners";
 import { showConflict } from "../files/saving";
-import { isUnsaved, openDraft, useEditor } from "../state/store";
+import { hasUnsaved } from "../files/unsaved";
+import { tiedNames, unsavedSheets } from "../state/drafts";
+import { openDraft, useEditor } from "../state/store";
 
 export function Banners() {
-  const brain = useEditor((now) => now.brain);
   const isOffline = useEditor((now) => now.isOffline);
-  const onDisk = useEditor((now) => openDraft(now)?.onDisk);
+  const overtaken = useEditor((now) =>
+    openDraft(now)?.onDisk ? now.brain : unsavedSheets(now.brain, now).find(([, draft]) => draft.onDisk)?.[0],
+  );
+  const onDisk = useEditor((now) => own(now.drafts, overtaken ?? "")?.onDisk);
   const isLocked = useEditor(
     (now) => now.workspace?.brains.find(({ name }) => name === now.brain)?.is_writable === false,
   );
-  const unsavedParent = useEditor(({ brain, document, drafts }) =>
-    [document?.extends ?? []]
+  const unsavedParent = useEditor((now) =>
+    [now.document?.extends ?? []]
       .flat()
       .map(String)
-      .find((name) => isUnsaved(own(drafts, name)) && !own(drafts, name)?.tiedTo.includes(`${brain}`)),
+      .find((name) => hasUnsaved(name, now) && !tiedNames(`${now.brain}`, now).includes(name)),
   );
   return (
     <>
@@ -30,10 +35,10 @@ export function Banners() {
           this page open.
         </div>
       )}
-      {onDisk && brain !== null && (
+      {onDisk && overtaken && (
         <div className="banner" role="alert">
-          {brain} {onDisk.etag === null ? "was deleted" : "changed"} on disk while you were editing it.
-          <Button size="compact-xs" variant="default" onClick={() => showConflict(brain)}>
+          {draftLabel(overtaken)} {onDisk.etag === null ? "was deleted" : "changed"} on disk while you were editing it.
+          <Button size="compact-xs" variant="default" onClick={() => showConflict(overtaken)}>
             Compare
           </Button>
         </div>

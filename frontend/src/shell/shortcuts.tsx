@@ -76,7 +76,8 @@ function Shortcuts() {
 const TEXT_FIELDS = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
 const isIn = ({ target }: Event, selector: string) => target instanceof Element && !!target.closest(selector);
 const isForNodes = (event: Event) =>
-  !state().dialog && !isIn(event, `${TEXT_FIELDS}, select, .yaml, [role=grid], [role=menu], [role=dialog]`);
+  !state().dialog &&
+  !isIn(event, `${TEXT_FIELDS}, select, .yaml, .table-pane, [role=grid], [role=menu], [role=dialog]`);
 
 // The focus cannot tell this, since it falls to the page after a click on a plot, or when a chip is drawn anew.
 let isInDiagram = true;
@@ -94,7 +95,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const act = SHORTCUTS.find(({ keys }) => keys.includes(key))?.act;
   // A text field undoes its own typing, unless a paste may have changed its neighbours too. The YAML view has no
   // history but the draft's.
-  const hasOwnHistory = isIn(event, TEXT_FIELDS) && !isIn(event, ".lookup-grid table");
+  const hasOwnHistory = isIn(event, TEXT_FIELDS) && !isIn(event, ".sheet-grid table");
   const isHistory = /^Ctrl\+.*[YZ]$/.test(key) && !state().dialog && !hasOwnHistory;
   if (isHistory) finishTyping();
   const isMisaimed = (key === "Delete" || key === "Backspace") && !isInDiagram;

@@ -2,6 +2,7 @@
 
 import { isRename, type Move, movesBetween, newMoveId, type Rename } from "../document/moves";
 import { own } from "../document/paths";
+import { isSheet } from "../document/worlds";
 import { type Draft, type EditorState, isUnsaved, type Snapshot, state, update, type Version } from "./store";
 
 const MOST_UNDO_STEPS = 300;
@@ -11,9 +12,14 @@ export const draftOf = (name: string): Draft | undefined => own(state().drafts, 
 export const snapshotOfFile = ({ source, moves }: Version): Snapshot => ({ text: source, moves });
 export const cleanDraft = (base: Version): Draft => ({ ...snapshotOfFile(base), base, tiedTo: [], undo: [], redo: [] });
 
-/** A draft that is like its file again, by whatever way, has no ties and no moves of its own. */
+/**
+ * A draft that is like its file again, by whatever way, has no ties and no moves of its own. A brain stays tied to its
+ * CSVs, each of which lets go of it once it is saved itself.
+ */
 const settledIfSaved = (draft: Draft): Draft =>
-  isUnsaved(draft) || draft.staysTied ? draft : { ...draft, moves: draft.base.moves, tiedTo: [] };
+  isUnsaved(draft) || draft.staysTied
+    ? draft
+    : { ...draft, moves: draft.base.moves, tiedTo: draft.tiedTo.filter(isSheet) };
 
 export function putDraft(name: string, draft: Draft | undefined): void {
   const others = Object.entries(state().drafts).filter(([each]) => each !== name);
@@ -65,7 +71,8 @@ export function changeTogether(
   });
   const isUntied = mayUntie && !changes.some(({ draft }) => unsavedMoves(draft).some(isSharedRename));
   for (const { name, old, draft } of changes) {
-    if (isUntied) [draft.tiedTo, draft.staysTied] = [[], undefined];
+    if (isUntied)
+      [draft.tiedTo, draft.staysTied] = [old.tiedTo.filter((each) => isSheet(each) || isSheet(name)), undefined];
     else if (brains.length > 1) {
       draft.tiedTo = [...new Set([...old.tiedTo, ...brains])];
       draft.staysTied = draft.text === old.text || (old.staysTied && tiedDrafts(name).length > 0) || undefined;
@@ -125,8 +132,30 @@ export const needsSaving = (name: string | null, now: EditorState = state()): bo
   name !== null &&
   (isUnsaved(own(now.drafts, name)) || tiedNames(name, now).some((each) => isUnsaved(own(now.drafts, each))));
 
+/** The CSVs of a brain's own tables that have drafts. Another brain may have made those. */
+export function sheetDrafts(name: string, now: EditorState = state()): [string, Draft][] {
+  const named = now.workspace?.brains.find((brain) => brain.name === name)?.sheets ?? [];
+  const names = new Set([...named, ...tiedNames(name, now).filter(isSheet)]);
+  return [...names].sort().flatMap((each) => {
+    const draft = own(now.drafts, each);
+    return draft ? [[each, draft]] : [];
+  });
+}
+
+export const unsavedSheets = (name: string | null, now: EditorState = state()): [string, Draft][] =>
+  name === null ? [] : sheetDrafts(name, now).filter(([, draft]) => isUnsaved(draft));
+
+export const textsOf = (drafts: [string, Draft][]): Record<string, string> =>
+  Object.fromEntries(drafts.map(([name, { text }]) => [name, text]));
+
+/** One step of a brain that may reach its CSVs, each of which must have a draft. */
+export function setWithSheets(name: string, snapshot: Snapshot, sheets: Record<string, string>): void {
+  const others = Object.entries(sheets).map(([each, text]) => [each, { text, moves: draftOf(each)?.moves ?? [] }]);
+  setTexts(name, { ...Object.fromEntries(others), [name]: snapshot });
+}
+
 /** What the draft routes take. */
 export function draftBody(name: string): { name: string; source: string; others: Record<string, string> } {
-  const others = Object.fromEntries(tiedDrafts(name).map(([each, draft]) => [each, draft.text]));
+  const others = textsOf([...tiedDrafts(name), ...unsavedSheets(name)]);
   return { name, source: draftOf(name)?.text ?? "", others };
 }

@@ -6,10 +6,11 @@ import { type Move, movesBetween, movesOf } from "../document/moves";
 import { type Fields, type Path, remove, set, valueAt } from "../document/paths";
 import { isSame, shared } from "../document/sharing";
 import { brainRef } from "./brains";
-import { draftBody, draftOf, withText } from "./drafts";
+import { draftBody, draftOf, setWithSheets, unsavedSheets, withText } from "./drafts";
 import { noteMoves, rebased } from "./editing/following";
 import { movesSeenBy } from "./editing/knownMoves";
 import { enqueueEdit } from "./editing/waitingEdits";
+import { askWithSheets } from "./files/sheetDrafts";
 import { tell } from "./notices";
 import { completed, lastToken } from "./partialGraphViews";
 import { enqueue, isQueued } from "./queue";
@@ -36,10 +37,13 @@ const PAUSE_MILLISECONDS = 250;
 let confirmation: ReturnType<typeof setTimeout> | undefined;
 let previewed: unknown[] = [];
 
+const sheetTexts = (now: EditorState): string[] => unsavedSheets(now.brain, now).map(([, { text }]) => text);
+
 /** All that a preview depends on. The workspace stands for the ancestors' files, and the moves for tied drafts. */
 function situation(now: EditorState): unknown[] {
   const draft = openDraft(now);
-  return [now.brain, draft?.text, draft?.moves, now.whatIf, now.history, now.members, now.workspace, now.selected];
+  const whatIf = [now.whatIf, now.history, now.members];
+  return [now.brain, draft?.text, draft?.moves, ...whatIf, now.workspace, now.selected, ...sheetTexts(now)];
 }
 
 export function situationBody(name: string) {
@@ -66,19 +70,21 @@ function confirm(): void {
   void enqueue(refresh, { key: REFRESH });
 }
 
-function shown(reply: Preview, text: string, moves: Move[]): Partial<Shown> {
+function shown(reply: Preview, text: string, sheets: string[], moves: Move[]): Partial<Shown> {
   const before = state();
   const graphView = reply.graph_view ?? before.graphView;
   const hasSameNodes = graphView?.nodes === before.graphView?.nodes;
   return {
     ...(reply.document ? whatIfFor(before, reply.document, moves) : {}),
     previewedText: text,
+    previewedSheets: sheets,
     isProvisional: reply.is_provisional,
     parses: reply.document !== null,
     isGraphViewCurrent: reply.graph_view !== null,
     problems: shared(before.problems, reply.problems),
     document: reply.document ? shared(before.document, reply.document) : before.document,
     settables: reply.document ? shared(before.settables, reply.settables) : before.settables,
+    tables: reply.document ? shared(before.tables, reply.tables) : before.tables,
     graphView,
     nodes: hasSameNodes ? before.nodes : Object.fromEntries(graphView?.nodes.map((node) => [node.id, node]) ?? []),
   };
@@ -91,12 +97,14 @@ async function refresh(): Promise<void> {
   const reply = await preview(body);
   if (state().brain !== now.brain) return;
   previewed = situation(now);
-  update(shown(reply, body.source, moves));
+  update(shown(reply, body.source, sheetTexts(now), moves));
 }
 
 export async function currentDocument(name: string): Promise<Fields> {
-  const isBehind = ({ previewedText, parses, moves }: Shown) =>
-    previewedText !== draftOf(name)?.text || (parses && movesBetween(moves, movesSeenBy(name)).length > 0);
+  const isBehind = ({ previewedText, previewedSheets, parses, moves }: Shown) =>
+    previewedText !== draftOf(name)?.text ||
+    !isSame(previewedSheets, sheetTexts(state())) ||
+    (parses && movesBetween(moves, movesSeenBy(name)).length > 0);
   while (state().brain === name && draftOf(name) && isBehind(state())) {
     previewed = [];
     await refresh();
@@ -124,7 +132,9 @@ export async function makeEdit(name: string, change: Change, gesture: Gesture, s
     selected: before.selected,
     may_be_provisional: gesture.isLong,
   };
-  const reply = await preview(body);
+  const reply = await askWithSheets(edits.some(({ path }) => path[0] === "tables") ? name : undefined, (sheets) =>
+    preview({ ...body, others: { ...body.others, ...sheets } }),
+  );
   const draft = draftOf(name);
   if (!draft || signal.aborted) return;
   // It was typed in meanwhile, so the edit is made again on what was typed.
@@ -132,11 +142,15 @@ export async function makeEdit(name: string, change: Change, gesture: Gesture, s
 
   gesture.result = reply.source ?? gesture.start.text;
   const edited = { text: gesture.result, moves: [...gesture.start.moves, ...movesOf(gesture.start.document, edits)] };
-  const drafts = { ...state().drafts, [name]: withText(draft, edited, text !== gesture.start.text) };
+  const reachesSheets = Object.keys(reply.sheets).length > 0;
+  if (reachesSheets) setWithSheets(name, edited, reply.sheets);
+  const drafts = reachesSheets
+    ? state().drafts
+    : { ...state().drafts, [name]: withText(draft, edited, text !== gesture.start.text) };
   if (state().brain === name && before.brain === name) {
     previewed = situation({ ...before, drafts });
-    const seen = movesSeenBy(name, { ...state(), drafts });
-    update({ drafts, ...shown(reply, gesture.result, seen), ...(selected === undefined ? {} : { selected }) });
+    const [seen, sheets] = [movesSeenBy(name, { ...state(), drafts }), sheetTexts({ ...before, drafts })];
+    update({ drafts, ...shown(reply, gesture.result, sheets, seen), ...(selected === undefined ? {} : { selected }) });
   } else {
     update({ drafts });
   }

@@ -7,6 +7,7 @@ import type {
   Problem,
   Repository,
   ScenarioResult,
+  TableView,
   Vocabulary,
   Workspace,
 } from "../api/types";
@@ -48,7 +49,7 @@ export interface Draft extends Snapshot {
   base: Version;
   /** The file, where it has changed under an unsaved draft. */
   onDisk?: Version;
-  /** The brains that a rename reached. Until either is saved, they are previewed and saved together. */
+  /** The brains that a rename reached, and the CSVs that an edit did. They are previewed and saved together. */
   tiedTo: string[];
   /** Set where a rename was made here and changed only the others, so that the ties hold with nothing unsaved here. */
   staysTied?: true;
@@ -72,6 +73,8 @@ export interface WhatIf {
 /** What is shown of the open brain. The document and the graph view are the last good ones. */
 export interface Shown {
   previewedText: string | null;
+  /** The texts of its unsaved CSVs then. */
+  previewedSheets: string[];
   isProvisional: boolean;
   parses: boolean;
   isGraphViewCurrent: boolean;
@@ -81,6 +84,7 @@ export interface Shown {
   moves: Move[];
   /** How an event's handler writes each memory, with the memory that it means. */
   settables: Record<string, string>;
+  tables: Record<string, TableView>;
   graphView: GraphView | null;
   nodes: Record<string, GraphNode>;
   scenarios: ScenarioResult[];
@@ -122,6 +126,7 @@ export interface EditorState extends Shown {
 
 export const NOTHING_SHOWN: Shown = {
   previewedText: null,
+  previewedSheets: [],
   isProvisional: false,
   parses: true,
   isGraphViewCurrent: true,
@@ -129,6 +134,7 @@ export const NOTHING_SHOWN: Shown = {
   document: null,
   moves: [],
   settables: {},
+  tables: {},
   graphView: null,
   nodes: {},
   scenarios: [],

@@ -5,7 +5,10 @@ import { useAnswer } from "../api/useAnswer";
 import { Awaiting } from "../dialogs/Awaiting";
 import { brief, counted } from "../document/numbers";
 import { own } from "../document/paths";
-import { draftBody, draftOf, setText } from "../state/drafts";
+import { draftLabel } from "../document/worlds";
+import { SheetDiff } from "../sheets/SheetDiff";
+import { draftBody, draftOf, setWithSheets, sheetDrafts, textsOf } from "../state/drafts";
+import { askWithSheets } from "../state/files/sheetDrafts";
 import { settled } from "../state/queue";
 import { closeDialog, state, useEditor } from "../state/store";
 import { Diff } from "../yaml/Diff";
@@ -14,17 +17,23 @@ import { Step } from "./Step";
 
 export function Outcome({ name, result }: { name: string; result: TuningResult }) {
   const text = useEditor((now) => own(now.drafts, name)?.text ?? "");
-  const { body, failure } = useAnswer(text, () =>
-    answer(api.POST("/v1/tuning/apply", { body: { ...draftBody(name), moves: movesSinceTuning(name) } })),
+  const sheetTexts = useEditor((now) => JSON.stringify(textsOf(sheetDrafts(name, now))));
+  const { body, failure } = useAnswer(text + sheetTexts, () =>
+    askWithSheets(undefined, (sheets) => {
+      const draft = draftBody(name);
+      const body = { ...draft, others: { ...draft.others, ...sheets }, moves: movesSinceTuning(name) };
+      return answer(api.POST("/v1/tuning/apply", { body }));
+    }),
   );
-  const hasChanges = !!body && body.source !== text;
+  const sheets = Object.entries(body?.sheets ?? {});
+  const hasChanges = !!body && (body.source !== text || sheets.length > 0);
 
   async function accept() {
     const { dialog } = state();
     await settled();
     if (state().dialog !== dialog || !body || draftOf(name)?.text !== text) return;
     closeDialog();
-    setText(name, body.source);
+    setWithSheets(name, { text: body.source, moves: draftOf(name)?.moves ?? [] }, body.sheets);
     await drop(name);
   }
 
@@ -39,13 +48,21 @@ export function Outcome({ name, result }: { name: string; result: TuningResult }
         </p>
       ))}
       {!body && <Awaiting label="Writing the diff" failure={failure} />}
-      {hasChanges && (
+      {body && body.source !== text && (
         <Diff
           titles={["Draft", `Tuned: ${counted(result.changes.length, "number")}`]}
           before={text}
           after={body.source}
         />
       )}
+      {sheets.map(([sheet, after]) => (
+        <SheetDiff
+          key={sheet}
+          titles={[draftLabel(sheet), "Tuned"]}
+          before={draftOf(sheet)?.text ?? ""}
+          after={after}
+        />
+      ))}
       <Group justify="flex-end" gap="xs">
         <Step onClick={() => drop(name)}>Discard</Step>
         <Step isMain disabled={!hasChanges} onClick={accept}>

@@ -9,10 +9,13 @@ export interface Comparison {
   after: string;
   /** Makes the right side editable, with arrows that take changes from the left. */
   onChange?: (plain: string) => void;
+  /** Shows the lines that are the same too. */
+  isWhole?: boolean;
 }
 
 /** Two texts side by side. Gives what closes it. */
-export function createComparison(parent: HTMLElement, { titles, before, after, onChange }: Comparison): () => void {
+export function createComparison(parent: HTMLElement, comparison: Comparison): () => void {
+  const { titles, before, after, onChange, isWhole } = comparison;
   const listener = EditorView.updateListener.of(
     (change) => change.docChanged && onChange?.(change.state.doc.toString()),
   );
@@ -21,7 +24,7 @@ export function createComparison(parent: HTMLElement, { titles, before, after, o
     a: { doc: plainText(before), extensions: [yamlLook(titles[0]), EditorView.editable.of(false)] },
     b: { doc: plainText(after), extensions: [yamlLook(titles[1]), EditorView.editable.of(!!onChange), listener] },
     revertControls: onChange ? "a-to-b" : undefined,
-    collapseUnchanged: { margin: 2 },
+    collapseUnchanged: isWhole ? undefined : { margin: 2 },
   });
   return () => view.destroy();
 }

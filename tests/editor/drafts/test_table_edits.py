@@ -70,7 +70,7 @@ def test_a_cell_that_cannot_be_read_is_shown_and_can_be_mended_or_cleared(desk):
     write_mage(desk.content, "name,reach,loud,Cast Time,tip\nslash,far,perhaps,2,So quick\n")
     view = desk.ask("preview", "mage")["tables"]["ability"]
     assert [(each["column"], each["text"]) for each in view["unread"]] == [("reach", "far"), ("loud", "perhaps")]
-    assert [(each["name"], each["declaration"]) for each in view["spare_columns"]] == [("cast_time", {}), ("tip", None)]
+    assert view["spare_columns"] == [{"title": "Cast Time", "cells": ["2"]}, {"title": "tip", "cells": ["So quick"]}]
     reply = desk.ask("preview", "mage", edits=[at("rows.slash.reach", value=2), at("rows.slash.loud", "remove")])
     assert rows_of(reply) == {"slash": {"reach": 2}}
 
@@ -114,7 +114,7 @@ def test_rows_go_to_a_csv_and_back_with_the_same_revision(desk):
 
 @pytest.mark.parametrize(
     ("path", "message"),
-    [("Abilities.csv", "already"), ("../own.csv", "outside"), ("con.csv", "cannot be"), ("no/own.csv", "no folder")],
+    [("Moves.csv", "already"), ("../own.csv", "outside"), ("con.csv", "cannot be"), ("no/own.csv", "no folder")],
 )
 def test_a_new_csv_replaces_no_file_and_stays_in_the_folder(desk, path, message):
     assert message in desk.refusal("preview", "own", INLINE, edits=[at("", "to_csv", path)])

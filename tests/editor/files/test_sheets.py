@@ -46,16 +46,16 @@ def test_a_change_of_the_csv_reloads_its_brain_and_the_descendants(content):
         return {(each.brain.decide().target, bool(each.problems)) for each in registry.entries.values()}
 
     assert served() == {("fireball", False)}
-    (content / "abilities.csv").unlink()
+    (content / "moves.csv").unlink()
     assert served() == {("fireball", True)}
-    (content / "abilities.csv").write_bytes(LONGER.encode())
+    (content / "moves.csv").write_bytes(LONGER.encode())
     assert served() == {("ember", False)}
 
 
 def test_a_pickled_brain_needs_no_csv(content):
     write_mage(content)
     data = pickle.dumps(impel.load(content / "novice.yaml"))
-    (content / "abilities.csv").unlink()
+    (content / "moves.csv").unlink()
     assert pickle.loads(data).decide().target == "fireball"
 
 
@@ -64,12 +64,12 @@ def test_a_saved_csv_is_served_at_once_unless_it_is_stale_or_breaks_a_brain(desk
     assert desk.api.get("/v1/editor/workspace").json()["sheet_etags"][SHEET] == etag
     desk.file("novice").write_text("impel: 1\nextends: [mage]\ntables: {ability: {rows: {ember: {loud: true}}}}\n")
     for broken, blamed in [
-        (CSV.replace("1,50", "far"), "abilities.csv:2"),
+        (CSV.replace("1,50", "far"), "moves.csv:2"),
         (CSV.replace("ember", "spark"), "novice.yaml"),
     ]:
         assert blamed in save(desk, **{SHEET: (broken, etag)}).text
     assert save(desk, **{SHEET: (LONGER, etag)}).is_success
-    assert ((desk.content / "abilities.csv").read_bytes(), cast(desk, "novice")) == (LONGER.encode(), "ember")
+    assert ((desk.content / "moves.csv").read_bytes(), cast(desk, "novice")) == (LONGER.encode(), "ember")
     assert save(desk, **{SHEET: (CSV, etag)}).status_code == 412
 
 
@@ -80,11 +80,11 @@ def test_a_save_keeps_every_other_byte_in_any_encoding(desk, encoding):
     edited = desk.ask("preview", "mage", edits=[at("rows.slash.reach", value=2)])["sheets"][SHEET]
     assert desk.ask("preview", "mage", others={SHEET: edited})["problems"] == []
     assert save(desk, **{SHEET: (edited, sheet(desk).json()["etag"])}).is_success
-    assert (desk.content / "abilities.csv").read_bytes() == text.replace("1,", "2,").encode(encoding)
+    assert (desk.content / "moves.csv").read_bytes() == text.replace("1,", "2,").encode(encoding)
 
 
 def test_a_new_csv_is_saved_with_its_brain_and_goes_when_that_is_undone(desk):
-    moved = {"mage": (MAGE.replace("abilities", "spells"), desk.etag("mage")), "/spells.csv": (LONGER, None)}
+    moved = {"mage": (MAGE.replace("moves", "spells"), desk.etag("mage")), "/spells.csv": (LONGER, None)}
     etags = save(desk, **moved).json()["etags"]
     assert cast(desk, "mage") == "ember"
     assert save(desk, **{"/spells.csv": ("", etags["/spells.csv"])}).status_code == 422
@@ -111,21 +111,21 @@ def move(desk, path, into):
 
 def test_a_moved_brain_takes_its_own_csv_along(desk):
     assert move(desk, "mage.yaml", "magic")["comments"] == []
-    assert sorted(each.name for each in (desk.content / "magic").iterdir()) == ["abilities.csv", "mage.yaml"]
+    assert sorted(each.name for each in (desk.content / "magic").iterdir()) == ["mage.yaml", "moves.csv"]
     assert [each["status"] for each in desk.api.get("/v1/git/changes").json()["changes"]] == ["moved", "moved"]
 
 
 def test_the_path_of_a_shared_csv_follows_a_move_of_either(desk):
     desk.file("twin").write_text(MAGE)
     [change] = move(desk, "mage.yaml", "magic")["comments"]
-    assert (change["before"], change["after"]) == ("from: abilities.csv", "from: ../abilities.csv")
+    assert (change["before"], change["after"]) == ("from: moves.csv", "from: ../moves.csv")
     move(desk, "twin.yaml", "data")
-    assert "from: ../abilities.csv" in desk.read("data/twin")
-    (desk.content / "abilities.csv").rename(desk.content / "data/abilities.csv")
+    assert "from: ../moves.csv" in desk.read("data/twin")
+    (desk.content / "moves.csv").rename(desk.content / "data/moves.csv")
     desk.file("data/twin").unlink()
-    desk.file("magic/mage").write_text(MAGE.replace("abilities", "../data/abilities"))
+    desk.file("magic/mage").write_text(MAGE.replace("moves", "../data/moves"))
     move(desk, "data", "magic")
-    assert "from: data/abilities.csv" in desk.read("magic/mage")
+    assert "from: data/moves.csv" in desk.read("magic/mage")
 
 
 def chosen(desk, *files):
@@ -143,7 +143,7 @@ def test_a_changed_csv_is_compared_committed_and_in_the_history(desk):
     assert (status["statuses"], status["changes"]) == ({"mage": "modified"}, 1)
     since = desk.api.post("/v1/analysis/diff", json={"name": "mage", "revision": "HEAD"}).json()
     assert [each["name"] for each in since["brains"]] == ["mage"]
-    changes = chosen(desk, "abilities.csv")
+    changes = chosen(desk, "moves.csv")
     assert desk.api.post("/v1/git/review", json={"changes": changes}).json()["inheriting"] == ["mage", "novice"]
     assert desk.api.post("/v1/git/commit", json={"changes": changes, "message": "Lengthen ember"}).is_success
     assert desk.git("status", "--porcelain") == "?? content/recording.csv\n"
@@ -154,7 +154,7 @@ def test_a_changed_csv_is_compared_committed_and_in_the_history(desk):
 
 
 def test_a_brain_is_not_committed_without_the_csv_that_it_needs(desk):
-    desk.file("mage").write_text(MAGE.replace("abilities", "spells"))
+    desk.file("mage").write_text(MAGE.replace("moves", "spells"))
     (desk.content / "spells.csv").write_text("name,reach\nbolt,3\n")
     review = desk.api.post("/v1/git/review", json={"changes": chosen(desk, "mage.yaml")}).json()
     assert (review["missing"], review["broken"][0]["name"]) == (["spells.csv"], "mage")

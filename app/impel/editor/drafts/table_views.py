@@ -1,8 +1,6 @@
 """What the editor's spreadsheet shows of a table, beyond its merged rows."""
 
-import re
 from contextlib import suppress
-from typing import Any
 
 from impel.content.tables.files import sheet_name
 from impel.content.tables.layout import Layout
@@ -12,11 +10,9 @@ from impel.editor.drafts.folder import DraftFolder
 from impel.editor.drafts.layers import TableLayers, entries
 from impel.editor.schemas.tables import SpareColumn, TableView, UnreadCell
 from impel.errors import ContentError
-from impel.syntax.csv.cells import is_number, is_truth
-from impel.syntax.expressions.names import legal
 from impel.syntax.yaml.nodes import Document, Mapping, child, to_plain
 
-_MOST_CHOICES = 64
+_MOST_CELLS = 100
 
 
 def table_views(folder: DraftFolder, brain: str, document: Document) -> dict[str, TableView]:
@@ -57,23 +53,6 @@ def _view(folder: DraftFolder, brain: str, layers: TableLayers) -> TableView:
 
 def _spare_columns(layout: Layout) -> list[SpareColumn]:
     return [
-        SpareColumn(title=shown(title), name=name.lower(), declaration=_declaration(layout.csv.cells(at)))
+        SpareColumn(title=shown(title), cells=list(map(shown, dict.fromkeys(layout.csv.cells(at))))[:_MOST_CELLS])
         for title, at in layout.undeclared.items()
-        if (name := legal(shown(title)))
     ]
-
-
-def _declaration(cells: list[str]) -> dict[str, Any] | None:
-    """What would read these cells. None for prose."""
-    filled = list(dict.fromkeys(filter(None, cells)))
-    is_optional = not all(cells)
-    if all(map(is_number, filled)):
-        return {"default": 0} if is_optional else {}
-    if all(map(is_truth, filled)):
-        return {"type": "bool"} | ({"default": False} if is_optional else {})
-    if all(re.fullmatch(r"[(\[][-\d\s.,;]+[)\]]", cell) for cell in filled):
-        return {"type": "vector"} | ({"default": [0, 0, 0]} if is_optional else {})
-    words = list(dict.fromkeys(word.lower() for cell in filled for word in re.split(r"\s*[,|]\s*", cell) if word))
-    if len(words) > _MOST_CHOICES or not all(word.isidentifier() for word in words):
-        return None
-    return {"tags": words} if is_optional or any(re.search("[,|]", cell) for cell in filled) else {"values": words}

@@ -1,7 +1,5 @@
 """Tables, as the editor's spreadsheet shows them."""
 
-from typing import Any
-
 from typing_extensions import TypedDict
 
 
@@ -18,9 +16,8 @@ class SpareColumn(TypedDict):
     """A column of the CSV that the table does not declare."""
 
     title: str
-    # A name and a declaration that would read it. There is none for prose.
-    name: str
-    declaration: dict[str, Any] | None
+    # The first of its different cells, which tell its type.
+    cells: list[str]
 
 
 class TableView(TypedDict):

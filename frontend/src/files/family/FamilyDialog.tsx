@@ -6,13 +6,14 @@ import { counted } from "../../document/numbers";
 import { kindOf, ownerOf, type Path, pointer, startsWith } from "../../document/paths";
 import { listed } from "../../document/wording";
 import { finishTyping } from "../../fields/finishTyping";
-import { draftOf, setText } from "../../state/drafts";
+import { draftOf, setWithSheets } from "../../state/drafts";
 import { undo } from "../../state/editing/history";
 import { ensureDraft, openBrain } from "../../state/files/opening";
+import { askWithSheets } from "../../state/files/sheetDrafts";
 import { enqueueOrFail, settled } from "../../state/queue";
-import { closeDialog, isUnsaved, select, showDialog, useEditor } from "../../state/store";
+import { closeDialog, select, showDialog, useEditor } from "../../state/store";
 import { save } from "../saving";
-import { unsavedTexts, useUnsavedTexts } from "../unsaved";
+import { hasUnsaved, unsavedTexts, useUnsavedTexts } from "../unsaved";
 import { useLatestAnswer } from "../useLatestAnswer";
 import { MemberTable } from "./MemberTable";
 import { parentsFirst } from "./members";
@@ -27,11 +28,13 @@ const changeCell = (name: string, path: Path, member: string, value: number | st
   enqueueOrFail(async () => {
     await ensureDraft(member);
     const text = draftOf(member)?.text ?? "";
-    const body = { name, path, member, value, drafts: { ...unsavedTexts(), [member]: text } };
-    const { source, remarks } = await answer(api.POST("/v1/editor/family/cell", { body }));
+    const { source, sheets, remarks } = await askWithSheets(undefined, (sent) => {
+      const body = { name, path, member, value, drafts: { ...unsavedTexts(), ...sent, [member]: text } };
+      return answer(api.POST("/v1/editor/family/cell", { body }));
+    });
     if (draftOf(member)?.text !== text) throw new Error(`${member} changed meanwhile, so its value was not set.`);
-    setText(member, source);
-    return { isChanged: source !== text, remarks };
+    setWithSheets(member, { text: source, moves: draftOf(member)?.moves ?? [] }, sheets);
+    return { isChanged: source !== text || Object.keys(sheets).length > 0, remarks };
   });
 
 function summaryOf({ members, unread }: Family): string {
@@ -66,8 +69,8 @@ function FamilyDialog({ name, near }: { name: string; near?: Path }) {
   const first = body && near && !path && nearest(body, near);
   if (first) setPath(first);
   const compared = asked?.body.path ?? null;
-  const toSave = () => parentsFirst(body?.members ?? []).filter((each) => isUnsaved(draftOf(each)));
-  const unsavedCount = body?.members.filter((member) => Object.hasOwn(drafts, member.name)).length ?? 0;
+  const toSave = () => parentsFirst(body?.members ?? []).filter((each) => hasUnsaved(each));
+  const unsavedCount = body?.members.filter((member) => hasUnsaved(member.name)).length ?? 0;
   const refuse = (text: string) => setNotice({ text, isBad: true });
 
   async function change(member: string, value: number | string | null): Promise<boolean> {

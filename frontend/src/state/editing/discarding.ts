@@ -7,7 +7,7 @@ import { Refusal } from "../../api/client";
 import { inverse, type Move, movedPath, newMoveId, type Rename } from "../../document/moves";
 import type { Path } from "../../document/paths";
 import { listed } from "../../document/wording";
-import { draftLabel } from "../../document/worlds";
+import { draftLabel, isSheet } from "../../document/worlds";
 import { type BrainRef, brainRef } from "../brains";
 import { draftOf, isSharedRename, setTexts, snapshotOfFile, tiedDrafts, tiedNames, unsavedMoves } from "../drafts";
 import { syncFiles } from "../files/sync";
@@ -27,11 +27,15 @@ const unsavedMovesOf = (name: string): Move[] => {
 /** The tied drafts as they were before the renames, if those are still the last steps of each. */
 function fromHistory(name: string): Snapshots | undefined {
   const renames = unsavedMovesOf(name).filter(isSharedRename);
+  const tied = tiedDrafts(name);
+  // Its CSVs' changes are its own.
+  if (tied.length && tied.every(([other]) => isSheet(other)))
+    return Object.fromEntries(tied.map(([other, { base }]) => [other, snapshotOfFile(base)]));
   const before = ({ undo }: Draft) => {
     const steps = undo.slice(-renames.length);
     return renames.length && renames.every(({ id }, at) => steps[at]?.shared?.id === id) ? steps[0] : undefined;
   };
-  const snapshots = tiedDrafts(name).map(([other, draft]) => [other, before(draft)]);
+  const snapshots = tied.map(([other, draft]) => [other, before(draft)]);
   return snapshots.every(([, snapshot]) => snapshot) ? Object.fromEntries(snapshots) : undefined;
 }
 
@@ -85,7 +89,9 @@ export function discard(name: string): Promise<string[]> {
     if (!others) return tiedDrafts(brain.name).map(([other]) => other);
     earlier.forEach(cancelEdit);
     discardWith(brain.name, others, true);
-    const labels = Object.keys(others).flatMap((other) => (other === brain.name ? [] : draftLabel(other)));
+    const labels = Object.keys(others).flatMap((other) =>
+      other === brain.name || isSheet(other) ? [] : draftLabel(other),
+    );
     if (labels.length) tell(`The rename was taken back in ${listed(labels)} too. Undo brings it back.`);
     return [];
   }

@@ -1,6 +1,6 @@
 /** Undo and Redo. A step that changed several drafts is taken in all of them or in none. */
 
-import { draftLabel, worldOfDraft } from "../../document/worlds";
+import { draftLabel, isBrain } from "../../document/worlds";
 import { brainRef } from "../brains";
 import { changeTogether, draftOf } from "../drafts";
 import { enqueue } from "../queue";
@@ -19,7 +19,7 @@ function obstacle(name: string, direction: Direction, { id, origin, brains }: Sh
   const movedOn = brains.find((each) => stepsOf(each).at(-1)?.shared?.id !== id);
   if (!movedOn) return undefined;
   const later = stepsOf(movedOn).at(-1)?.shared;
-  const where = later?.origin ?? later?.brains.find((each) => !worldOfDraft(each)) ?? movedOn;
+  const where = later?.origin ?? later?.brains.find(isBrain) ?? movedOn;
   const advice = direction === "undo" ? `Undo the later changes in ${where}` : `Redo the earlier changes in ${where}`;
   return `That step also changed ${draftLabel(movedOn)}, which has other steps in the way. ${advice} first.`;
 }

@@ -4,7 +4,7 @@ import { answer, api, messageOf, Unreachable } from "../../api/client";
 import { newMoveId, type Rename } from "../../document/moves";
 import { own, type Path } from "../../document/paths";
 import { listed } from "../../document/wording";
-import { draftLabel } from "../../document/worlds";
+import { draftLabel, isSheet } from "../../document/worlds";
 import { brainRef } from "../brains";
 import { draftOf, setTexts } from "../drafts";
 import { ensureDraft } from "../files/opening";
@@ -58,7 +58,9 @@ async function rename(name: string, path: Path, to: string, signal: AbortSignal)
   const texts = draftTexts();
   const { sources, warnings, old, paths } = await renamedTexts(name, path, to, texts);
   if (signal.aborted) return;
-  if (hasChanged(Object.keys(sources), texts)) return rename(name, path, to, signal);
+  // A CSV is renamed in its draft's text, which must not be newer than the file that the server read.
+  const isSheetUnsent = Object.keys(sources).some((each) => isSheet(each) && !Object.hasOwn(texts, each));
+  if (isSheetUnsent || hasChanged(Object.keys(sources), texts)) return rename(name, path, to, signal);
 
   const others = Object.keys(sources).filter((each) => each !== name);
   const move: Rename = { id: newMoveId(), paths, old, to: to.normalize("NFC"), isShared: others.length > 0 };
@@ -67,7 +69,7 @@ async function rename(name: string, path: Path, to: string, signal: AbortSignal)
     return [each, { text: own(sources, each) ?? draft?.text, moves: [...(draft?.moves ?? []), move] }];
   });
   setTexts(name, Object.fromEntries(snapshots), { rename: move });
-  if (others.length)
+  if (!others.every(isSheet))
     tell(`The rename changed ${listed(others.map((each) => draftLabel(each)))} too, which will be saved with ${name}.`);
   // The game cannot know a name that was never saved.
   if (draftOf(name)?.base.source.includes(old) || others.length) warnings.forEach(warn);

@@ -1,11 +1,12 @@
 /** Compares the drafts with their files. */
 
 import { Unreachable } from "../../api/client";
-import { worldOfDraft } from "../../document/worlds";
-import { changeDraft, cleanDraft, draftOf, putDraft } from "../drafts";
+import { own } from "../../document/paths";
+import { draftLabel, isSheet, worldOfDraft } from "../../document/worlds";
+import { changeDraft, cleanDraft, draftOf, putDraft, sheetDrafts } from "../drafts";
 import { keepSavedMoves } from "../editing/knownMoves";
 import { complain, tell } from "../notices";
-import { isUnsaved, state } from "../store";
+import { type Draft, isUnsaved, state } from "../store";
 import { forgetBrain, readFile } from "./opening";
 
 /** A clean draft follows its file. An unsaved one is kept, with the file's new version beside it. */
@@ -17,6 +18,7 @@ async function compareWithDisk(name: string): Promise<void> {
   if (!draft || (file.etag === null && state().workspace?.brains.some((brain) => brain.name === name))) return;
   // A save was answered meanwhile, so what was read may be the file from before it.
   if (draft.base.etag !== base?.etag) return compareWithDisk(name);
+  if (file.etag === base.etag && !draft.onDisk && isSheet(name)) return;
   if (file.etag === base.etag || (file.etag !== null && file.source === base.source && !file.encodings?.length)) {
     changeDraft(name, { base: { ...file, moves: base.moves }, onDisk: undefined });
   } else if (file.etag !== null && file.source === draft.text) {
@@ -28,8 +30,15 @@ async function compareWithDisk(name: string): Promise<void> {
     forgetBrain(name);
   } else {
     putDraft(name, { ...cleanDraft(file), tiedTo: draft.tiedTo, staysTied: draft.staysTied });
-    if (name === state().brain) tell(`${name} changed on disk, and was reloaded.`);
+    if (name === state().brain || sheetDrafts(state().brain ?? "").some(([each]) => each === name))
+      tell(`${draftLabel(name)} changed on disk, and was reloaded.`);
   }
+}
+
+/** Only those that saved brains name are listed. Any other is read each time, while there are changes to lose. */
+function sheetEtag(name: string, draft: Draft): string | null {
+  const listed = own(state().workspace?.sheet_etags, name);
+  return listed !== undefined ? listed : isUnsaved(draft) ? "unlisted" : "";
 }
 
 /** The drafts whose files are not as they were last seen. */
@@ -37,7 +46,9 @@ export function outdated(): string[] {
   const { workspace, drafts } = state();
   const etags = new Map(workspace?.brains.map(({ name, etag }) => [name, etag]));
   return Object.entries(drafts).flatMap(([name, draft]) => {
-    const etag = (worldOfDraft(name) ? workspace?.world_etags[name] : etags.get(name)) ?? null;
+    const etag = isSheet(name)
+      ? sheetEtag(name, draft)
+      : ((worldOfDraft(name) ? workspace?.world_etags[name] : etags.get(name)) ?? null);
     const isOvertaken = draft.onDisk && !isUnsaved(draft);
     return etag !== "" && (etag !== (draft.onDisk ?? draft.base).etag || isOvertaken) ? [name] : [];
   });

@@ -5,9 +5,10 @@
 
 import type { Workspace } from "../../api/types";
 import { keysUnder, read, write } from "../../browser/storage";
+import { combinedCells } from "../../document/merging";
 import { freshName } from "../../document/names";
 import { own } from "../../document/paths";
-import { draftLabel, worldOfDraft } from "../../document/worlds";
+import { draftLabel, isBrain, isSheet } from "../../document/worlds";
 import { type BrainRef, brainRef } from "../brains";
 import { changeDraft, cleanDraft, draftOf, needsSaving, putDraft, setTexts } from "../drafts";
 import { warnOfPage } from "../notices";
@@ -89,7 +90,8 @@ useEditor.subscribe((now, before) => {
   for (const name of Object.keys({ ...before.drafts, ...now.drafts })) {
     const [old, draft] = [own(before.drafts, name), own(now.drafts, name)];
     const hasChanged = old ? !isAlike(old, draft) : needsSaving(name);
-    if (hasChanged || (draft?.staysTied && known.has(brainRef(name)) !== needsSaving(name))) keep(name);
+    const standsForOthers = draft?.staysTied || draft?.tiedTo.some(isSheet);
+    if (hasChanged || (standsForOthers && known.has(brainRef(name)) !== needsSaving(name))) keep(name);
   }
 });
 
@@ -118,6 +120,18 @@ export function isKeptUnclear(): boolean {
   return all.some(({ seen }) => seen !== state().renamesSeen) || [...known.values()].some(({ key }) => !keys.has(key));
 }
 
+/** A CSV has no other name to take, so two tabs' changes of it become one draft. */
+function withCellsOf(older: Kept, newer: Kept): Kept {
+  const text = combinedCells(newer.text, older.base.source, older.text);
+  if (text === undefined)
+    warnOfPage(`Two tabs changed the same cells of ${draftLabel(newer.name)}. The later is kept.`);
+  const tiedTo = [...new Set([...newer.tiedTo, ...older.tiedTo])];
+  const both = { ...newer, text: text ?? newer.text, tiedTo, at: Date.now() + Math.random() };
+  write(older.key, undefined);
+  store(both);
+  return both;
+}
+
 /** Of two different drafts of one brain, the older becomes a draft under another name. */
 function oneForEachBrain(all: Kept[]): Map<string, Kept> {
   const byName = new Map<string, Kept>();
@@ -125,6 +139,7 @@ function oneForEachBrain(all: Kept[]): Map<string, Kept> {
     const newer = byName.get(kept.name);
     if (!newer) byName.set(kept.name, kept);
     else if (newer.text === kept.text || kept.text === kept.base.source) write(kept.key, undefined);
+    else if (isSheet(kept.name)) byName.set(kept.name, withCellsOf(kept, newer));
     else {
       const taken = [...all, ...(state().workspace?.brains ?? [])].map(({ name }) => name);
       const name = freshName(kept.name, [...taken, ...byName.keys()]);
@@ -174,8 +189,7 @@ function takeIn(tied: [string, Content][]): void {
     draftOf(name)?.base.source === base.source || draftOf(name)?.text === text;
   if (tied.every(continues)) {
     const names = tied.map(([name]) => name);
-    const origin =
-      names.find((name) => name === state().brain) ?? names.find((name) => !worldOfDraft(name)) ?? `${names[0]}`;
+    const origin = names.find((name) => name === state().brain) ?? names.find((name) => isBrain(name)) ?? `${names[0]}`;
     setTexts(origin, Object.fromEntries(tied));
     for (const [name, content] of tied) {
       const base = draftOf(name)?.base;

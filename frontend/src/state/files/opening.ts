@@ -1,7 +1,7 @@
 /** Reads files into drafts, and opens and closes brains. */
 
 import { answer, api, Refusal } from "../../api/client";
-import { worldOfDraft } from "../../document/worlds";
+import { isBrain, isSheet, worldOfDraft } from "../../document/worlds";
 import { brainRef, forgetRef } from "../brains";
 import { cleanDraft, draftOf, putDraft } from "../drafts";
 import { leaveSharedSteps } from "../editing/history";
@@ -14,7 +14,9 @@ export async function readFile(name: string, encoding?: string): Promise<Version
   try {
     const file = world
       ? await answer(api.GET("/v1/editor/worlds/{name}", { params: { path: { name: world } } }))
-      : await answer(api.GET("/v1/editor/brains/{name}", { params: { path: { name }, query: { encoding } } }));
+      : isSheet(name)
+        ? await answer(api.GET("/v1/editor/sheet", { params: { query: { name, encoding } } }))
+        : await answer(api.GET("/v1/editor/brains/{name}", { params: { path: { name }, query: { encoding } } }));
     return { ...file, moves: savedMoves(name) };
   } catch (error) {
     if (error instanceof Refusal && error.status === 404) return { source: "", etag: null, moves: [] };
@@ -25,7 +27,8 @@ export async function readFile(name: string, encoding?: string): Promise<Version
 export async function ensureDraft(name: string): Promise<void> {
   if (draftOf(name)) return;
   const file = await readFile(name);
-  if (file.etag === null)
+  // A CSV's draft comes before its file.
+  if (file.etag === null && !isSheet(name))
     throw new Error(`There is no ${worldOfDraft(name) ? "world" : "brain"} "${worldOfDraft(name) ?? name}".`);
   if (!draftOf(name)) putDraft(name, cleanDraft(file));
 }
@@ -40,7 +43,7 @@ export function openBrain(name: string | null, selected: string | null = null): 
 
 /** The files, and the drafts whose files are gone. */
 export function brainNames({ workspace, drafts } = state()): string[] {
-  const unsaved = Object.keys(drafts).filter((name) => isUnsaved(drafts[name]) && !worldOfDraft(name));
+  const unsaved = Object.keys(drafts).filter((name) => isUnsaved(drafts[name]) && isBrain(name));
   return [...new Set([...(workspace?.brains.map((brain) => brain.name) ?? []), ...unsaved])].sort();
 }
 

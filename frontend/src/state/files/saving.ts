@@ -5,7 +5,7 @@
 
 import { answer, api, Refusal, Unreachable } from "../../api/client";
 import { listed } from "../../document/wording";
-import { draftLabel } from "../../document/worlds";
+import { draftLabel, isSheet } from "../../document/worlds";
 import { type BrainRef, brainRef } from "../brains";
 import { changeDraft, draftOf, tiedNames } from "../drafts";
 import { keepSavedMoves } from "../editing/knownMoves";
@@ -83,7 +83,7 @@ async function write(origin: BrainRef, sent: Sent[]): Promise<Refusal | undefine
   // An edit that was made meanwhile still needs its ties.
   if (!sent.some(({ brain }) => isUnsaved(draftOf(brain.name))))
     for (const { brain } of sent) changeDraft(brain.name, { staysTied: undefined });
-  if (unsaved.some(({ brain }) => brain !== origin))
+  if (unsaved.some(({ brain }) => brain !== origin && !isSheet(brain.name)))
     tell(`Saved ${listed(changes.map(({ name }) => draftLabel(name)))}${changes.length > 1 ? " together" : ""}.`);
   return undefined;
 }

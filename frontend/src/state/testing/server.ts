@@ -59,7 +59,7 @@ export class Server {
       case "GET /v1/editor/workspace": {
         const brains = [...this.files.keys()]
           .sort()
-          .map((name) => ({ name, etag: this.etag(name), parents: this.files.get(name)?.match(PARENT) ?? [] }));
+          .map((name) => ({ name, etag: this.etag(name), parents: this.files.get(name)?.match(PARENT) ?? [], sheets: [] }));
         return { id: "folder", brains, renames: this.renames, renames_since: this.since };
       }
       case "GET /v1/editor/vocabulary":
@@ -100,6 +100,8 @@ export class Server {
     const edited = source + edits.map(({ value }: Body) => `${value}\n`).join("");
     return {
       source: edited,
+      sheets: {},
+      tables: {},
       document: { inputs: input ? { [input]: {} } : {} },
       graph_view: null,
       problems: [],

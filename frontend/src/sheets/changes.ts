@@ -1,0 +1,51 @@
+/** How two versions of a CSV differ, cell by cell. Rows go by their first cell, and columns by their titles. */
+
+import { separatorOf } from "../document/merging";
+import { linesOf } from "./clipboard";
+
+export interface ChangedRow {
+  name: string;
+  /** Undefined on the side that lacks the row. */
+  before?: string[];
+  after?: string[];
+}
+
+export interface SheetChanges {
+  columns: string[];
+  added: string[];
+  removed: string[];
+  rows: ChangedRow[];
+  isReordered: boolean;
+}
+
+function read(text: string) {
+  const lines = linesOf(text, separatorOf(text)).filter((line) => line.filter(Boolean).length > 0);
+  const start = lines.findIndex((line) => line.slice(1).some(Boolean));
+  const [[, ...titles] = [], ...rest] = lines.slice(Math.max(start, 0));
+  const rows = new Map(rest.map(([name = "", ...cells]) => [name, cells]));
+  const isPlain =
+    rows.size === rest.length &&
+    new Set(titles).size === titles.length &&
+    rest.every((line) => !line.slice(titles.length + 1).some(Boolean));
+  return { titles, rows, isPlain };
+}
+
+/** Undefined where that would hide a change, or where no cell has changed. */
+export function sheetChanges(before: string, after: string): SheetChanges | undefined {
+  const [old, now] = [read(before), read(after)];
+  const columns = [...new Set([...now.titles, ...old.titles])];
+  const cells = ({ titles, rows }: typeof old, name: string) =>
+    rows.has(name) ? columns.map((column) => rows.get(name)?.[titles.indexOf(column)] ?? "") : undefined;
+  const rows = [...new Set([...now.rows.keys(), ...old.rows.keys()])]
+    .map((name) => ({ name, before: cells(old, name), after: cells(now, name) }))
+    .filter((row) => JSON.stringify(row.before) !== JSON.stringify(row.after));
+  const shared = (one: typeof old, other: typeof old) => [...one.rows.keys()].filter((name) => other.rows.has(name));
+  if (!old.isPlain || !now.isPlain || !rows.length) return undefined;
+  return {
+    columns,
+    added: before ? now.titles.filter((title) => !old.titles.includes(title)) : [],
+    removed: after ? old.titles.filter((title) => !now.titles.includes(title)) : [],
+    rows,
+    isReordered: JSON.stringify(shared(old, now)) !== JSON.stringify(shared(now, old)),
+  };
+}
