@@ -88,7 +88,7 @@ def test_a_named_curve_is_a_function(load):
         ("▶home == home", "is a vector"),
         ("home if armed else ▶1", "the other branch is a vector"),
         ("▶home.magnitude", '"length(home)"'),
-        ("▶x.y", "Only a vector has parts"),
+        ("▶x.y", "Only a vector or a reference has parts"),
         ("▶time_in_state", "belongs to a machine"),
         ("time_since(▶attack, 5)", 'no action "attack"'),
     ],

@@ -101,9 +101,9 @@ def test_each_mistake_is_told_once_at_its_place(problems, old, new, line, messag
     assert problem.line == line
 
 
-def test_a_network_follows_one_group_only(problems):
+def test_a_network_varies_over_all_the_groups_of_its_inputs(problems):
     text = PILOT.replace("gap / 10, is_falling", "foe.gap, ally.gap") + "targets: {foe: {gap: {}}, ally: {gap: {}}}"
-    assert "cannot follow ally as well" in problems(text)[0].message
+    assert 'Add "for: [foe, ally]"' in problems(text)[0].message
 
 
 def test_a_child_replaces_a_network_whole_and_keeps_the_others(write, load):

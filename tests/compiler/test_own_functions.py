@@ -161,7 +161,7 @@ def test_a_handler_can_call_one_but_does_not_lend_it_the_event():
         ("f(1, 2)", of("p", "p", "p"), '"p" is listed twice.'),
         ("f(x)", {"params": ["p"], "value": "p"}, 'Write "parameters".'),
         ("f(x where x > 1)", of("p", "p"), '"where" filters the members of a group'),
-        ("sum(f(foe.gap))", of("count(foe.gap > p)", "p"), "In f(): p is given a value for each member"),
+        ("sum(f(foe.gap))", of("count(p > 0)", "p"), "In f(): count() goes over a group's members"),
         ("f(1)", of("running(p)", "p"), "which a parameter cannot stand for"),
         ("1", "x + 1", "{parameters: [a, b], value: a + b}"),
         ("f(1)", of("time_in_state + p", "p"), "In f(): time_in_state belongs to a machine"),

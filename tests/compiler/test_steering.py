@@ -176,7 +176,7 @@ def test_an_agent_gets_through_a_field_of_rocks_without_touching_one():
         ("wander(v, 1)", "wander(velocity, speed, turn, up) takes 3 arguments or 4, not 2."),
         ("follow(p, 1, 1, p)", "takes 5 arguments or more, not 4."),
         ("follow(p, 1, 1, v, -v, v)", "This path doubles back"),
-        ("avoid(r.at, v, p, 1, 1)", "only their centre and radius can mention a group."),
+        ("avoid(r.at, v, r.at, 1, 1)", "only their centre and radius can mention their group."),
     ],
 )
 def test_a_wrong_call_is_explained(problems, expression, message):

@@ -7,7 +7,7 @@ from typing import Any
 from impel.compiler.compiled import Input, Kind
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.decisions import BatchDecision
-from impel.runtime.requests.columns import unpacked_vectors
+from impel.runtime.requests.columns import is_column, unpacked_vectors
 from impel.runtime.requests.fields import with_normalised_keys
 from impel.runtime.state.batch_state import states_before
 
@@ -46,9 +46,6 @@ def _unpacked(variables: Iterable[Input], columns: Mapping[str, Any]) -> dict[st
 def _row(variables: Iterable[Input], columns: Mapping[str, Any], row: int) -> dict[str, Any]:
     values = {}
     for variable in variables:
-        if (column := columns.get(variable.name)) is not None:
-            is_one = not isinstance(column, list) or (
-                variable.kind is Kind.VECTOR and isinstance(column[0], int | float)
-            )
-            values[variable.name] = column if is_one else column[row]
+        if (column := columns.get(variable.name)) is not None or (variable.of and variable.name in columns):
+            values[variable.name] = column[row] if is_column(column, variable.kind) else column
     return values

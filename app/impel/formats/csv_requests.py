@@ -8,6 +8,7 @@ from impel.compiler.compiled import CompiledBrain, Input, Kind, read_vector
 from impel.decoding import require_decoded, shown
 from impel.errors import FieldError, RequestError, refusal
 from impel.formats.json_requests import Entry, parse_json
+from impel.schema.tables import NONE, TAG
 from impel.syntax.csv.cells import is_gap, read_truth
 from impel.syntax.csv.names import matched, near_miss, titled
 from impel.syntax.csv.rows import Row, Table, read_table
@@ -94,14 +95,14 @@ class _Sheet:
             is_absent = not any(name in self._found for name in names)
             lacking = [] if variable.name in self._found else [name for name in names if name not in self._found]
             near = next(filter(None, (near_miss(name, self._unknown.values()) for name in lacking)), None)
-            is_refused = near or (is_absent and variable.default is None)
+            is_refused = near or (is_absent and variable.is_required)
             if is_refused or (lacking and not variable.name.isascii()):
                 # A title that could not be decoded may be this one.
                 self._table.require_decoded(self._unknown, [self._table.header])
             if is_refused:
                 near = near or nearest(variable.name, self._unknown.values())
                 hint = f" Is {quoted(near)} meant to be it?" if near else ""
-                if variable.default is not None:
+                if not variable.is_required:
                     hint += " Correct that, or add an empty column to take the default."
                 errors.append(FieldError(f"inputs.{variable.name}", f"The header has no such column.{hint}"))
         return errors
@@ -143,7 +144,8 @@ class _Sheet:
                     owner = (
                         inputs.setdefault(column.name, {}) if column.axis else inputs if column.variable else request
                     )
-                    owner[column.axis or column.name] = value
+                    is_none = column.variable and column.variable.of_table and cell.casefold() == NONE
+                    owner[column.axis or column.name] = None if is_none else value
                 except (ValueError, TypeError) as error:
                     path = filter(None, ["inputs" if column.variable else "", column.name, column.axis])
                     errors.append(FieldError(".".join(path), str(error)))
@@ -166,17 +168,23 @@ class _Sheet:
                 return number_of(cell)
             if variable.kind is Kind.TRUTH:
                 return read_truth(cell)
-            if variable.kind is Kind.ENUM:
-                return next(iter(matched([cell], variable.choices)), cell)
+            if variable.kind is Kind.TAGS:
+                return [_choice(name, variable) for name in TAG.findall(cell)]
+            if variable.kind in (Kind.ENUM, Kind.REFERENCE):
+                return _choice(cell, variable)
             return _vector(cell, column.name)
 
         return read
 
 
+def _choice(cell: str, variable: Input) -> str:
+    return next(iter(matched([cell], variable.choices)), cell)
+
+
 def _takes_default(variable: Input | None, cell: str) -> bool:
-    if variable is None or variable.default is None or variable.kind is Kind.VECTOR:
+    if variable is None or variable.is_required or variable.kind is Kind.VECTOR:
         return False
-    is_named = variable.kind is Kind.ENUM
+    is_named = variable.kind in (Kind.ENUM, Kind.TAGS, Kind.REFERENCE)
     return is_gap(cell, is_named) and legal(cell).casefold() not in map(str.casefold, variable.choices)
 
 

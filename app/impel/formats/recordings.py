@@ -89,4 +89,5 @@ def _reply_fault(entry: Mapping[str, Any]) -> str | None:
 
 def _is_choice(reply: Any) -> bool:
     kinds = {"action": str | None, "target": str | int | None, "score": int | float | None}
+    kinds["targets"] = dict | None
     return isinstance(reply, dict) and all(isinstance(reply.get(key), kind) for key, kind in kinds.items())

@@ -286,5 +286,5 @@ class Program:
 
     @cached_property
     def is_open_ended(self) -> bool:
-        """A search, or a defuzzifier that traces its shape, takes any time at all."""
-        return bool(self.searches) or Op.DEFUZZIFY in self.op_counts
+        """A search, a defuzzifier that traces its shape, or a product of groups, takes any time at all."""
+        return bool(self.searches or self.products) or Op.DEFUZZIFY in self.op_counts

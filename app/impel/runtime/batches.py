@@ -48,7 +48,7 @@ def run_batch(routine: Routine, batch: Batch, lists: Lists, threads: int) -> tup
 
     if has_deadline() and routine.program.is_open_ended:
         runner, most_members = Runner(routine, lists), sum(group.most for group in members)
-        for chunk in chunks(watched_sizes(bool(routine.searches), most_members)):
+        for chunk in chunks(watched_sizes(bool(routine.searches or routine.program.products), most_members)):
             run_chunk(chunk, runner)
     elif is_ready and not routine.program.group_count and threads > 1 and size >= _LONG_SHARE:
         cursor = Cursor(threads=threads)

@@ -1,5 +1,6 @@
 """Tables: target groups whose members are written in the content."""
 
+import re
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field
@@ -8,6 +9,8 @@ from impel.schema.base import Definition, Name, Reference, mistake, unreserved_i
 from impel.schema.variables import Variable
 
 NONE = "none"
+# One name in a cell of tags.
+TAG = re.compile(r"[^\s,|]+")
 
 
 def _check_row_name(name: str) -> str:

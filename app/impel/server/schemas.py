@@ -3,7 +3,7 @@
 They describe and do not validate: each brain checks requests against its own inputs, far faster.
 """
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
@@ -63,15 +63,19 @@ class ColumnsRequest(_Common):
     forget: list[_Id] | None = Field(None, description="The ids of agents that are gone, whose states are dropped.")
 
 
+_Targets = Annotated[dict[str, _Id] | None, Field(description="Each group's member, where there are several groups.")]
+
+
 class RankedOption(_Body):
     action: str = Field(description="The action.")
     target: _Id | None = Field(description="The member's id, if the action has a target.")
+    targets: _Targets = None
     score: float = Field(description="The score.")
 
 
-# One value for the agent, or one for each member id.
-_Degree = float | dict[str, float]
-_Value = float | str | list[float]
+# One value for the agent, or one for each member id, nested where there are several groups.
+_Degree = float | dict[str, Any]
+_Value = float | str | list[float] | list[str] | None
 
 
 class ExplainedConsideration(_Body):
@@ -97,6 +101,7 @@ class RuleDegree(_Body):
 class DefaultTaken(_Body):
     output: str = Field(description="The fuzzy output.")
     target: _Id | None = Field(description="The member, if the output has a value for each.")
+    targets: _Targets = None
     reason: str = Field(description="Why it took its default.")
 
 
@@ -128,8 +133,11 @@ class DeciderAsked(_Body):
 
 
 class Explanation(_Body):
-    values: dict[str, _Value | dict[str, _Value]] = Field(description="Each value, fuzzy output and memory.")
+    values: dict[str, _Value | dict[str, Any]] = Field(description="Each value, fuzzy output and memory.")
     options: list[ExplainedOption] = Field(description="Each action, on each of its targets.")
+    options_left_out: dict[str, int] | None = Field(
+        None, description="For each action over several groups that has more than 100 options, how many are not listed."
+    )
     sets: dict[str, dict[str, _Degree]] = Field(description="Each set's degree or activation, by variable.")
     rules: list[RuleDegree] = Field(description="Each rule.")
     defaults: list[DefaultTaken] = Field(description="The fuzzy outputs that took their default.")
@@ -146,6 +154,7 @@ class _Reply(_Body):
 class LayerReply(_Body):
     action: str | None = Field(description="The chosen action, or null.")
     target: _Id | None = Field(description="The chosen member's id, or null.")
+    targets: _Targets = None
     score: float | None = Field(description="The chosen option's score, or null.")
     started: bool = Field(description="Whether the action starts with this decision.")
     outputs: dict[str, _Value] = Field(description="The brain's and the action's outputs.")
@@ -210,6 +219,9 @@ class AgentsReply(_Body):
 class LayerColumns(_Body):
     action_index: list[int] = Field(description="The chosen action's position in `actions`, or -1.")
     target_index: list[int] = Field(description="The chosen member's position among the agent's own, or -1.")
+    target_indices: dict[str, list[int]] | None = Field(
+        None, description="The same for each group, in a brain that has an action over several."
+    )
     score: list[float] = Field(description="The chosen option's score, or 0.")
     started: list[bool] = Field(description="Whether the action starts with this decision.")
     outputs: dict[str, list[Any]] = Field(description="Each output's column; null where it is not returned.")
@@ -238,25 +250,31 @@ class BrainList(_Body):
 
 
 class VariableDescription(_Body):
-    type: Literal["number", "bool", "enum", "vector"] = Field(description="What to send.")
+    type: Literal["number", "bool", "enum", "vector", "tags", "reference"] = Field(description="What to send.")
     description: str = Field(description="The designer's note.")
     required: bool = Field(description="Whether a request must have it.")
     default: Any = Field(None, description="What it is when left out.")
     range: list[float] | None = Field(None, description="A number's usual range. Values outside it are legal.")
-    values: list[str] | None = Field(None, description="An enum's values.")
+    values: list[str] | None = Field(None, description="An enum's values, the tags, or a table's rows.")
+    of: str | None = Field(None, description="The group or table that a reference is to.")
 
 
 class ActionDescription(_Body):
     description: str = Field(description="The designer's note.")
-    for_: str | None = Field(alias="for", description="The group that its target belongs to, or null.")
+    for_: str | list[str] | None = Field(alias="for", description="The group or groups of its targets, or null.")
 
 
 class BrainDescription(BrainStatus):
     description: str = Field(description="The designer's note.")
     inputs: dict[str, VariableDescription] = Field(description="What to send about the agent.")
     targets: dict[str, dict[str, VariableDescription]] = Field(description="What to send about each member.")
+    tables: dict[str, list[str]] = Field(
+        description="The rows of each table, in the order in which a batch counts them."
+    )
     actions: dict[str, ActionDescription] = Field(description="What may be chosen, in order.")
-    outputs: dict[str, Literal["number", "enum", "vector"]] = Field(description="What may be returned, by type.")
+    outputs: dict[str, Literal["number", "enum", "vector", "tags", "reference"]] = Field(
+        description="What may be returned, by type."
+    )
     events: dict[str, dict[str, VariableDescription]] = Field(
         description="The events that it handles, with their fields."
     )

@@ -1,6 +1,5 @@
 """Checks a value that is written in a brain, such as a default or a table's cell, against its variable."""
 
-import re
 from typing import Any
 
 from impel.compiler.compiled import Kind, is_number, read_vector
@@ -8,11 +7,9 @@ from impel.compiler.expressions.unknown_names import unknown_row
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
-from impel.schema.tables import NONE
+from impel.schema.tables import NONE, TAG
 from impel.syntax.yaml.nodes import Path
 from impel.wording import described, normalised, number_hint, quoted, suggest_or_list
-
-_TAG = re.compile(r"[^\s,|]+")
 
 
 def checked_literal(context: Context, value: Any, like: Term, path: Path) -> Any:
@@ -52,7 +49,7 @@ def _choice(context: Context, value: Any, choices: tuple[EnumValue, ...], place:
 
 def _tags(context: Context, value: Any, choices: tuple[EnumValue, ...], path: Path) -> list[str] | None:
     if isinstance(value, str):
-        written = [(match[0], Place(path, *match.span())) for match in _TAG.finditer(value)]
+        written = [(match[0], Place(path, *match.span())) for match in TAG.finditer(value)]
     elif isinstance(value, list) or value == {}:
         written = [(name, Place((*path, index))) for index, name in enumerate(value)]
     else:

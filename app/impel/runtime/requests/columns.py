@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError
@@ -150,17 +150,12 @@ class Batch:
     def read_values(self, path: str, value: Any, variable: Input, domain: int) -> Array:
         kind = variable.kind
         value = _as_sequence(unpacked_vectors(value) if kind is Kind.VECTOR else value)
-        is_column = isinstance(value, list | tuple | np.ndarray)
-        if is_column and kind is Kind.VECTOR and len(value) and isinstance(value[0], int | float | np.number):
-            is_column = False
-        if is_column and kind is Kind.TAGS and (not len(value) or isinstance(value[0], str)):
-            is_column, value = False, list(value)
-        if is_column:
+        if is_column(value, kind):
             self.check_length(path, value, domain)
             if isinstance(value, np.ndarray) and (array := self._numeric(path, value, variable)) is not None:
                 return array
         element = fields.value_schema(variable, self._compiled.enum_names)
-        if not is_column:
+        if not is_column(value, kind):
             return np.array(_validated(path, element, value), np.float64)
         if kind is Kind.NUMBER and isinstance(value, list) and (array := plain_floats(value)) is not None:
             return array
@@ -221,6 +216,15 @@ class Batch:
         if len(column) != length:
             verb = "adds up to" if domain >= FIRST_GROUP else "has"
             raise refusal(path, f"This has {counted(len(column), 'value')}, but {witness} {verb} {length:,}.")
+
+
+def is_column(value: Any, kind: Kind) -> TypeGuard[Any]:
+    """Rather than one value for all, which for a vector or tags is a list too."""
+    if not isinstance(value, list | tuple | np.ndarray):
+        return False
+    if kind is Kind.TAGS:
+        return getattr(value, "ndim", 1) > 1 or (len(value) > 0 and not isinstance(value[0], str))
+    return not (kind is Kind.VECTOR and len(value) and isinstance(value[0], int | float | np.number))
 
 
 def unpacked_vectors(column: Any) -> Any:

@@ -51,7 +51,7 @@ class Dispatcher:
     def executors_for(self, brains: Iterable[Brain], is_batch: bool = True) -> Executors:
         """One agent's request never queues behind a batch.
 
-        A search or a traced shape can use up the whole time limit, so such brains queue only behind one another.
+        An open-ended brain can use up the whole time limit, so such brains queue only behind one another.
         """
         is_open_ended = any(blueprint_of(brain).compiled.program.is_open_ended for brain in brains)
         return self._executors[is_open_ended, is_batch]

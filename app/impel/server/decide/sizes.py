@@ -3,19 +3,22 @@
 These read a request that has not been validated. What is at fault counts for nothing, and is refused before any work.
 """
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from impel.compiler.compiled import CompiledBrain, is_number
 from impel.errors import refusal
-from impel.ir.program import AGENT
+from impel.ir.program import AGENT, FIRST_GROUP
 from impel.limits import Limits
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.explaining.explanations import explained_sites
 from impel.runtime.requests.columns import unpacked_vectors
 from impel.runtime.requests.fields import with_normalised_keys
-from impel.runtime.requests.plain_lists import plain_integers
+from impel.runtime.requests.plain_lists import Array, plain_integers
 
 # So many rules, sets and values take about as much room in an explanation as one option.
 _SITES_TO_AN_OPTION = 10
@@ -52,33 +55,49 @@ def batch_size(brain: Brain, request: Mapping[str, Any]) -> Size:
     compiled, limits = blueprint_of(brain).compiled, blueprint_of(brain).limits
     groups = _groups(compiled, request).items()
     counts = {domain: columns.get("counts") for domain, columns in groups if isinstance(columns, dict)}
-    members = {domain: _total(each, limits.members) for domain, each in counts.items() if isinstance(each, list)}
+    each = {domain: _counts(given, limits.members) for domain, given in counts.items() if isinstance(given, list)}
+    members = int(sum(given.sum() for given in each.values()))
     if not is_detailed(request):
-        return Size(sum(members.values()), 0)
-    rows = {AGENT: _agent_count(compiled, request, list(counts.values()), limits), **members}
-    return Size(sum(members.values()), _options(compiled, rows, bool(request.get("explain"))))
+        return Size(members, 0)
+    agents = _agent_count(compiled, request, list(counts.values()), limits)
+    return Size(members, _options(compiled, agents, each, bool(request.get("explain"))))
 
 
 def _size_of_rows(brain: Brain, requests: list[Any]) -> Size:
     compiled, most = blueprint_of(brain).compiled, blueprint_of(brain).limits.members
-    # By whether they are explained, or only ranked.
-    rows: dict[bool, Counter[int]] = {}
+    # Each agent's groups, by whether it is explained or only ranked.
+    agents: dict[bool, list[dict[int, Any]]] = {}
     for request in requests:
         if isinstance(request, dict) and is_detailed(request):
-            own = rows.setdefault(bool(request.get("explain")), Counter())
-            own[AGENT] += 1
-            for domain, members in _groups(compiled, request).items():
-                own[domain] += len(members) if isinstance(members, list) and len(members) <= most else 0
-    return Size(0, sum(_options(compiled, each, is_explained) for is_explained, each in rows.items()))
+            agents.setdefault(bool(request.get("explain")), []).append(_groups(compiled, request))
+
+    def counts(groups: list[dict[int, Any]], domain: int) -> Array:
+        return _counts([len(given) if isinstance(given := each.get(domain), list) else 0 for each in groups], most)
+
+    domains = [group.domain for group in compiled.groups]
+    sizes = (
+        _options(compiled, len(groups), {each: counts(groups, each) for each in domains}, is_explained)
+        for is_explained, groups in agents.items()
+    )
+    return Size(0, sum(sizes))
 
 
-def _options(compiled: CompiledBrain, rows: Mapping[int, int], is_explained: bool) -> int:
+def _options(compiled: CompiledBrain, agents: int, sent: Mapping[int, Array], is_explained: bool) -> int:
+    """`sent` has each agent's count of members, by domain."""
+    counts = {domain: each for domain, each in sent.items() if len(each) == agents}
+    counts |= {table.domain: np.array(len(table.names)) for table in compiled.tables}
     actions = Counter(action.domain for action in compiled.actions)
     sites = Counter(site.domain for site in explained_sites(compiled) if is_explained)
-    return sum(
-        count * max(actions[domain], sites[domain] // _SITES_TO_AN_OPTION, domain != AGENT)
-        for domain, count in rows.items()
-    )
+    total = 0.0
+    for domain in {*actions, *sites, *sent}:
+        groups = compiled.program.groups_of(domain)
+        rows = math.prod((counts.get(FIRST_GROUP + group, 0) for group in groups), start=np.ones(agents)).sum()
+        if len(groups) > 1:
+            # Few of these become options, so each costs about as much as a value.
+            total += rows * (actions[domain] + sites[domain]) / _SITES_TO_AN_OPTION
+        else:
+            total += rows * max(actions[domain], sites[domain] // _SITES_TO_AN_OPTION, domain != AGENT)
+    return int(total)
 
 
 def _groups(compiled: CompiledBrain, request: Mapping[str, Any]) -> dict[int, Any]:
@@ -86,10 +105,10 @@ def _groups(compiled: CompiledBrain, request: Mapping[str, Any]) -> dict[int, An
     return {group.domain: targets.get(group.name) for group in compiled.groups} if isinstance(targets, dict) else {}
 
 
-def _total(counts: list[Any], most: int) -> int:
+def _counts(counts: list[Any], most: int) -> Array:
     if (array := plain_integers(counts)) is None:
-        return int(sum(count for count in counts if is_number(count) and 0 < count <= most))
-    return int(array[(array > 0) & (array <= most)].sum())
+        array = np.array([count if is_number(count) else 0 for count in counts], np.float64)
+    return np.where((array > 0) & (array <= most), array, 0)
 
 
 def _agent_count(compiled: CompiledBrain, request: Mapping[str, Any], counts: list[Any], limits: Limits) -> int:

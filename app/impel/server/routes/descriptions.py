@@ -17,6 +17,7 @@ def describe(brain: Brain) -> dict[str, Any]:
         "description": definition.description,
         "inputs": _variables(compiled.inputs),
         "targets": {group.name: _variables(group.inputs) for group in compiled.groups},
+        "tables": {table.name: table.names for table in compiled.tables},
         "actions": {
             name: {"description": each.description, "for": each.for_} for name, each in definition.actions.items()
         },
@@ -50,10 +51,11 @@ def _variables(variables: Iterable[Input]) -> dict[str, Any]:
     described = {}
     for variable in variables:
         optional = {"default": variable.default, "range": variable.range, "values": variable.choices or None}
+        optional["of"] = variable.of or None
         described[variable.name] = {
             "type": variable.kind.value,
             "description": variable.description,
-            "required": variable.default is None,
+            "required": variable.is_required,
             **{key: value for key, value in optional.items() if value is not None},
         }
     return described

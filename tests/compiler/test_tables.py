@@ -1,0 +1,158 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from impel import RequestError
+from tests.brains import brain_from
+from tests.syntax.yaml.marked import assert_reported
+
+TABLE = """
+tables:
+  ability:
+    columns:
+      reach: {range: [0, 10], sets: [short, long]}
+      element: {values: [steel, fire], default: steel}
+      exploits: {tags: [wet, oiled]}
+      combo: {of: ability}
+    rows:
+      slash: {reach: 1, combo: fireball}
+      fireball: {reach: 6, element: fire, exploits: [oiled, wet]}
+inputs:
+  weapon: {of: ability, default: slash}
+"""
+
+
+def outputs(load, written, **inputs):
+    return load(f"{TABLE}outputs: {written}").decide(inputs).outputs
+
+
+def test_a_table_is_a_group_whose_rows_keep_their_order(load):
+    brain = load(TABLE + "values: {far: ability.reach * 2, rows: count(ability)}\nactions: {use: {for: ability}}")
+    decision = brain.decide(explain=True)
+    assert decision.target == "slash"
+    assert decision.targets is None
+    assert decision.explain["values"] == {"far": {"slash": 2, "fireball": 12}, "rows": 2}
+    assert pickle.loads(pickle.dumps(brain)).decide().target == "slash"
+
+
+def test_a_cell_that_is_left_out_takes_its_default(load):
+    written = "{a: weapon.element, b: weapon.exploits, c: weapon.combo, d: weapon.combo.combo}"
+    assert outputs(load, written) == {"a": "steel", "b": [], "c": "fireball", "d": None}
+
+
+def test_a_row_stands_wherever_a_reference_is_expected(load):
+    written = (
+        '{a: weapon is slash, b: weapon == fireball, c: "fireball if weapon is slash else none", d: fireball.reach}'
+    )
+    assert outputs(load, written) == {"a": 1, "b": 0, "c": "fireball", "d": 6}
+    assert outputs(load, written, weapon="fireball") == {"a": 0, "b": 1, "c": None, "d": 6}
+
+
+def test_a_column_keeps_its_range_and_sets_through_a_reference(load):
+    brain = load(TABLE + "actions: {go: {consider: [{input: weapon.reach}], outputs: {long: weapon.reach is long}}}")
+    decision = brain.decide({"weapon": "fireball"})
+    assert (decision.score, decision.outputs) == (0.6, {"long": pytest.approx(0.6)})
+
+
+@pytest.mark.parametrize(("weapon", "action"), [("slash", "cut"), ("fireball", "wait"), (None, "run")])
+def test_a_switch_tests_a_row(load, weapon, action):
+    decide = "{switch: weapon, cases: {slash: cut, none: run}, else: wait}"
+    assert (
+        load(f"{TABLE}actions: {{cut: , wait: , run: }}\ndecide: {decide}").decide({"weapon": weapon}).action == action
+    )
+
+
+def test_members_that_are_sent_for_a_table_are_ignored(load):
+    brain = load(TABLE + "outputs: {rows: count(ability)}")
+    single = brain.decide(targets={"ability": [{"reach": 3}]})
+    batch = brain.decide_batch(id=[1], targets={"ability": {"counts": [1], "reach": [3]}})
+    assert single.outputs["rows"] == batch.outputs["rows"][0] == 2
+    assert single.warnings == batch.warnings
+    assert "targets.ability is a table" in single.warnings[0]
+
+
+def test_an_unknown_row_is_refused(load):
+    with pytest.raises(RequestError, match=r'inputs.weapon: ability has no row "slahs". Did you mean "slash"'):
+        outputs(load, "[weapon]", weapon="slahs")
+
+
+def test_a_batch_takes_rows_by_name_or_by_position(load):
+    brain = load(TABLE + "outputs: [weapon]")
+    for column in (["fireball", None, "slash"], np.array([1, -1, 0])):
+        assert brain.decide_batch({"weapon": column}).outputs["weapon"].tolist() == ["fireball", None, "slash"]
+    with pytest.raises(RequestError, match=r"inputs.weapon\[1\].*cannot be 2"):
+        brain.decide_batch({"weapon": np.array([1, 2])})
+
+
+def test_a_row_can_be_remembered(load):
+    events = "events: {used: {do: [{set: {source.uses: source.uses + 1}}]}}"
+    brain = load(
+        f"{TABLE}memory: {{ability.uses: {{}}}}\n{events}\nactions: {{use: {{for: ability, score: 5 - ability.uses}}}}"
+    )
+    first = brain.decide(time=0, events=[{"type": "used", "source": "slash"}])
+    assert first.target == brain.decide(time=1, state=first.state).target == "fireball"
+
+
+def test_a_handler_reads_a_row_and_skips_what_is_missing(load):
+    sets = "{range: event.by.reach * weapon.doubled, long: event.by.reach is long, hits: hits + 1}"
+    brain = load(
+        f"{TABLE}values: {{doubled: 2 * ability.reach}}\nmemory: {{range: {{start: 7}}, long: {{}}, hits: {{}}}}\n"
+        f"outputs: [range, long, hits]\nevents: {{hit: {{fields: {{by: {{of: ability}}}}, do: [{{set: {sets}}}]}}}}"
+    )
+    assert brain.decide(events=[{"type": "hit", "by": "fireball"}]).outputs == {"range": 12, "long": 0.6, "hits": 1}
+    assert brain.decide(events=[{"type": "hit"}]).outputs == {"range": 7, "long": 0, "hits": 1}
+
+
+def test_a_plan_can_change_a_reference(load):
+    actions = "{draw: {effects: {weapon: fireball}}, strike: {when: weapon.reach > 5, effects: {won: true}}}"
+    text = f"{TABLE}  won: {{type: bool, default: false}}\nactions: {actions}\ndecide: {{plan: all, goals: [{{reach: won}}]}}"
+    assert load(text).decide().plan == ["draw", "strike"]
+
+
+def test_a_table_may_have_no_rows():
+    document = {"tables": {"loot": {"columns": {"worth": {}}}}, "inputs": {"held": {"of": "loot"}}}
+    brain = brain_from(
+        document | {"outputs": {"all": "sum(loot.worth)", "one": "held.worth"}, "actions": {"take": {"for": "loot"}}}
+    )
+    decision = brain.decide(explain=True)
+    assert (decision.action, decision.outputs) == (None, {"all": 0, "one": 0})
+    assert brain.decide_batch(id=[1, 2]).action_index.tolist() == [-1, -1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "phrase"),
+    [
+        ("{a: {reach: ▶far}}", "This should be a number"),
+        ("{▶a: {}}", "a has no reach"),
+        ("{a: {▶raech: 1}}", 'Did you mean "reach"?'),
+        ("{a: {reach: 1, kind: ▶fier}}", 'Did you mean "fire"?'),
+        ("{a: {reach: 1, status: [wet, ▶oild]}}", 'Did you mean "oiled"?'),
+        ("{a: {reach: 1, status: wet|oiled, next: ▶b}}", 'spell has no row "b"'),
+        ("{▶none: {reach: 1}}", "no row can have that name"),
+    ],
+)
+def test_a_wrong_cell_is_reported_where_it_is_written(write, rows, phrase):
+    columns = "{reach: {}, kind: {values: [fire, ice], default: ice}, status: {tags: [wet, oiled]}, next: {of: spell}}"
+    assert_reported(write, f"tables:\n  spell:\n    columns: {columns}\n    rows: {rows}", phrase)
+
+
+@pytest.mark.parametrize(
+    ("marked", "phrase"),
+    [
+        ("values: {v: weapon is ▶slahs}", 'ability has no row "slahs". Did you mean "slash"?'),
+        ("values: {v: weapon == ▶slahs}", 'ability has no row "slahs"'),
+        ("values: {v: ▶weapon.raech}", 'ability has no column "raech". Did you mean "reach"?'),
+        ("values: {v: ▶weapon + 1}", 'Write "weapon.reach"'),
+        ("values: {v: ▶weapon.w, w: 1}", "w does not vary over ability"),
+        ("values: {▶ability: 1}", '"ability" is already a table'),
+        ("values: {v: weapon == ▶foe}\ntargets: {foe: {}}", "is one of foe, but one of ability is needed"),
+        ("actions: {a: {when: ▶weapon}}", 'write "exists(weapon)"'),
+        ("actions: {a: {for: ability, effects: {▶ability.reach: 1}}}", "An effect changes an input"),
+        ("actions: {a: }\ndecide: {switch: weapon, cases: {▶slahs: a}}", 'Did you mean "slash"?'),
+        ("targets: {foe: {holds: {of: ▶abilty}}}\nvalues: {v: foe.holds.reach}", 'Did you mean "ability"?'),
+        ("targets: {foe: {holds: {of: ability, default: ▶axe}}}", 'ability has no row "axe"'),
+    ],
+)
+def test_a_misused_reference_is_explained(write, marked, phrase):
+    assert_reported(write, marked, phrase, variables=TABLE)
