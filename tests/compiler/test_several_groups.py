@@ -5,6 +5,7 @@ import pytest
 from impel import RequestError
 from impel.ir.keys import key_of
 from tests.brains import brain_from
+from tests.compiler.deciders.test_chance import documented_draw
 from tests.syntax.yaml.marked import VARIABLES, assert_reported
 
 GROUPS = {
@@ -24,8 +25,8 @@ CAST = {"for": ["ability", "enemy", "tile"], "score": "ability.power * enemy.hp 
 BEST = {"ability": "slam", "enemy": "orc", "tile": 5}
 
 
-def caster(limits={}, **keys):
-    return brain_from(GROUPS | {"actions": {"cast": CAST | keys}}, **limits)
+def caster(combinations=1000, **keys):
+    return brain_from(GROUPS | {"actions": {"cast": CAST | keys}}, combinations=combinations)
 
 
 def play(brain, *steps):
@@ -112,10 +113,7 @@ def test_a_batch_keeps_combinations_and_cooldowns_as_single_calls_do():
 
 def test_a_draw_folds_in_each_members_key():
     def draw(place, *members):
-        value = 7.0
-        for part in (0.0, 0.0, key_of(place), *map(key_of, members)):
-            value = hash_pair(value, part)
-        return value / 2**53
+        return documented_draw(7, 0, 0, *map(key_of, (place, *members)))
 
     document = {
         "values": {"luck": "random() + 0 * tile.cover * enemy.hp"},
@@ -136,11 +134,11 @@ def test_an_explanation_lists_the_best_hundred_and_says_so():
 
 def test_too_many_combinations_are_refused():
     message = r"actions.cast has 8 combinations.* \(2 enemy × 2 tile × 2 ability\).*IMPEL_MAX_COMBINATIONS"
-    assert caster({"combinations": 8}).decide(targets=FIELD).action == "cast"
+    assert caster(8).decide(targets=FIELD).action == "cast"
     with pytest.raises(RequestError, match=message):
-        caster({"combinations": 7}).decide(targets=FIELD)
+        caster(7).decide(targets=FIELD)
     with pytest.raises(RequestError, match="for agent 1"):
-        caster({"combinations": 7}).decide_batch(targets={"enemy": {"counts": [3, 2]}, "tile": {"counts": [1, 2]}})
+        caster(7).decide_batch(targets={"enemy": {"counts": [3, 2]}, "tile": {"counts": [1, 2]}})
 
 
 def test_rule_sets_and_networks_vary_over_several_groups():

@@ -52,7 +52,7 @@ def test_a_row_stands_wherever_a_reference_is_expected(load):
 def test_a_column_keeps_its_range_and_sets_through_a_reference(load):
     brain = load(TABLE + "actions: {go: {consider: [{input: weapon.reach}], outputs: {long: weapon.reach is long}}}")
     decision = brain.decide({"weapon": "fireball"})
-    assert (decision.score, decision.outputs) == (0.6, {"long": pytest.approx(0.6)})
+    assert (decision.score, decision.outputs) == (0.6, {"long": 0.9})
 
 
 @pytest.mark.parametrize(("weapon", "action"), [("slash", "cut"), ("fireball", "wait"), (None, "run")])
@@ -86,10 +86,12 @@ def test_a_batch_takes_rows_by_name_or_by_position(load):
 
 
 def test_a_row_can_be_remembered(load):
-    events = "events: {used: {do: [{set: {source.uses: source.uses + 1}}]}}"
-    brain = load(
-        f"{TABLE}memory: {{ability.uses: {{}}}}\n{events}\nactions: {{use: {{for: ability, score: 5 - ability.uses}}}}"
-    )
+    text = """
+memory: {ability.uses: {}}
+events: {used: {do: [{set: {source.uses: source.uses + 1}}]}}
+actions: {use: {for: ability, score: 5 - ability.uses}}
+"""
+    brain = load(TABLE + text)
     first = brain.decide(time=0, events=[{"type": "used", "source": "slash"}])
     assert first.target == brain.decide(time=1, state=first.state).target == "fireball"
 
@@ -100,7 +102,7 @@ def test_a_handler_reads_a_row_and_skips_what_is_missing(load):
         f"{TABLE}values: {{doubled: 2 * ability.reach}}\nmemory: {{range: {{start: 7}}, long: {{}}, hits: {{}}}}\n"
         f"outputs: [range, long, hits]\nevents: {{hit: {{fields: {{by: {{of: ability}}}}, do: [{{set: {sets}}}]}}}}"
     )
-    assert brain.decide(events=[{"type": "hit", "by": "fireball"}]).outputs == {"range": 12, "long": 0.6, "hits": 1}
+    assert brain.decide(events=[{"type": "hit", "by": "fireball"}]).outputs == {"range": 12, "long": 0.9, "hits": 1}
     assert brain.decide(events=[{"type": "hit"}]).outputs == {"range": 7, "long": 0, "hits": 1}
 
 

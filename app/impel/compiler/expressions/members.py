@@ -1,5 +1,7 @@
 """References to members, and reading through them."""
 
+from functools import partial
+
 from impel.compiler.compiled import Kind
 from impel.compiler.expressions import missing
 from impel.compiler.references import Row
@@ -41,13 +43,32 @@ def through(context: Context, member: Term, axis: int, term: Term) -> Term:
     domain = graph.domain_with(
         [*(each for each in graph.axes(term.domain) if each != axis), *graph.axes(member.domain)]
     )
-    nodes = tuple(graph.gather(node, axis, position) for node in term.nodes)
+    is_one_row = domain == AGENT and context.group_of(axis) in context.brain.tables
+    read = partial(_for_row, graph) if is_one_row else graph.gather
+    nodes = tuple(read(node, axis, position) for node in term.nodes)
     if term.kind is Kind.REFERENCE:
         return Term(
             term.kind, (graph.where(is_some(graph, position), nodes[0], graph.constant(NONE)),), term.choices, domain
         )
-    own = None if term.present is None else graph.gather(term.present, axis, position)
+    own = None if term.present is None else read(term.present, axis, position)
     return Term(term.kind, nodes, term.choices, domain, missing.all_present(graph, [is_some(graph, position), own]))
+
+
+def _for_row(graph: Graph, node: Node, axis: int, position: Node) -> Node:
+    """Computed from that row's cells alone where it can be. That is quicker, and an event's handler has no groups."""
+    copies = {graph.index(axis): position}
+    shared = {each for each in graph.reached([node]) if graph.domain(each) <= AGENT}
+    for each in graph.reached([node], shared):
+        op, _, operands, numbers = graph[each]
+        if each in shared or each in copies:
+            copies.setdefault(each, each)
+        elif op is Op.BROADCAST and operands[0] in shared:
+            copies[each] = operands[0]
+        elif Op.ADD <= op < Op.BROADCAST:
+            copies[each] = graph.apply(op, *(copies[operand] for operand in operands), numbers=numbers)
+        else:
+            return graph.gather(node, axis, position)
+    return copies[node]
 
 
 def moved(context: Context, old_axis: int, new_axis: int, term: Term) -> Term:
