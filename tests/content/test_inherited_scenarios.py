@@ -77,11 +77,6 @@ def test_dropping_what_is_not_inherited_is_a_mistake(write, load, title, hint):
     assert problem.message == f'null drops an inherited scenario, but none called "{title}" is inherited. {hint}'
 
 
-def test_an_abstract_brain_cannot_keep_a_scenario_to_itself(load):
-    with pytest.raises(impel.ContentError, match="so all are inherited"):
-        load("abstract: true\nactions: {rest: {}}\nscenarios: {own: {inherit: false, expect: {action: rest}}}")
-
-
 def test_neither_key_changes_a_descendants_revision(write, load):
     write(BASE.replace("inherit: true, ", ""), "base")
     before = load("extends: base").revision

@@ -8,13 +8,14 @@ from typing import Any
 
 from impel.cli.shared import note, require, with_progress
 from impel.cli.spreading import spreading
-from impel.content.folder import ContentFolder, enclosing_content
-from impel.content.loader import load
+from impel.content.folder import ContentFolder, brain_name, enclosing_content
+from impel.content.loader import folder_of, load
 from impel.errors import ImpelError, printable
 from impel.formats.replays import read_replay
 from impel.limits import Limits
 from impel.runtime.brain import Brain
 from impel.tools.analysis.comparing import wording
+from impel.tools.analysis.comparing.abstract import through_descendants
 from impel.tools.analysis.comparing.diff import Diff, diff
 from impel.tools.analysis.comparing.recorded import requests_for
 from impel.tools.analysis.comparing.report import Behaviour, report
@@ -42,8 +43,12 @@ def show_diff(old: str, new: Path | None, requests: Path | None, form: str, seed
     if is_of_files := Path(old).suffix.lower() in (".yaml", ".yml") or Path(old).is_file():
         if new is None:
             raise ImpelError(printable(f"Give the brain to compare {old} with, or a git revision such as HEAD."))
-        before, after = _loaded(Path(old), new)
-        diffs = [diff(before, after, seed, None if replay is None else requests_for(replay, before, after), _replaying)]
+        pairs = _of_descendants(Path(old), new)
+        is_of_files = not pairs
+        diffs = [
+            diff(before, after, seed, None if replay is None else requests_for(replay, before, after), _replaying)
+            for before, after in pairs or [_loaded(Path(old), new)]
+        ]
     else:
         diffs = _since(old, new or Path("content"), replay, seed)
     if form == "json":
@@ -56,7 +61,7 @@ def show_diff(old: str, new: Path | None, requests: Path | None, form: str, seed
 
 
 def show_report(files: Sequence[Path], requests: Path | None, as_json: bool, seed: int, encoding: str | None) -> None:
-    replay, loaded = _replay(requests, encoding) if requests else None, _loaded(*files)
+    replay, loaded = _replay(requests, encoding) if requests else None, _loaded(*_with_descendants_for_abstract(files))
     found = report(loaded, seed, None if replay is None else requests_for(replay, *loaded), _replaying)
     if as_json:
         _print_json(found)
@@ -134,6 +139,33 @@ def _loaded(*files: Path) -> list[Brain]:
     for file in files:
         require(file)
     return list(map(load, files))
+
+
+def _is_abstract(file: Path) -> bool:
+    require(file)
+    return _home(file).is_abstract_file(file, is_confined=False)
+
+
+def _home(file: Path) -> ContentFolder:
+    return folder_of(file, Limits.from_environment())
+
+
+def _of_descendants(old: Path, new: Path) -> list[list[Brain]]:
+    """Empty, unless they are versions of an abstract brain."""
+    require(old)
+    if not _is_abstract(new) or brain_name(old) in _home(new).concrete_descendants(brain_name(new)):
+        return []
+    return through_descendants(old, _home(old), new, _home(new))
+
+
+def _with_descendants_for_abstract(files: Sequence[Path]) -> list[Path]:
+    """One that nothing extends stays, and is refused when it loads."""
+    found, named = list[Path](), {file.resolve() for file in files}
+    for file in files:
+        home = _home(file)
+        heirs = list(map(home.only_file, home.concrete_descendants(brain_name(file)))) if _is_abstract(file) else []
+        found += [each for each in heirs if each.resolve() not in named and each not in found] if heirs else [file]
+    return found
 
 
 def _replay(file: Path, encoding: str | None) -> Requests:

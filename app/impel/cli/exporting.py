@@ -7,6 +7,7 @@ from pathlib import Path
 
 from impel.cli.shared import Found, brains_in, note, require
 from impel.cli.spreading import spreading
+from impel.content.extends.abstract import abstract_notice
 from impel.content.folder import brain_name, enclosing_content
 from impel.content.index import FolderIndex
 from impel.content.saving.disk import write_together
@@ -48,6 +49,13 @@ class Export:
     def run(self) -> int:
         """A brain with mistakes keeps its last files, and the others are still exported."""
         brains = brains_in(self._paths)
+        # One that was named by itself is refused when it loads, with the names of those to export in its place.
+        is_alone = len(brains) == 1 and not brains[0].is_listed
+        abstract = [] if is_alone else [each for each in brains if each.is_abstract]
+        for each in abstract:
+            name = brain_name(each.file)
+            note(printable(abstract_notice(name, list(each.folder.concrete_descendants(name)))))
+        brains = [each for each in brains if each not in abstract]
         names = [brain_name(each.file) for each in brains]
         stems, uses = identifiers(names, TAKEN_BY_CLASSES, are_files=True), Counter(names)
         failures = written = 0

@@ -60,6 +60,10 @@ class Found(NamedTuple):
     # Whether it was found by listing the folder, and not named.
     is_listed: bool
 
+    @property
+    def is_abstract(self) -> bool:
+        return self.folder.is_abstract_file(self.file, is_confined=self.is_listed)
+
     def load(self) -> Brain:
         return load_file(self.folder, self.file, self.is_listed)
 

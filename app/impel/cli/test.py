@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from impel.cli.families import subjects_in
 from impel.cli.junit import write_junit
-from impel.cli.shared import Found, brains_in
 from impel.cli.spreading import spreading
 from impel.errors import ContentError, printable
-from impel.tools.analysis.scenarios import Outcome, Report, run_scenarios
+from impel.tools.analysis.checks.subjects import Subject, with_descendants_of_abstract
+from impel.tools.analysis.checks.testing import report_of
+from impel.tools.analysis.scenarios import Outcome, Report
 from impel.wording import counted, listed
 
 _MOST_RULES_SHOWN = 50
@@ -15,7 +17,7 @@ _MOST_RULES_SHOWN = 50
 
 def test_paths(paths: Sequence[Path], junit: Path | None, seed: int) -> int:
     suites: dict[Path, list[Outcome]] = {}
-    brains = brains_in(paths)
+    brains = with_descendants_of_abstract(subjects_in(paths))
     with spreading("Testing") as spread:
         for brain, (suite, text) in zip(brains, spread.map(_test, (brains, seed), range(len(brains))), strict=True):
             suites[brain.file] = suite
@@ -28,25 +30,29 @@ def test_paths(paths: Sequence[Path], junit: Path | None, seed: int) -> int:
     return 1 if failed else 0
 
 
-def _test(shared: tuple[list[Found], int], index: int) -> tuple[list[Outcome], str]:
+def _test(shared: tuple[list[Subject], int], index: int) -> tuple[list[Outcome], str]:
     brains, seed = shared
+    brain = brains[index]
     try:
-        brain = brains[index].load()
+        report = report_of(brain, [] if brain.is_asked_for else [each for each in brains if each.is_asked_for], seed)
     except ContentError as error:
         report = Report([Outcome("loads", error.problems)], [], [])
-    else:
-        report = run_scenarios(brain, seed)
-    return report.outcomes, "\n".join(_lines(brains[index].file, report))
+    if report is None:
+        heirs = listed(brain.family.descendant_names(brain.name))
+        where = f"run in {heirs}" if heirs else "will run once a brain extends it"
+        return [], "\n".join(map(printable, [str(brain.file), f"  It is abstract, so its scenarios {where}."]))
+    return report.outcomes, "\n".join(_lines(brain, report))
 
 
-def _lines(file: Path, report: Report) -> Iterator[str]:
-    yield printable(str(file))
+def _lines(brain: Subject, report: Report) -> Iterator[str]:
+    yield printable(str(brain.file))
     if not report.outcomes:
-        yield "  It has no scenarios."
+        yield "  It has no scenarios." if brain.is_asked_for else "  It inherits no scenarios."
         return
     for outcome in report.outcomes:
-        yield f"  {'FAIL' if outcome.failures else 'ok  '}  {printable(outcome.title)}"
-        failed_with = {failure.message for failure in outcome.failures}
+        origin = f" (from {outcome.inherited_from})" if outcome.inherited_from else ""
+        yield f"  {'FAIL' if outcome.failures else 'ok  '}  {printable(outcome.title + origin)}"
+        failed_with = {failure.message.removeprefix(f"In {brain.name}: ") for failure in outcome.failures}
         for problem in [*outcome.failures, *(fault for fault in outcome.faults if fault.message not in failed_with)]:
             yield str(problem)
     if report.unchosen_actions:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from impel.content.parents import children_by_parent, descendants, parents_in
+from impel.content.parents import children_by_parent, descendants, is_abstract_in, parents_in
 from impel.errors import ContentError, Problem
 from impel.limits import Limits
 from impel.syntax.yaml.nodes import Node
@@ -167,6 +167,20 @@ class ContentFolder:
     def with_descendants(self, names: Iterable[str]) -> list[str]:
         """The brains given, then all that extend them, however distantly."""
         return [*(given := list(dict.fromkeys(names))), *descendants(self.children, given)]
+
+    def is_abstract_file(self, file: Path, *, is_confined: bool = True) -> bool:
+        """One that cannot be read is not."""
+        try:
+            return is_abstract_in(self.read(file, is_confined=is_confined), self.limits)
+        except ContentError:
+            return False
+
+    def is_abstract(self, name: str) -> bool:
+        return name in self.files and self.is_abstract_file(self.files[name][0])
+
+    def concrete_descendants(self, name: str) -> Iterator[str]:
+        """Those that are not abstract, the nearest first."""
+        return (each for each in descendants(self.children, [name]) if not self.is_abstract(each))
 
     def label(self, file: Path) -> str:
         """How messages name the file."""

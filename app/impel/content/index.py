@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from impel.content.folder import ContentFile, ServedFolder, brain_name, content_files, is_brain_file
-from impel.content.parents import children_by_parent, parents_in
+from impel.content.parents import children_by_parent, is_abstract_in, parents_in
 from impel.content.tables.files import sheets_in
 from impel.content.texts import etag_of
 from impel.errors import ContentError, Problem
@@ -56,6 +56,10 @@ class FileVersion:
     @cached_property
     def parents(self) -> list[str]:
         return parents_in(self.content, self._limits) if isinstance(self.content, bytes) else []
+
+    @cached_property
+    def is_abstract(self) -> bool:
+        return isinstance(self.content, bytes) and is_abstract_in(self.content, self._limits)
 
     @cached_property
     def etag(self) -> str:
@@ -128,6 +132,9 @@ class Snapshot(ServedFolder):
 
     def read_sheet(self, sheet: Path, brain: Path) -> bytes:
         return _bytes_of(self._version(brain).sheets[sheet])
+
+    def is_abstract_file(self, file: Path, *, is_confined: bool = True) -> bool:
+        return self._version(file).is_abstract
 
     def _version(self, file: Path) -> FileVersion:
         return next(each for each in self.versions[brain_name(file)] if each.file == file)

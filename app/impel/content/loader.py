@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from impel.compiler.brain import compile_brain
 from impel.compiler.revision import revision_of
+from impel.content.extends.abstract import AbstractError, abstract_notice
+from impel.content.extends.inherited_mistakes import as_inherited
 from impel.content.extends.lineage import Lineage
 from impel.content.extends.name_clashes import name_clashes
 from impel.content.folder import ContentFolder, brain_name, enclosing_content, is_world_file
+from impel.content.parents import is_abstract
 from impel.errors import ContentError, Problem
 from impel.limits import Limits
 from impel.runtime.brain import Blueprint, Brain
@@ -26,7 +29,7 @@ def load(path: str | os.PathLike[str]) -> Brain:
         The brain, ready to decide.
 
     Raises:
-        ContentError: The file cannot be read, or has mistakes. Its `problems` lists every one.
+        ContentError: The file cannot be read, has mistakes, or is abstract. Its `problems` lists every one.
     """
     file = Path(path)
     return load_file(folder_of(file, Limits.from_environment()), file, is_listed=False)
@@ -48,6 +51,8 @@ def load_file(folder: ContentFolder, file: Path, is_listed: bool) -> Brain:
     try:
         brain = load_text(folder, file, folder.read(file, is_confined=is_listed))
     except ContentError as error:
+        if not problems:
+            raise
         problems += error.problems
     if problems:
         raise ContentError(problems)
@@ -68,13 +73,34 @@ def load_text(folder: ContentFolder, file: Path, data: bytes) -> Brain:
     return Brain(load_blueprint(folder, file, data))
 
 
-def load_blueprint(folder: ContentFolder, file: Path, data: bytes) -> Blueprint:
-    """Compiled and checked, but not yet made ready to decide."""
+def load_blueprint(folder: ContentFolder, file: Path, data: bytes, may_be_abstract: bool = False) -> Blueprint:
+    """Compiled and checked, but not yet made ready to decide.
+
+    Raises AbstractError for an abstract brain, unless it may be one. It must then define all that it uses.
+    """
     labels: dict[str, Path] = {}
     try:
-        return _load(folder, file, data, labels)
+        return _load(folder, file, data, labels, may_be_abstract)
+    except AbstractError:
+        raise
     except ContentError as error:
         raise ContentError(_naming_the_child(folder, file, labels, error.problems)) from None
+
+
+def mistakes_of_abstract(folder: ContentFolder, file: Path, data: bytes, is_extended: bool) -> list[Problem]:
+    """Those that no descendant could mend by defining more. If it `is_extended`, its expressions are left to them."""
+    problems: list[Problem] = []
+    lineage = Lineage(folder, problems)
+    lineage.leave_open()
+    try:
+        definition, document = validate(lineage.document(file, data), problems)
+        if not is_extended:
+            compile_brain(definition, document, folder.limits)
+    except ContentError as error:
+        problems += error.problems
+    except RecursionError:
+        problems.append(_too_deep(folder, file))
+    return ContentError(problems).problems
 
 
 def _naming_the_child(
@@ -82,6 +108,7 @@ def _naming_the_child(
 ) -> Iterator[Problem]:
     """A line that is sound in its own brain can be broken by what another removes or replaces. Say which."""
     own: dict[str, list[Problem]] = {}
+    is_abstract_file = cache(folder.is_abstract_file)
     for problem in problems:
         if labels.get(problem.file, child) != child and problem.file not in own:
             own[problem.file] = _problems_of(folder, labels[problem.file])
@@ -90,34 +117,43 @@ def _naming_the_child(
             and problem.source_line
             and problem.line not in [each.line for each in own[problem.file]]
         ):
-            yield replace(
-                problem, message=f"{problem.message} This line fails only as {folder.label(child)} inherits it."
-            )
+            yield as_inherited(problem, folder.label(child), not is_abstract_file(labels[problem.file]))
         else:
             yield problem
 
 
 def _problems_of(folder: ContentFolder, file: Path) -> list[Problem]:
     try:
-        _load(folder, file, folder.read(file), {})
+        if folder.is_abstract_file(file):
+            return mistakes_of_abstract(folder, file, folder.read(file), is_extended=False)
+        _load(folder, file, folder.read(file), {}, may_be_abstract=True)
     except ContentError as error:
         return error.problems
     return []
 
 
-def _load(folder: ContentFolder, file: Path, data: bytes, labels: dict[str, Path]) -> Blueprint:
+def _too_deep(folder: ContentFolder, file: Path) -> Problem:
+    return Problem(folder.label(file), 1, 1, "This brain is nested, or extended, too deeply to load.")
+
+
+def _load(folder: ContentFolder, file: Path, data: bytes, labels: dict[str, Path], may_be_abstract: bool) -> Blueprint:
     """Adds the files that it read to `labels`."""
     problems: list[Problem] = []
     lineage = Lineage(folder, problems)
     try:
         merged = lineage.document(file, data)
+        if is_abstract(merged.root) and not may_be_abstract:
+            notice = abstract_notice(name := brain_name(file), list(folder.concrete_descendants(name)))
+            raise AbstractError([merged.key_span(("abstract",)).problem(notice)])
         problems += name_clashes(lineage.files[brain_name(file)], merged, folder.limits)
         definition, document = validate(merged, problems)
         compiled = compile_brain(definition, document, folder.limits)
+    except AbstractError:
+        raise
     except ContentError as error:
         problems += error.problems
     except RecursionError:
-        problems.append(Problem(folder.label(file), 1, 1, "This brain is nested, or extended, too deeply to load."))
+        problems.append(_too_deep(folder, file))
     labels |= lineage.labels
     if problems:
         raise ContentError(problems)

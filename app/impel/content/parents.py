@@ -13,6 +13,7 @@ from impel.wording import normalised
 
 # The key's line, and those below it that are not another key's.
 EXTENDS_LINES = re.compile(r"(?:^|(?<=\A\ufeff))extends *:.*(?:\n[-\]# \t].*|\n\r?$)*\n?", re.MULTILINE)
+_ABSTRACT_LINE = re.compile(r"^\ufeff?abstract *: +true\b", re.MULTILINE)
 
 
 def parents_in(data: bytes, limits: Limits) -> list[str]:
@@ -44,6 +45,16 @@ def parents_of(root: nodes.Node) -> list[str]:
 
 def is_abstract(root: nodes.Node) -> bool:
     return isinstance(flag := nodes.child(root, "abstract"), nodes.Scalar) and flag.value is True
+
+
+def is_abstract_in(data: bytes, limits: Limits) -> bool:
+    """A file that does not parse is still abstract, if a line of it says so."""
+    if b"abstract" not in data.replace(b"\0", b""):
+        return False
+    try:
+        return is_abstract(read_yaml(read_source("", data), limits, []))
+    except ContentError:
+        return bool(_ABSTRACT_LINE.search(decode(data)))
 
 
 def children_by_parent(parents: Iterable[tuple[str, Sequence[str]]]) -> dict[str, list[str]]:

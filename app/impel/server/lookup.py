@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from impel.content.extends.abstract import abstract_notice
 from impel.runtime.brain import Brain
 from impel.server.auth import Right
 from impel.server.problems import HttpProblem
@@ -17,6 +18,8 @@ def find_brain(entries: Mapping[str, RegistryEntry], name: str, right: Right) ->
 def find_entry(entries: Mapping[str, RegistryEntry], name: str) -> RegistryEntry:
     if (entry := entries.get(normalised(name))) is None:
         raise HttpProblem(404, f"There is no brain {quoted(name)}.{did_you_mean(name, entries)}")
+    if entry.descendants is not None:
+        raise HttpProblem(404, abstract_notice(normalised(name), entry.descendants))
     return entry
 
 

@@ -78,6 +78,8 @@ def _brains(registry: Registry) -> Iterator[Metric]:
     states = dict.fromkeys(("serving", "stale", "broken"), 0)
     revisions = GaugeMetricFamily("impel_brain_info", "The revision that decides.", labels=["brain", "revision"])
     for name, entry in registry.entries.items():
+        if entry.is_abstract:
+            continue
         states["broken" if entry.brain is None else "stale" if entry.problems else "serving"] += 1
         if entry.brain:
             revisions.add_metric([encodable(name), entry.brain.revision], 1)

@@ -24,6 +24,12 @@ class RegistryEntry(NamedTuple):
 
     brain: Brain | None
     problems: tuple[Problem, ...]
+    # For an abstract brain, which is never served: the descendants that are. None for any other.
+    descendants: tuple[str, ...] | None = None
+
+    @property
+    def is_abstract(self) -> bool:
+        return self.descendants is not None
 
 
 class Registry:
@@ -110,7 +116,9 @@ class Registry:
             reached = changed | {
                 name
                 for name, old in self._outcomes.items()
-                if not changed.isdisjoint(old.sources) or (old.listing is not None and old.listing is not files)
+                if not changed.isdisjoint(old.sources)
+                or (old.listing is not None and old.listing is not files)
+                or old.family is not None
             }
         for name in sorted(reached):
             outcome = loaded.get(name)
@@ -133,7 +141,10 @@ class Registry:
             if outcome is None or not outcome.holds_in(folder):
                 return folder
             old = self.entries.get(name)
-            new = RegistryEntry(outcome.brain or (old.brain if old else None), outcome.problems)
+            if outcome.family:
+                new = RegistryEntry(None, outcome.problems, outcome.family[1])
+            else:
+                new = RegistryEntry(outcome.brain or (old.brain if old else None), outcome.problems)
             self._outcomes[name], self.entries = outcome, {**self.entries, name: new}
             self._log_load(name, old, new)
             for listener in self.listeners:
@@ -150,6 +161,11 @@ class Registry:
             return Outcome(None, (problem,), folder.versions, folder.files)
 
     def _log_load(self, name: str, old: RegistryEntry | None, new: RegistryEntry) -> None:
+        if new.is_abstract and old and old.brain:
+            facts = {"event": "removed", "brain": name}
+            _log.info("%s is abstract now, so it is no longer served.", printable(name), extra=facts)
+        if new.is_abstract and not new.problems:
+            return
         if new.brain and not new.problems:
             if self._has_started:
                 event = "reloaded" if old else "added"
@@ -157,6 +173,7 @@ class Registry:
                 _log.info("%s %s, at revision %s.", printable(name), event, new.brain.revision, extra=facts)
         elif old is None or old.problems != new.problems:
             outcome = f"revision {new.brain.revision} keeps serving" if new.brain else "it cannot decide yet"
+            outcome = "its descendants may not load" if new.is_abstract else outcome
             facts = {"event": "broken", "brain": name}
             mistakes = ContentError(new.problems)
             _log.warning("%s\n%s has mistakes, so %s.", mistakes, printable(name), outcome, extra=facts)

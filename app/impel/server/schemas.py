@@ -246,7 +246,7 @@ class BrainStatus(_Body):
 
 
 class BrainList(_Body):
-    brains: list[BrainStatus] = Field(description="Every brain in the content folder, by name.")
+    brains: list[BrainStatus] = Field(description="Every brain in the content folder that is not abstract, by name.")
 
 
 class VariableDescription(_Body):

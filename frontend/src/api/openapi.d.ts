@@ -1008,9 +1008,9 @@ export interface components {
             description: string;
             /**
              * For
-             * @description The group that its target belongs to, or null.
+             * @description The group or groups of its targets, or null.
              */
-            for: string | null;
+            for: string | string[] | null;
         };
         /** AgentSeen */
         AgentSeen: {
@@ -1067,6 +1067,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Moves
              * @description The known renames and list moves since the tuning began, in order.
@@ -1131,6 +1136,13 @@ export interface components {
                 };
             };
             /**
+             * Tables
+             * @description The rows of each table, in the order in which a batch counts them.
+             */
+            tables: {
+                [key: string]: string[];
+            };
+            /**
              * Actions
              * @description What may be chosen, in order.
              */
@@ -1142,7 +1154,7 @@ export interface components {
              * @description What may be returned, by type.
              */
             outputs: {
-                [key: string]: "number" | "enum" | "vector";
+                [key: string]: "number" | "enum" | "vector" | "tags" | "reference";
             };
             /**
              * Events
@@ -1178,6 +1190,8 @@ export interface components {
             parents: string[];
             /** Sheets */
             sheets: string[];
+            /** Is Abstract */
+            is_abstract: boolean;
             /** Problems */
             problems: string[];
             /** Is Writable */
@@ -1187,7 +1201,7 @@ export interface components {
         BrainList: {
             /**
              * Brains
-             * @description Every brain in the content folder, by name.
+             * @description Every brain in the content folder that is not abstract, by name.
              */
             brains: components["schemas"]["BrainStatus"][];
         };
@@ -1330,6 +1344,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
+            /**
              * Recording
              * @description The id of an opened recording; else the running game's.
              */
@@ -1360,6 +1379,13 @@ export interface components {
              * @description The chosen member's position among the agent's own, or -1.
              */
             target_index: number[];
+            /**
+             * Target Indices
+             * @description The same for each group, in a brain that has an action over several.
+             */
+            target_indices?: {
+                [key: string]: number[];
+            } | null;
             /**
              * Score
              * @description The chosen option's score, or 0.
@@ -1673,6 +1699,13 @@ export interface components {
              */
             target: string | number | null;
             /**
+             * Targets
+             * @description Each group's member, where there are several groups.
+             */
+            targets?: {
+                [key: string]: string | number;
+            } | null;
+            /**
              * Score
              * @description The chosen option's score, or null.
              */
@@ -1687,7 +1720,7 @@ export interface components {
              * @description The brain's and the action's outputs.
              */
             outputs: {
-                [key: string]: number | string | number[];
+                [key: string]: number | string | number[] | string[] | null;
             };
             /**
              * Held
@@ -1911,6 +1944,13 @@ export interface components {
              */
             target: string | number | null;
             /**
+             * Targets
+             * @description Each group's member, where there are several groups.
+             */
+            targets?: {
+                [key: string]: string | number;
+            } | null;
+            /**
              * Reason
              * @description Why it took its default.
              */
@@ -1994,6 +2034,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Name
              * @description The brain; else every one whose meaning has changed.
@@ -2128,6 +2173,13 @@ export interface components {
              */
             target: string | number | null;
             /**
+             * Targets
+             * @description Each group's member, where there are several groups.
+             */
+            targets?: {
+                [key: string]: string | number;
+            } | null;
+            /**
              * Score
              * @description The score.
              */
@@ -2155,9 +2207,9 @@ export interface components {
              * @description Each value, fuzzy output and memory.
              */
             values: {
-                [key: string]: number | string | number[] | {
-                    [key: string]: number | string | number[];
-                };
+                [key: string]: number | string | number[] | string[] | {
+                    [key: string]: unknown;
+                } | null;
             };
             /**
              * Options
@@ -2165,13 +2217,20 @@ export interface components {
              */
             options: components["schemas"]["ExplainedOption"][];
             /**
+             * Options Left Out
+             * @description For each action over several groups that has more than 100 options, how many are not listed.
+             */
+            options_left_out?: {
+                [key: string]: number;
+            } | null;
+            /**
              * Sets
              * @description Each set's degree or activation, by variable.
              */
             sets: {
                 [key: string]: {
                     [key: string]: number | {
-                        [key: string]: number;
+                        [key: string]: unknown;
                     };
                 };
             };
@@ -2654,6 +2713,13 @@ export interface components {
              */
             target_index: number[];
             /**
+             * Target Indices
+             * @description The same for each group, in a brain that has an action over several.
+             */
+            target_indices?: {
+                [key: string]: number[];
+            } | null;
+            /**
              * Score
              * @description The chosen option's score, or 0.
              */
@@ -2699,6 +2765,13 @@ export interface components {
              */
             target: string | number | null;
             /**
+             * Targets
+             * @description Each group's member, where there are several groups.
+             */
+            targets?: {
+                [key: string]: string | number;
+            } | null;
+            /**
              * Score
              * @description The chosen option's score, or null.
              */
@@ -2713,7 +2786,7 @@ export interface components {
              * @description The brain's and the action's outputs.
              */
             outputs: {
-                [key: string]: number | string | number[];
+                [key: string]: number | string | number[] | string[] | null;
             };
             /**
              * Held
@@ -2770,6 +2843,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Request
              * @description The what-if. What it lacks is made up, and null stands for the first scenario.
@@ -3054,6 +3132,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
+            /**
              * Path
              * @description A definition: a variable, group, curve, set, enum value, action and so on.
              */
@@ -3191,6 +3274,7 @@ export interface components {
             tables: {
                 [key: string]: components["schemas"]["TableView"];
             };
+            through: components["schemas"]["Through"] | null;
             graph_view: components["schemas"]["GraphView"] | null;
             /** Token */
             token: string | null;
@@ -3226,6 +3310,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Request
              * @description The what-if. What it lacks is made up, and null stands for the first scenario.
@@ -3316,6 +3405,13 @@ export interface components {
              */
             target: string | number | null;
             /**
+             * Targets
+             * @description Each group's member, where there are several groups.
+             */
+            targets?: {
+                [key: string]: string | number;
+            } | null;
+            /**
              * Score
              * @description The score.
              */
@@ -3371,6 +3467,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
+            /**
              * Path
              * @description A definition: a variable, group, curve, set, enum value, action and so on.
              */
@@ -3425,6 +3526,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Name
              * @description The brain.
@@ -3486,7 +3592,7 @@ export interface components {
              * @description How strongly it fired.
              */
             degree: number | {
-                [key: string]: number;
+                [key: string]: unknown;
             };
         };
         /**
@@ -3529,6 +3635,10 @@ export interface components {
                 [key: string]: unknown;
             }[];
             range: components["schemas"]["TextRange"] | null;
+            /** Inherited From */
+            inherited_from: string | null;
+            /** Dropped By */
+            dropped_by: string | null;
         };
         /** ScenariosAim */
         ScenariosAim: {
@@ -3707,6 +3817,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
+            /**
              * Code
              * @description The warning's code.
              */
@@ -3742,6 +3857,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Request
              * @description The what-if. What it lacks is made up, and null stands for the first scenario.
@@ -3830,6 +3950,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
+            /**
              * Name
              * @description The brain.
              */
@@ -3913,6 +4038,18 @@ export interface components {
             /** Gauge */
             gauge: number[];
         };
+        /**
+         * Through
+         * @description The descendant that an abstract brain's graph view is of.
+         */
+        Through: {
+            /** Name */
+            name: string;
+            /** Borrowed */
+            borrowed: (string | number)[][];
+            /** Overridden */
+            overridden: (string | number)[][];
+        };
         /** Timeline */
         Timeline: {
             /** Steps */
@@ -3970,6 +4107,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Recording
              * @description The id of an opened recording; else the running game's.
@@ -4116,7 +4258,7 @@ export interface components {
              * @description What to send.
              * @enum {string}
              */
-            type: "number" | "bool" | "enum" | "vector";
+            type: "number" | "bool" | "enum" | "vector" | "tags" | "reference";
             /**
              * Description
              * @description The designer's note.
@@ -4139,9 +4281,14 @@ export interface components {
             range?: number[] | null;
             /**
              * Values
-             * @description An enum's values.
+             * @description An enum's values, the tags, or a table's rows.
              */
             values?: string[] | null;
+            /**
+             * Of
+             * @description The group or table that a reference is to.
+             */
+            of?: string | null;
         };
         /** Version */
         Version: {
@@ -4221,6 +4368,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
+            /**
              * Recording
              * @description The id of an opened recording; else the running game's.
              */
@@ -4286,6 +4438,11 @@ export interface components {
             others?: {
                 [key: string]: string;
             };
+            /**
+             * Through
+             * @description For an abstract brain, the descendant that decides in its place; else the first.
+             */
+            through?: string | null;
             /**
              * Name
              * @description The brain.

@@ -42,6 +42,7 @@ export type Repository = Schemas["Repository"];
 export type ScenarioResult = Schemas["ScenarioResult"];
 export type Series = Schemas["Series"];
 export type TextRange = Schemas["TextRange"];
+export type Through = Schemas["Through"];
 export type Timeline = Schemas["Timeline"];
 export type TunableNumber = Schemas["TunableNumber"];
 export type TuneRequest = Schemas["TuneRequest"];

@@ -12,6 +12,7 @@ import { KINDS } from "../nodes/kinds";
 import { Bar } from "../plot/Bar";
 import { setColour, useActionColour } from "../plot/colours";
 import { Plot } from "../plot/Plot";
+import { isBorrowed } from "../state/families";
 import { useHistogram } from "../state/live";
 import { useSeverity } from "../state/problems";
 import { useEditor, useNode, useValue } from "../state/store";
@@ -51,6 +52,7 @@ export const NodeCard = memo(
     const takesDrop = useTakesDrop(id);
     const used = useEditor((now) => shown?.kind === "consideration" && partUsedAt(now.document, shown.path)?.[1]);
     const isOfSelected = useEditor((now) => now.nodes[now.selected ?? ""]?.uses?.some((use) => use.id === id));
+    const lender = useEditor(({ through }) => (node && isBorrowed(through, node.path) ? through?.name : undefined));
     if (!node) return null;
     const { kind } = node;
     const { label, icon: Icon } = used ? { label: `Use of ${used}:`, icon: Package } : KINDS[kind];
@@ -61,12 +63,13 @@ export const NodeCard = memo(
         data-lit={node.is_lit || undefined}
         data-unavailable={!node.is_available || undefined}
         data-inherited={node.inherited_from ?? undefined}
+        data-borrowed={lender}
         data-severity={severity}
         data-takes-drop={takesDrop}
         data-of-selected={isOfSelected || undefined}
         style={{ "--colour": colour } as CSSProperties}
       >
-        <header title={`${label} ${node.name}`}>
+        <header title={`${label} ${node.name}${lender ? `, which ${lender} defines` : ""}`}>
           <Icon size={12} />
           <span className="grow">{kind === "input" ? node.path.at(-1) : node.name}</span>
           <b className={typeof node.value === "number" ? undefined : "grow wordy"}>{headline(node)}</b>

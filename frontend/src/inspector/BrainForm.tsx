@@ -5,7 +5,7 @@ import { fieldsOf, namesOf } from "../document/paths";
 import { BRAIN } from "../document/schema";
 import { Edits, Form, Hint, Row, Section } from "../fields/Form";
 import { AddButton, AddChoice, RemoveButton } from "../fields/inputs";
-import { DescriptionKey } from "../fields/keys";
+import { DescriptionKey, ToggleKey } from "../fields/keys";
 import { keepAsScenario } from "../scenarios/keeping";
 import { brainNames, openBrain } from "../state/files/opening";
 import { rewrite } from "../state/previews";
@@ -67,6 +67,7 @@ export function BrainForm() {
           />
         </div>
       </Row>
+      <ToggleKey name="abstract" label="Abstract" />
       <Section title="Contents">
         <Hint>Click a node to edit it.</Hint>
         {Object.entries(SECTIONS).map(([key, label]) => (

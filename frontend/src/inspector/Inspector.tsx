@@ -24,6 +24,7 @@ import { TableForm } from "../tables/TableForm";
 import { ActionForm } from "./ActionForm";
 import { BrainForm } from "./BrainForm";
 import { ConsiderationForm, CurveForm } from "./ConsiderationForm";
+import { DescendantsPart } from "./DescendantsPart";
 import { FunctionForm } from "./FunctionForm";
 import { LookupForm } from "./LookupForm";
 import { OutputsForm } from "./OutputsForm";
@@ -92,9 +93,11 @@ export const Inspector = memo(function Inspector() {
         {kind && <Origin path={path} />}
         {!isDecider(path) && kind !== "curve" && parses && <Problems path={path} />}
         {hasDocument && (
-          <Comparable path={path}>
-            <Fields id={pointer(path)} path={path} />
-          </Comparable>
+          <DescendantsPart path={path}>
+            <Comparable path={path}>
+              <Fields id={pointer(path)} path={path} />
+            </Comparable>
+          </DescendantsPart>
         )}
       </fieldset>
     </aside>

@@ -22,6 +22,7 @@ import { decided } from "../state/whatIf";
 import { loadWitness } from "../state/witnesses";
 import { ExpectationFields } from "./ExpectationFields";
 import { expectationOf } from "./expectations";
+import { InheritKey, ScenarioOrigin } from "./Inheritance";
 import { InvariantFields, makeInvariant } from "./InvariantFields";
 import { writtenRequest, writtenStep } from "./keeping";
 import { GivenFields, RequestFields } from "./RequestFields";
@@ -53,7 +54,7 @@ const takeWhatIf = (path: Path) =>
     }),
   ]);
 
-export function ScenarioForm({ path }: FormProps) {
+export function ScenarioForm({ id, path }: FormProps) {
   const title = lastOf(path);
   const steps = listOf(useValue([...path, "steps"]));
   const result = useEditor((now) => now.scenarios.find((each) => each.title === title));
@@ -68,6 +69,7 @@ export function ScenarioForm({ path }: FormProps) {
   if (isInvariant)
     return (
       <Form of="Scenario" path={path}>
+        <ScenarioOrigin id={id} path={path} />
         {failures}
         {counterexample && (
           <LinkButton icon={Play} onClick={() => loadWitness(counterexample)}>
@@ -78,11 +80,13 @@ export function ScenarioForm({ path }: FormProps) {
         <Section title="Given, in every situation">
           <GivenFields path={path} />
         </Section>
+        <InheritKey />
         <DescriptionKey />
       </Form>
     );
   return (
     <Form of="Scenario" path={path}>
+      <ScenarioOrigin id={id} path={path} />
       {failures}
       {!steps.length && <ExpectationFields path={[...path, "expect"]} />}
       {steps.length > 0 && <Hint>Its steps follow one agent, and each keeps the inputs of those before it.</Hint>}
@@ -118,6 +122,7 @@ export function ScenarioForm({ path }: FormProps) {
         <AddButton onClick={() => addStep(path)}>Add the what-if as a step</AddButton>
       </Edits>
       {!steps.length && <LinkButton onClick={() => makeInvariant(path)}>Expect this in many situations</LinkButton>}
+      <InheritKey />
       <DescriptionKey />
     </Form>
   );

@@ -6,6 +6,7 @@ import { showConflict } from "../files/saving";
 import { hasUnsaved } from "../files/unsaved";
 import { tiedNames, unsavedSheets } from "../state/drafts";
 import { openDraft, useEditor } from "../state/store";
+import { AbstractBanner } from "./AbstractBanner";
 
 export function Banners() {
   const isOffline = useEditor((now) => now.isOffline);
@@ -24,6 +25,7 @@ export function Banners() {
   );
   return (
     <>
+      <AbstractBanner />
       {unsavedParent && (
         <div className="banner" role="note">
           {unsavedParent} has unsaved changes. They show here once it is saved.

@@ -24,6 +24,7 @@ import { toggleLive } from "../live/watching";
 import { brainRef } from "../state/brains";
 import { needsSaving } from "../state/drafts";
 import { nextToRedo, useWaitingEdits, waitingEdits } from "../state/editing/waitingEdits";
+import { isAbstract } from "../state/families";
 import { useLive } from "../state/live";
 import { openDraft, showDialog, update, useEditor, type View } from "../state/store";
 import { TuneButton } from "../tuning/TuneButton";
@@ -60,6 +61,7 @@ export function TopBar({ hidden, onToggle }: { hidden: PanelName[]; onToggle: (p
   const isReadOnly = useEditor((now) => !!now.workspace?.is_read_only);
   const changes = useEditor((now) => now.repository?.changes ?? 0);
   const isLive = useLive((now) => now.isOpen);
+  const isUnserved = useEditor(isAbstract);
   const isDark = useComputedColorScheme() === "dark";
   const { setColorScheme } = useMantineColorScheme();
   useEffect(() => {
@@ -87,8 +89,8 @@ export function TopBar({ hidden, onToggle }: { hidden: PanelName[]; onToggle: (p
           color="red.8"
           leftSection={<Radio size={14} />}
           aria-pressed={isLive}
-          title="Watch the running game think"
-          disabled={brain === null}
+          title={isUnserved ? "An abstract brain is not served. Watch a descendant" : "Watch the running game think"}
+          disabled={brain === null || (isUnserved && !isLive)}
           onClick={toggleLive}
         >
           Live

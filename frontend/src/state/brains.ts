@@ -28,6 +28,7 @@ const PREFIXES = {
   nodePositions: (name, folder) => `${folder}:places:${name}:`,
   statePositions: (name) => `states ${name} `,
   savedMoves: (name, folder) => `${folder}:moves:${name}:`,
+  descendant: (name, folder) => `${folder}:descendant:${name}:`,
   tuning: (name, folder) => `${folder}:tuning:${name}:`,
 } satisfies Record<string, (name: string, folder?: string) => string>;
 

@@ -3,6 +3,7 @@
 import { isRename, type Move, movesBetween, newMoveId, type Rename } from "../document/moves";
 import { own } from "../document/paths";
 import { isSheet } from "../document/worlds";
+import { chosenDescendant } from "./families";
 import { type Draft, type EditorState, isUnsaved, type Snapshot, state, update, type Version } from "./store";
 
 const MOST_UNDO_STEPS = 300;
@@ -155,7 +156,12 @@ export function setWithSheets(name: string, snapshot: Snapshot, sheets: Record<s
 }
 
 /** What the draft routes take. */
-export function draftBody(name: string): { name: string; source: string; others: Record<string, string> } {
+export function draftBody(name: string): {
+  name: string;
+  source: string;
+  others: Record<string, string>;
+  through?: string;
+} {
   const others = textsOf([...tiedDrafts(name), ...unsavedSheets(name)]);
-  return { name, source: draftOf(name)?.text ?? "", others };
+  return { name, source: draftOf(name)?.text ?? "", others, through: chosenDescendant(name) };
 }

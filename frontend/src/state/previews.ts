@@ -42,7 +42,7 @@ const sheetTexts = (now: EditorState): string[] => unsavedSheets(now.brain, now)
 /** All that a preview depends on. The workspace stands for the ancestors' files, and the moves for tied drafts. */
 function situation(now: EditorState): unknown[] {
   const draft = openDraft(now);
-  const whatIf = [now.whatIf, now.history, now.members];
+  const whatIf = [now.whatIf, now.history, now.members, now.justChosen];
   return [now.brain, draft?.text, draft?.moves, ...whatIf, now.workspace, now.selected, ...sheetTexts(now)];
 }
 
@@ -85,6 +85,7 @@ function shown(reply: Preview, text: string, sheets: string[], moves: Move[]): P
     document: reply.document ? shared(before.document, reply.document) : before.document,
     settables: reply.document ? shared(before.settables, reply.settables) : before.settables,
     tables: reply.document ? shared(before.tables, reply.tables) : before.tables,
+    through: reply.document ? shared(before.through, reply.through) : before.through,
     graphView,
     nodes: hasSameNodes ? before.nodes : Object.fromEntries(graphView?.nodes.map((node) => [node.id, node]) ?? []),
   };

@@ -19,7 +19,9 @@ export function loadScenario({ title, requests }: ScenarioResult, step = 0): voi
 }
 
 export function loadedStep({ loadedStep, whatIf, scenarios }: EditorState): Shown["loadedStep"] {
-  return loadedStep ?? (whatIf === null && scenarios[0] ? { title: scenarios[0].title, step: 0 } : null);
+  return (
+    loadedStep ?? (whatIf === null && scenarios[0]?.dropped_by === null ? { title: scenarios[0].title, step: 0 } : null)
+  );
 }
 
 let loadedSelection: string | null = null;
@@ -42,12 +44,13 @@ useEditor.subscribe((now, before) => {
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 async function runScenarios(name: string, text: string): Promise<void> {
+  const through = state().through?.name;
   // A mistake in the draft is shown by its preview, and a lost server by the banner.
   const reply = await answer(api.POST("/v1/drafts/scenarios", { body: { ...draftBody(name), source: text } })).catch(
     () => null,
   );
   const now = state();
-  if (!reply?.scenarios || now.brain !== name || now.previewedText !== text) return;
+  if (!reply?.scenarios || now.brain !== name || now.previewedText !== text || now.through?.name !== through) return;
   const scenarios = shared(now.scenarios, reply.scenarios);
   const requests = scenarios.find(({ title }) => title === now.loadedStep?.title)?.requests ?? [];
   const step = now.loadedStep?.step ?? 0;
@@ -58,7 +61,7 @@ async function runScenarios(name: string, text: string): Promise<void> {
 useEditor.subscribe((now, before) => {
   const { brain, previewedText: text } = now;
   const isSame = now.graphView?.revision === before.graphView?.revision && now.isProvisional === before.isProvisional;
-  if (text === before.previewedText && isSame) return;
+  if (text === before.previewedText && isSame && now.through?.name === before.through?.name) return;
   clearTimeout(timer);
   if (brain === null || text === null || !now.isGraphViewCurrent || now.isProvisional) return;
   timer = setTimeout(() => runScenarios(brain, text), before.graphView ? SCENARIO_DELAY_MILLISECONDS : 0);

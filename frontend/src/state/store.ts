@@ -8,6 +8,7 @@ import type {
   Repository,
   ScenarioResult,
   TableView,
+  Through,
   Vocabulary,
   Workspace,
 } from "../api/types";
@@ -85,6 +86,10 @@ export interface Shown {
   /** How an event's handler writes each memory, with the memory that it means. */
   settables: Record<string, string>;
   tables: Record<string, TableView>;
+  /** For an abstract brain, the descendant that the graph view is of. */
+  through: Through | null;
+  /** The last choice of that descendant in this tab, so that making one brings a new preview. */
+  justChosen: string | null;
   graphView: GraphView | null;
   nodes: Record<string, GraphNode>;
   scenarios: ScenarioResult[];
@@ -135,6 +140,8 @@ export const NOTHING_SHOWN: Shown = {
   moves: [],
   settables: {},
   tables: {},
+  through: null,
+  justChosen: null,
   graphView: null,
   nodes: {},
   scenarios: [],

@@ -15,7 +15,7 @@ import { pastedRequest } from "./pasting";
 
 export function copyAsCurl() {
   const command = curlCommand(
-    new URL(`v1/brains/${encodeURIComponent(state().brain ?? "")}/decide`, location.href).href,
+    new URL(`v1/brains/${encodeURIComponent(state().through?.name ?? state().brain ?? "")}/decide`, location.href).href,
     { ...asked(), state: state().graphView?.timeline?.state ?? asked().state },
   );
   // Browsers keep the clipboard from pages that came over plain HTTP from another machine.

@@ -28,6 +28,8 @@ SECTIONS = (
 _ROWS = ("tables", "*", "rows")
 _OF_NAMES = [
     *((section,) for section in SECTIONS),
+    # These merge apart from the rest, since only some are inherited.
+    ("scenarios",),
     ("targets", "*"),
     ("tables", "*", "columns"),
     _ROWS,
@@ -63,6 +65,11 @@ def merges(path: Path) -> bool:
 
 def is_merging_consideration(path: Path) -> bool:
     return _pattern_of(path) in _CONSIDERATIONS
+
+
+def merges_by_name(path: Path) -> bool:
+    """Whether it merges, and its entries are definitions rather than the format's keys."""
+    return _pattern_of(path) in _OF_NAMES
 
 
 def _pattern_of(path: Path) -> Path:

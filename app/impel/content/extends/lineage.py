@@ -12,7 +12,7 @@ from impel.content.tables.sheets import Sheet
 from impel.errors import ContentError, Problem
 from impel.schema.brain import FORMAT_VERSION
 from impel.syntax.yaml.nodes import Document, Mapping, Node, Scalar, Sequence, Unreadable
-from impel.syntax.yaml.source import Span
+from impel.syntax.yaml.source import Source, Span
 from impel.syntax.yaml.typos import typo_in
 from impel.wording import did_you_mean, nearest, normalised, quoted
 
@@ -54,6 +54,10 @@ class Lineage:
         # Each file that has been read, by how messages name it. A CSV stands for the brain that names it.
         self.labels: dict[str, Path] = {}
 
+    def leave_open(self) -> None:
+        """For an abstract brain: whatever it lacks, a descendant or another of their parents may bring."""
+        self._merger.add(Mapping(Span(Source("", ""), 0, 0), lost=frozenset({"extends"})))
+
     def document(self, file: Path, data: bytes) -> Document:
         """The brain with all that it inherits."""
         merged, found = self._add(file, data, [brain_name(file)]), list[Problem]()
@@ -61,6 +65,7 @@ class Lineage:
         document = Document(with_rows(merged, list(self.files.values()), self._folder.limits, found))
         self._problems += [each for each in found if each.severity == "error"]
         document.warnings = self._merger.warnings + [each for each in found if each.severity == "warning"]
+        document.authors = {label: brain_name(each) for label, each in self.labels.items()}
         return document
 
     def _add(self, file: Path, data: bytes, descent: list[str]) -> Mapping:
@@ -76,8 +81,8 @@ class Lineage:
                 added.parents.append((parent, reference))
         self.files[added.name] = added
         own.remove("extends")
+        own.remove("scenarios")
         if len(descent) > 1:
-            own.remove("scenarios")
             own.remove("abstract")
         return self._merger.add(own)
 

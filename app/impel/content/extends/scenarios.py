@@ -37,30 +37,30 @@ def with_scenarios(merged: Mapping, brain: Writer, problems: list[Problem]) -> M
             continue
         for title, node in own.values.items():
             if isinstance(node, Scalar) and node.is_null:
-                if file is brain and title not in held and "extends" not in merged.lost:
-                    problems += _idle_null(own.keys[title], title, brain, list(held))
+                is_checked_here = file is brain or is_abstract(file.written)
+                if is_checked_here and title not in held and "extends" not in merged.lost:
+                    problems += _idle_null(own.keys[title], title, file, list(held))
                 held.pop(title, None)
-            elif file is brain or is_handed_down(file.written, node):
+            elif file is brain or _is_handed_down(file.written, node):
                 held[title] = _Scenario(file, own.keys[title], node)
             elif title in held and held[title].writer in ancestors:
                 del held[title]
     problems += _idle_refusals(brain.written)
-    own = child(brain.written, "scenarios")
-    if not (isinstance(own, Mapping) or (held and (own is None or (isinstance(own, Scalar) and own.value is None)))):
-        return merged
-    if isinstance(own, Mapping):
-        key, scenarios = brain.written.keys["scenarios"], Mapping(own.span, lost=own.lost)
-    else:
-        last = list(held.values())[-1].writer.written
-        key, scenarios = last.keys["scenarios"], Mapping(last.values["scenarios"].span)
-    for title, each in held.items():
-        scenarios.put(title, each.title, each.node)
-    merged = merged.copy()
-    merged.put("scenarios", key, scenarios)
+    merged, own = merged.copy(), child(brain.written, "scenarios")
+    is_blank = own is None or (isinstance(own, Scalar) and own.value is None)
+    if isinstance(own, Mapping) or (held and is_blank):
+        # The section stands where the last of them is written.
+        last = brain.written if isinstance(own, Mapping) else list(held.values())[-1].writer.written
+        scenarios = Mapping(last.values["scenarios"].span, lost=own.lost if isinstance(own, Mapping) else frozenset())
+        for title, each in held.items():
+            scenarios.put(title, each.title, each.node)
+        merged.put("scenarios", last.keys["scenarios"], scenarios)
+    elif own is not None and not (isinstance(own, Scalar) and own.is_null):
+        merged.put("scenarios", brain.written.keys["scenarios"], own)
     return merged
 
 
-def is_handed_down(file: Mapping, scenario: Node) -> bool:
+def _is_handed_down(file: Mapping, scenario: Node) -> bool:
     return is_abstract(file) or (isinstance(flag := child(scenario, "inherit"), Scalar) and flag.value is True)
 
 
@@ -69,7 +69,7 @@ def _idle_null(place: Span, title: str, brain: Writer, inherited: list[str]) -> 
     for file in brain.with_ancestors()[:-1]:
         node = child(scenarios, title) if (scenarios := child(file.written, "scenarios")) else None
         if isinstance(node, Mapping):
-            if is_handed_down(file.written, node):
+            if _is_handed_down(file.written, node):
                 # A nearer ancestor has dropped it already, as with any other name.
                 return
             hint = f' The one in {file.name} has no "inherit: true", so it runs only there.'

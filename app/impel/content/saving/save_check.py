@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from impel.content.extends.inherited_mistakes import each_once
 from impel.content.index import Snapshot
 from impel.content.outcomes import Outcome
 from impel.errors import Problem
@@ -33,6 +34,7 @@ class SaveCheck:
                 self._unsaved[name] = self._outcome(earlier_unsaved, before, name)
                 self.problems += () if self._unsaved[name].problems else outcome.problems
             self.descendants_checked += 1
+        self.problems = each_once(self.problems)
 
     def holds(self, before: Snapshot, after: Snapshot, names: Sequence[str]) -> bool:
         """Whether it has run, and nothing that it read has changed since, and no descendant has come or gone."""

@@ -19,7 +19,6 @@ from impel.editor.json_values import from_json
 from impel.editor.schemas.drafts import Draft, Edit
 from impel.errors import ContentError, refusal
 from impel.limits import Limits
-from impel.schema.brain import FORMAT_VERSION
 from impel.schema.uses import DECIDING_SECTIONS
 from impel.syntax.expressions.joining import Joiner, joined
 from impel.syntax.expressions.tokens import LanguageError
@@ -29,7 +28,7 @@ from impel.syntax.patching.values import MISSING, PatchError, is_same, value_at
 from impel.syntax.yaml.nodes import Path, node_at, to_plain
 from impel.wording import listed, normalised
 
-_NEVER_INHERITED = ("extends", "scenarios")
+_NEVER_INHERITED = ("extends", "abstract")
 _JOINERS: dict[str, Joiner] = {"and": "and", "add": "+", "multiply": "*"}
 
 
@@ -49,6 +48,7 @@ def path_of(edit: Edit) -> Path:
 def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit], spares_sheets: bool = False) -> Edited:
     """With `spares_sheets`, a cell of a CSV is overridden in the text."""
     applying = _Applying(base, draft, spares_sheets)
+    edits = _without_borrowed(base, draft, edits) if "abstract" in draft.source else edits
     for index, run in _runs(edits):
         try:
             applying.apply(run)
@@ -69,6 +69,28 @@ def apply_edits(base: ContentFolder, draft: Draft, edits: list[Edit], spares_she
     if is_regrouped:
         source = with_comments_moved(draft.source, source, editor.displaced_comments, base.limits)
     return Edited(source, remarks, bool(editor.also_changed), applying.sheets)
+
+
+def _without_borrowed(base: ContentFolder, draft: Draft, edits: list[Edit]) -> list[Edit]:
+    """An abstract brain's document shows a descendant's own definitions too, and no edit may carry them in unasked."""
+    try:
+        whole = DraftFolder.of(base, draft).completed(draft.name, draft.through)
+    except ContentError:
+        return edits
+    kept, taken_up = [], set[Path]()
+    for index, edit in enumerate(edits):
+        path, value = path_of(edit), edit.value
+        for each in (each for each in (whole.borrowed if whole else ()) if each not in taken_up):
+            assert whole is not None
+            if (edit.op, path) == ("set", each):
+                taken_up.add(each)
+            elif path[: len(each)] == each:
+                message = f"Only {whole.descendant} has {label_of(each)}. Open that brain to change it."
+                raise refusal(f"edits[{index}]", message)
+            elif edit.op == "set" and each[: len(path)] == path and value_at(value, each[len(path) :]) is not MISSING:
+                value = edited_document(value, "remove", each[len(path) :], None)
+        kept.append(edit.model_copy(update={"value": value}))
+    return kept
 
 
 def _is_of_rows(path: Path) -> bool:
@@ -188,13 +210,16 @@ class _Child:
     def __init__(self, editor: TextEditor | PlainEditor, folder: DraftFolder, name: str) -> None:
         self._editor = editor
         self.merged = to_plain(folder.merged(name).root)
-        bare = json.dumps({"impel": FORMAT_VERSION, "extends": editor.meaning["extends"]}, ensure_ascii=False)
-        self._inherited = to_plain(folder.merged(name, bare.encode()).root)
+        self._inherited = to_plain(folder.inherited(name).root)
         self.overridden: list[Path] = []
 
     def apply(self, op: str, path: Path, value: Any) -> None:
         if op == "inherit":
             self._inherit(path)
+            return
+        is_apart = path[0] == "scenarios" and value_at(self._inherited, path[:2]) is MISSING
+        if is_apart and not (op == "rekey" and value_at(self._inherited, (*path[:-1], value)) is not MISSING):
+            apply_to_text(self._editor, op, path, value)
             return
         wanted = edited_document(self.merged, op, path, value)
         own = self._editor.meaning

@@ -1,21 +1,27 @@
 """The content folder as it would be with some drafts saved."""
 
+import json
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from impel.compiler.brain import compile_brain
+from impel.compiler.revision import revision_of
 from impel.content.extends.lineage import Lineage
 from impel.content.folder import ContentFolder, ServedFolder
 from impel.content.loader import load_blueprint
-from impel.content.parents import may_extend, parents_of
+from impel.content.parents import descendants, is_abstract, may_extend, parents_of
 from impel.content.refusals import ConflictError
 from impel.content.saving.new_files import refuse_new_sheet
 from impel.content.tables.files import is_sheet_name, named_sheet
 from impel.content.texts import sheet_bytes
+from impel.editor.drafts.abstract import Completed, completed
 from impel.editor.schemas.drafts import Draft
 from impel.errors import ContentError, Problem, refusal
 from impel.limits import Limits
 from impel.runtime.brain import Blueprint
+from impel.schema.brain import FORMAT_VERSION
+from impel.schema.validation import validate
 from impel.syntax.yaml.nodes import Document, Node
 from impel.syntax.yaml.nodes import Mapping as MappingNode
 from impel.syntax.yaml.reader import read_yaml
@@ -92,6 +98,48 @@ class DraftFolder(ServedFolder):
         file = self.only_file(normalised(name))
         return load_blueprint(self, file, self.read(file))
 
+    def is_abstract_file(self, file: Path, *, is_confined: bool = True) -> bool:
+        try:
+            return b"abstract" in (data := self.read(file)).replace(b"\0", b"") and is_abstract(
+                self.parse(file, data, [])
+            )
+        except ContentError:
+            return super().is_abstract_file(file)
+
+    def previewed_through(self, name: str, wanted: str | None = None) -> str | None:
+        """For an abstract brain that is extended: the descendant that is wanted, if it is one, or else the first."""
+        if not self.is_abstract(name := normalised(name)):
+            return None
+        wanted = normalised(wanted or "")
+        if wanted in descendants(self.children, [name]) and not self.is_abstract(wanted):
+            return wanted
+        return next(self.concrete_descendants(name), None)
+
+    def previewed(self, name: str, through: str | None = None) -> Blueprint:
+        """The brain that decides for this one: itself, or a descendant. Raises ContentError."""
+        file = self.only_file(self.previewed_through(name, through) or normalised(name))
+        return load_blueprint(self, file, self.read(file), may_be_abstract=True)
+
+    def completed(self, name: str, through: str | None = None) -> Completed | None:
+        """None unless it is previewed through a descendant. Raises ContentError if either does not parse."""
+        descendant = self.previewed_through(name, through)
+        return completed(self.merged(name), descendant, self.merged(descendant)) if descendant else None
+
+    def editable(self, name: str, through: str | None = None) -> Blueprint:
+        """For finding what each name in the brain refers to. That of an abstract brain is not fit to decide."""
+        if not self.is_abstract(name := normalised(name)):
+            return self.blueprint(name)
+        whole = self.completed(name, through)
+        document = whole.document if whole else self.merged(name)
+        # A name that is still unknown is for some other descendant to define.
+        document.root.lost |= {"extends"}
+        problems: list[Problem] = []
+        definition, document = validate(document, problems)
+        if problems:
+            raise ContentError(problems)
+        compiled = compile_brain(definition, document, self.limits)
+        return Blueprint(name, revision_of(definition), definition, document, self.limits, compiled)
+
     def file(self, name: str) -> Path:
         return self.files[normalised(name)][0]
 
@@ -104,6 +152,11 @@ class DraftFolder(ServedFolder):
         """The brain with all that it inherits, mistakes included. `data` stands in for its file."""
         file = self.file(name)
         return Lineage(self, []).document(file, self.read(file) if data is None else data)
+
+    def inherited(self, name: str) -> Document:
+        """The brain as it would be if its file held only its `extends`."""
+        bare = {"impel": FORMAT_VERSION, "extends": self.parent_names(normalised(name))}
+        return self.merged(name, json.dumps(bare, ensure_ascii=False).encode())
 
     def parent_names(self, name: str) -> list[str]:
         if name not in self._parents:

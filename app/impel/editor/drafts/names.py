@@ -31,10 +31,10 @@ def name_fault(document: Any, path: Path, value: Any) -> str | None:
     return None
 
 
-def blueprint_with_any_names(folder: DraftFolder, name: str) -> Blueprint:
+def blueprint_with_any_names(folder: DraftFolder, name: str, through: str | None = None) -> Blueprint:
     """Raises ContentError if the brain has other mistakes than its names."""
     try:
-        return folder.blueprint(name)
+        return folder.editable(name, through)
     except ContentError:
         document = folder.merged(name)
         if _validated(document) is not None:

@@ -49,13 +49,14 @@ class _Written(NamedTuple):
 def rename(base: ContentFolder, request: RenameRequest) -> RenameReply:
     folder, path = DraftFolder.of(base, request), tuple(request.path)
     name, new = normalised(request.name), _checked(request.to)
-    if (span := name_at(folder.merged(name).root, path)) is None:
+    whole = folder.completed(name, request.through)
+    if (span := name_at((whole.document if whole else folder.merged(name)).root, path)) is None:
         raise refusal("path", f"The brain has no {path_text(path)} to rename.")
     # A CSV may write a row's name with marks of its own.
     old = normalised(str(path[-1]) if path[::2] == ("tables", "rows") else span.text)
     if new == old:
         return RenameReply(sources={name: request.source}, warnings=[], old=old, paths=[])
-    family = _family(folder, name, old)
+    family = _family(folder, name, old, request.through)
     definitions, places, in_sheets = _bound_together(folder, family, _Definition(name, path), old)
     for brain, each in definitions:
         if each[-1] == old and (fault := name_fault({}, (*each[:-1], new), {})):
@@ -69,7 +70,7 @@ def rename(base: ContentFolder, request: RenameRequest) -> RenameReply:
 
     texts = {normalised(key): text for key, text in {**request.others, name: request.source}.items()}
     sources: dict[str, str] = {}
-    for brain in family:
+    for brain in dict.fromkeys([*folder.with_relatives(name), *family]):
         file = folder.file(brain)
         if splices := [Splice(place.start, place.end, new) for place in places if place.file == folder.label(file)]:
             source = source_in(folder, file)
@@ -79,7 +80,7 @@ def rename(base: ContentFolder, request: RenameRequest) -> RenameReply:
     after = DraftFolder.of_texts(base, texts | sources)
     versions = {}
     for brain, before in family.items():
-        blueprint = _with_same_meaning(after, before, brain, old, new)
+        blueprint = _with_same_meaning(after, before, brain, old, new, request.through)
         versions[brain] = Versions(before.compiled, blueprint.compiled)
         if before.definition.scenarios:
             source = source_in(after, after.file(brain))
@@ -101,7 +102,7 @@ def _checked(name: str) -> str:
     return name
 
 
-def _family(folder: DraftFolder, name: str, old: str) -> dict[str, Blueprint]:
+def _family(folder: DraftFolder, name: str, old: str, through: str | None) -> dict[str, Blueprint]:
     """The brains that share a file with this one, however indirectly."""
     names = folder.with_relatives(name)
     if any(any(own_sheets(folder, each)) for each in names):
@@ -112,8 +113,11 @@ def _family(folder: DraftFolder, name: str, old: str) -> dict[str, Blueprint]:
     family = {}
     for each in names:
         try:
-            family[each] = blueprint_with_any_names(folder, each)
+            family[each] = blueprint_with_any_names(folder, each, through)
         except ContentError as error:
+            # Its descendants, which are in the family too, show its uses or its mistakes.
+            if each != name and folder.previewed_through(each):
+                continue
             if each == name or old.encode() in folder.read(folder.file(each)).replace(b"\0", b""):
                 message = f"Fix {each} first, so that every use can be found: {error.problems[0].message}"
                 raise refusal("", message) from None
@@ -169,7 +173,9 @@ def _is_inherited(path: Path) -> bool:
     return isinstance(path[-1], str) and merges(path[:-1])
 
 
-def _with_same_meaning(folder: DraftFolder, before: Blueprint, brain: str, old: str, new: str) -> Blueprint:
+def _with_same_meaning(
+    folder: DraftFolder, before: Blueprint, brain: str, old: str, new: str, through: str | None
+) -> Blueprint:
     def uses(blueprint: Blueprint) -> Counter[Path]:
         targets = blueprint.compiled.references.targets.values()
         return Counter(tuple(renamed(step, old, new) for step in target) for target in targets)
@@ -178,7 +184,7 @@ def _with_same_meaning(folder: DraftFolder, before: Blueprint, brain: str, old: 
         return refusal("to", f"With the name {quoted(new)}, {brain} would {cause}")
 
     try:
-        after = blueprint_with_any_names(folder, brain)
+        after = blueprint_with_any_names(folder, brain, through)
     except ContentError as error:
         raise refuse(f"have a mistake: {error.problems[0].message}") from None
     if uses(after) != uses(before):

@@ -30,7 +30,7 @@ def with_states_followed(source: str, before: Blueprint, after: Blueprint) -> st
 
 def _states(document: Any) -> Iterator[Path]:
     for title, scenario in (document.get("scenarios") or {}).items():
-        steps: list[Path] = [("steps", index) for index in range(len(scenario.get("steps") or ()))]
+        steps: list[Path] = [("steps", index) for index in range(len((scenario or {}).get("steps") or ()))]
         for path in (("scenarios", title, *step, "state") for step in [(), *steps]):
             if isinstance(value_at(document, path), dict):
                 yield path

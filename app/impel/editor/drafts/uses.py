@@ -20,12 +20,14 @@ from impel.wording import normalised
 def uses(base: ContentFolder, request: PlaceRequest) -> UsesReply:
     """Raises ContentError for a draft with mistakes, whose uses cannot all be known."""
     folder, path, name = DraftFolder.of(base, request), tuple(request.path), normalised(request.name)
-    blueprint = folder.blueprint(name)
+    blueprint, whole = folder.editable(name, request.through), folder.completed(name, request.through)
     found: list[Use] = []
     edits = {each: Edit(op="remove", path=list(each)) for each in [path, *_numbers_of(blueprint.document, path)]}
     twins = _twins(blueprint.document, path) if apply_edits(base, request, list(edits.values())).has_spread else []
     found += [Use(brain=name, line=line, label=label_of(twin), is_removed=True) for twin, line in twins]
     mentions = [each for doomed in [path, *dict(twins)] for each in _mentions_of(blueprint, doomed)]
+    # Those in a descendant's own definitions are listed with the rest of that descendant's.
+    mentions = [each for each in mentions if not (whole and whole.is_borrowed(each.path))]
     edits |= {tuple(edit.path): edit for mention in mentions for edit in _removal(blueprint.document, mention)}
     for mention in mentions:
         # It may go with the part around it, which another mention takes.
@@ -106,7 +108,7 @@ def _uses_in_descendant(folder: DraftFolder, descendant: str, path: Path) -> lis
         if isinstance(tree, Mapping) and child(Document(tree).node(path[:-1]), path[-1]):
             line = Document(tree).key_span(path).line
             found.append(Use(brain=descendant, line=line, label=f"its override of {path[-1]}", is_removed=False))
-        for mention in _mentions_of(folder.blueprint(descendant), path):
+        for mention in _mentions_of(folder.editable(descendant), path):
             if mention.span.source.file == own:
                 found.append(
                     Use(brain=descendant, line=mention.span.line, label=label_of(mention.path), is_removed=False)

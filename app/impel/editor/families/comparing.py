@@ -179,7 +179,7 @@ def _leaving_out(root: Mapping, number: Number, inherited: _Found) -> Edit:
 
 def _first_problem(folder: DraftFolder, name: str) -> str | None:
     try:
-        folder.blueprint(name)
+        folder.editable(name)
     except ContentError as error:
         return error.problems[0].message
     return None

@@ -8,7 +8,7 @@ from pathlib import Path
 from impel.content.folder import ContentFolder
 from impel.content.git.changes import Change, Subject, WorkingTree
 from impel.content.git.commit_folder import CommitFolder
-from impel.content.loader import load_named
+from impel.content.loader import load_named, mistakes_of_abstract
 from impel.content.tables.files import sheets_in
 from impel.editor.schemas.git import Breakage, ChosenChanges, ReviewReply
 from impel.errors import ContentError, Problem, one_line
@@ -105,7 +105,7 @@ class Review:
         return self._warnings[key]
 
     def _outcome(self, subject: Subject, chosen: Chosen) -> Problem | str | None:
-        """Its first mistake, or else its revision. None where it is not there."""
+        """Its first mistake, or else its revision. None where it is not there, or is abstract."""
         key = subject, self._relevant.get(subject, frozenset()) & chosen
         if key not in self._outcomes:
             self._tree.git.refuse_if_cancelled()
@@ -135,6 +135,11 @@ def _load(head: CommitFolder, subject: Subject, chosen: Chosen) -> Brain | World
         return None
     if subject.kind == "world":
         return load_world(folder, folder.only_world(subject.name))
+    if folder.is_abstract(subject.name):
+        file, is_extended = folder.only_file(subject.name), any(folder.concrete_descendants(subject.name))
+        if mistakes := mistakes_of_abstract(folder, file, folder.read(file), is_extended):
+            raise ContentError(mistakes)
+        return None
     return load_named(folder, subject.name)
 
 

@@ -63,6 +63,7 @@ class Listing:
                 etag=version.etag,
                 parents=list(map(encodable, version.parents)),
                 sheets=[encodable(sheet_name(self._root, file)) for file in version.sheets],
+                is_abstract=version.is_abstract,
                 problems=[],
                 is_writable=is_writable(version.file),
             )

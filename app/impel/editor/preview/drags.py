@@ -28,6 +28,8 @@ _SECTIONS = ("inputs", "targets", "memory", "curves", "values", "fuzzy", "networ
 def dragged(base: LoadedDraft, edits: list[Edit]) -> StaticGraph | None:
     if base.static_graph is None or any(edit.op != "set" for edit in edits):
         return None
+    if base.through and any(base.through.differs_at(path_of(edit)) for edit in edits):
+        return None
     before = document = base.static_graph.document
     for edit in edits:
         document = edited_document(document, edit.op, path_of(edit), edit.value)

@@ -32,7 +32,7 @@ class _Axis(NamedTuple):
 
 
 def decision_map(drafts: RecentDrafts, base: ContentFolder, request: MapRequest) -> MapReply:
-    static_graph = drafts.load(DraftFolder.of(base, request), request.name).loaded()
+    static_graph = drafts.load(DraftFolder.of(base, request), request.name, request.through).loaded()
     return _Sweeping(static_graph, request).reply()
 
 

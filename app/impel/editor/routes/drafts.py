@@ -13,7 +13,8 @@ from impel.editor.families.part_uses import part_uses
 from impel.editor.preview.loaded_drafts import RecentDrafts
 from impel.editor.preview.maps import decision_map
 from impel.editor.preview.partial import PreviewCache
-from impel.editor.preview.previews import preview, scenarios
+from impel.editor.preview.previews import preview
+from impel.editor.preview.scenarios import scenarios
 from impel.editor.schemas.analysis import SilenceReply, SilenceRequest
 from impel.editor.schemas.drafts import (
     FitReply,

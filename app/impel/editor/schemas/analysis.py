@@ -14,6 +14,9 @@ class Seeded(Body):
     seed: int = Field(0, ge=0, lt=2**63, description="The same seed tries the same situations.")
     source: str | None = Field(None, description="An unsaved text that stands in for the brain's file.")
     others: dict[str, str] = Field({}, description="Unsaved texts that stand in for other brains' files.")
+    through: str | None = Field(
+        None, description="For an abstract brain, the descendant that decides in its place; else the first."
+    )
 
 
 class Subject(Seeded):

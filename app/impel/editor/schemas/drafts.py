@@ -25,6 +25,9 @@ class Draft(Body):
     others: dict[str, str] = Field(
         {}, description="Unsaved texts that stand in for other brains' files, or for a CSV, as in /data/loot.csv."
     )
+    through: str | None = Field(
+        None, description="For an abstract brain, the descendant that decides in its place; else the first."
+    )
 
 
 class Edit(Body):

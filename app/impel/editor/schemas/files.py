@@ -17,6 +17,7 @@ class BrainFile(TypedDict):
     parents: list[str]
     # The CSVs that its own text names, by their drafts' names, such as `/data/loot.csv`.
     sheets: list[str]
+    is_abstract: bool
     problems: list[str]
     is_writable: bool
 

@@ -258,6 +258,16 @@ class GraphView(TypedDict):
     decision: DecisionSummary
 
 
+class Through(TypedDict):
+    """The descendant that an abstract brain's graph view is of."""
+
+    name: str
+    # The definitions that only it has. The document holds them too, but they cannot be edited from here.
+    borrowed: list[Steps]
+    # Where it has something other than the document does.
+    overridden: list[Steps]
+
+
 class Preview(TypedDict):
     # The text after the edits, if there were any.
     source: str | None
@@ -271,6 +281,7 @@ class Preview(TypedDict):
     # How an event's handler writes each of the document's memories, with the memory that it means.
     settables: dict[str, str]
     tables: dict[str, TableView]
+    through: Through | None
     # None where the draft has errors.
     graph_view: GraphView | None
     token: str | None
@@ -288,6 +299,10 @@ class ScenarioResult(TypedDict):
     # The whole request of each step.
     requests: list[dict[str, Any]]
     range: TextRange | None
+    # The ancestor that hands down a scenario of this title. With a `range`, the draft replaces that one.
+    inherited_from: str | None
+    # The brain that drops it, so that it was not run: the draft, or the descendant that the draft is previewed through.
+    dropped_by: str | None
 
 
 class ScenariosReply(TypedDict):

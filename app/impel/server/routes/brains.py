@@ -19,7 +19,8 @@ router = router_for("API", DECIDES)
 
 @router.get("/v1/brains", summary="List the brains and their problems", response_model=BrainList)
 async def list_brains(server: CurrentServer, right: CallerRight) -> Response:
-    return json_response({"brains": [_status(name, entry, right) for name, entry in server.registry.entries.items()]})
+    served = {name: entry for name, entry in server.registry.entries.items() if not entry.is_abstract}
+    return json_response({"brains": [_status(name, entry, right) for name, entry in served.items()]})
 
 
 @router.get(

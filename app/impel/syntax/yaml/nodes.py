@@ -116,6 +116,8 @@ class Document:
         # The names in parts that were cut out as misplaced or misnamed, whose uses are no further mistake.
         self.stray_names: set[str] = set()
         self.warnings: list[Problem] = []
+        # For each file that a part of a brain may come from, a CSV included: the brain that answers for it.
+        self.authors: dict[str, str] = {}
         # Each place that uses a named part, with that part's path. A path goes on through a use into the part.
         self.uses: dict[Path, Path] = {}
 

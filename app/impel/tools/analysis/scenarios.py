@@ -25,6 +25,8 @@ class Outcome:
     failures: list[Problem] = field(default_factory=list)
     # What is wrong with the scenario itself, whatever the brain decides. Most of these are failures too.
     faults: list[Problem] = field(default_factory=list)
+    # The ancestor that wrote it, if it is not the brain's own.
+    inherited_from: str | None = None
 
 
 @dataclass(slots=True)
@@ -55,6 +57,12 @@ def run_scenarios(brain: Brain, seed: int = 0) -> Report:
             for rule in decision.explain["rules"]:
                 if _fires(rule["degree"]):
                     unfired.pop(rule["path"], None)
+    for outcome in outcomes:
+        file = blueprint.document.key_span(("scenarios", outcome.title)).source.file
+        if (author := blueprint.document.authors.get(file, blueprint.name)) != blueprint.name:
+            # The failure's place is the ancestor's line, which does not tell in which descendant it failed.
+            named = [replace(each, message=f"In {blueprint.name}: {each.message}") for each in outcome.failures]
+            outcome.failures, outcome.inherited_from = named, author
     return Report(outcomes, list(unchosen), list(unfired.values()))
 
 

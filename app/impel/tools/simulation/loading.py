@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from impel.compiler.revision import revision_of
+from impel.content.extends.abstract import AbstractError
 from impel.content.folder import ContentFolder, world_name
 from impel.content.loader import load_named
 from impel.errors import ContentError, Problem
@@ -95,6 +96,8 @@ def world_from(folder: ContentFolder, file: Path, data: bytes) -> World:
         elif agent.brain not in brains:
             try:
                 brains[agent.brain] = load_named(folder, agent.brain)
+            except AbstractError as error:
+                problems.append(document.span(("agents", kind, "brain")).problem(error.problems[0].message))
             except ContentError as error:
                 problems += error.problems
     if problems:

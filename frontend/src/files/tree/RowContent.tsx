@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, CircleAlert, Globe, Lock } from "lucide-react";
+import { ChevronDown, ChevronRight, CircleAlert, Globe, Lock, Shapes } from "lucide-react";
 import { counted } from "../../document/numbers";
 import { GitBadge } from "../GitBadge";
 import type { Counts, Row } from "./entries";
@@ -36,6 +36,11 @@ export function RowContent({ entry, isOpen }: Row) {
     <>
       {kind !== "brain" && <Icon size={14} className="tree-icon" />}
       <span className="grow">{name}</span>
+      {file?.is_abstract && (
+        <span className="line" title="Abstract: it is there to be extended">
+          <Shapes size={13} color="var(--muted)" role="img" aria-label="abstract" />
+        </span>
+      )}
       {kind === "folder" && !isOpen && <Inside {...counts} />}
       {kind === "brain" && counts.unsaved > 0 && <UnsavedMark />}
       {file && !file.is_writable && <Lock size={12} role="img" aria-label="read-only" />}

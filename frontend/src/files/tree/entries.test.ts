@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { afterMoves, canMove, filtered, matching, type Row, rowsOf, treeOf } from "./entries";
 
 const brain = (file: string, problems: string[] = []) => ({
-  ...{ file, problems, etag: "", parents: [], sheets: [], is_writable: true },
+  ...{ file, problems, etag: "", parents: [], sheets: [], is_abstract: false, is_writable: true },
   name: file.replace(/.*\/|\.yaml/g, ""),
 });
 const content = {

@@ -7,6 +7,7 @@ import { listed } from "../../document/wording";
 import { draftLabel, isSheet } from "../../document/worlds";
 import { brainRef } from "../brains";
 import { draftOf, setTexts } from "../drafts";
+import { chosenDescendant } from "../families";
 import { ensureDraft } from "../files/opening";
 import { syncFiles } from "../files/sync";
 import { complain, tell, warn } from "../notices";
@@ -20,7 +21,7 @@ export const draftTexts = (): Record<string, string> =>
 
 /** Asks the server for the renamed texts, and gives each of them a draft. */
 export async function renamedTexts(name: string, path: Path, to: string, texts: Record<string, string>) {
-  const body = { name, source: own(texts, name) ?? "", others: texts, path, to };
+  const body = { name, source: own(texts, name) ?? "", others: texts, through: chosenDescendant(name), path, to };
   const reply = await answer(api.POST("/v1/drafts/rename", { body }));
   for (const each of Object.keys(reply.sources)) await ensureDraft(each);
   return reply;

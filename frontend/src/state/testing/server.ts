@@ -59,7 +59,12 @@ export class Server {
       case "GET /v1/editor/workspace": {
         const brains = [...this.files.keys()]
           .sort()
-          .map((name) => ({ name, etag: this.etag(name), parents: this.files.get(name)?.match(PARENT) ?? [], sheets: [] }));
+          .map((name) => ({
+            name,
+            etag: this.etag(name),
+            parents: this.files.get(name)?.match(PARENT) ?? [],
+            sheets: [],
+          }));
         return { id: "folder", brains, renames: this.renames, renames_since: this.since };
       }
       case "GET /v1/editor/vocabulary":

@@ -40,6 +40,12 @@ Code: TypeAlias = Literal[
     "unused_decider",
 ]
 
+# These say that a definition is of no use in one brain. A relative may have a use for it, so they are reported only if
+# they hold wherever it is inherited. The static checks do the same for the unused_ codes, without sampling.
+IDLE_CODES: frozenset[Code] = frozenset(
+    {"never_wins", "unreachable_state", "unplannable_goal", "rule_never_fires", "flat_curve"}
+)
+
 # The typical situations are too few to tell smaller shares apart.
 _LEAST_SHARE = 0.001
 

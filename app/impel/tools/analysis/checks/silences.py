@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from impel.errors import Problem
-from impel.syntax.yaml.nodes import Document
 from impel.syntax.yaml.source import Source, Span
-from impel.tools.analysis.checks.family import author
-from impel.tools.analysis.checks.findings import Code, Finding
+from impel.tools.analysis.checks.family import Placed, author
+from impel.tools.analysis.checks.findings import Code
 from impel.wording import quoted, suggest_or_list
 
 _SILENCE = re.compile(r"(?:^|\s)#\s*silence\s+(?P<code>\w+)\s*(?::(?P<reason>[^#]*)|$)", re.IGNORECASE)
@@ -21,9 +20,9 @@ class Silence(NamedTuple):
     code: str
 
 
-def silences_of(document: Document, finding: Finding) -> list[Silence]:
+def silences_of(placed: Placed) -> list[Silence]:
     """The comments with a reason, on the line where the definition starts or among the comments right above it."""
-    span = finding.place(document)
+    span, finding = placed.place, placed.finding
     lines, first = span.source.lines, span.line - 1
     while first > 0 and lines[first - 1].lstrip().startswith("#"):
         first -= 1

@@ -6,39 +6,35 @@ from functools import cache
 
 from impel.runtime.brain import Blueprint
 from impel.syntax.yaml.nodes import Path
-from impel.tools.analysis.checks.family import Family, author
+from impel.tools.analysis.checks.family import Family, author, author_in
 from impel.tools.analysis.checks.findings import Code, Finding
 from impel.wording import nearest
 
 
 def findings(blueprint: Blueprint, family: Family) -> Iterator[Finding]:
-    compiled, used = blueprint.compiled, _used(blueprint)
-    for site in compiled.sites.values() if _returns_something(blueprint) else ():
-        # The game must send it to this brain, whatever its relatives read.
-        if site.role == "input" and site.path not in used:
-            yield Finding("unused_input", site.path, f"Nothing reads {site.name}.")
+    used = used_in(blueprint)
 
     @cache
     def users(name: str) -> list[tuple[Blueprint, set[Path]] | None]:
         # A part for others to combine need not load by itself.
         own = filter(None, [] if name == blueprint.name else [family.member(name)])
-        return [each and (each, _used(each)) for each in (*own, *family.descendants(name))]
+        return [each and (each, used_in(each)) for each in (*own, *family.descendants(name))]
 
     for code, path, message in (each for each in _definitions(blueprint, used) if each[1] not in used):
-        relatives = users(author(blueprint.document.key_span(path).source))
+        relatives = users(author_in(blueprint.document, blueprint.document.key_span(path)))
         if any(each is None or path in each[1] for each in relatives):
             continue
         brains = [blueprint, *(each[0] for each in relatives if each)]
         # A brain that returns nothing is there to be extended. But rules alone more often lack their "outputs".
         if any(map(_returns_something, brains)) or code == "unused_output":
-            yield Finding(code, path, message + _hint(brains, path))
+            yield Finding(code, path, message + ("" if code == "unused_input" else _hint(brains, path)))
 
 
 def _returns_something(blueprint: Blueprint) -> bool:
     return bool(blueprint.compiled.actions or blueprint.compiled.outputs)
 
 
-def _used(blueprint: Blueprint) -> set[Path]:
+def used_in(blueprint: Blueprint) -> set[Path]:
     """A rule names the output that it concludes, which is no use of that."""
     references = blueprint.compiled.references
     mentions = Counter(
@@ -63,7 +59,9 @@ def _definitions(blueprint: Blueprint, used: set[Path]) -> Iterator[tuple[Code, 
     """The warning that each would get."""
     sites, brain = blueprint.compiled.sites, blueprint.definition
     for site in sites.values():
-        if site.role == "value":
+        if site.role == "input":
+            yield "unused_input", site.path, f"Nothing reads {site.name}."
+        elif site.role == "value":
             yield "unused_value", site.path, f"Nothing reads {site.name}."
         elif site.role == "output" and site.path[0] == "fuzzy":
             message = f'Nothing returns or reads {site.name}. To return it, list it under the brain\'s own "outputs".'

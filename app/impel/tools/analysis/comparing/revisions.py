@@ -78,7 +78,10 @@ def diffs_since(
     old = _CommittedFolder(folder, revision)
     files = old.files | folder.files
     edited = {name for name in files if (text := _text(folder, name)) is None or text != _text(old, name)}
-    names = sorted(name for name in folder.with_descendants(edited) if is_wanted(name, files[name]))
+    # An abstract brain is compared through its descendants.
+    abstract = [name for name in folder.files if is_wanted(name, files[name]) and folder.is_abstract(name)]
+    heirs = set(folder.with_descendants(abstract)) if abstract else set()
+    names = sorted(name for name in folder.with_descendants(edited) if name in heirs or is_wanted(name, files[name]))
     found = map_over(_diff_of, _Comparing(old, folder, seed, requests), names)
     return folded(filter(None, found), descendants=files.keys() - edited)
 
@@ -97,9 +100,13 @@ def _text(folder: ContentFolder, name: str) -> list[bytes] | None:
 
 def _diff_of(comparing: _Comparing, name: str) -> Diff | None:
     old, new, seed, requests = comparing
+    if new.is_abstract(name):
+        return _of_abstract(old, new, name)
     after = load_named(new, name) if name in new.files else None
     if after is None or name not in old.files:
         return no_diff(name, "It is gone." if after is None else "It is new.")
+    if old.is_abstract(name):
+        return no_diff(name, "It was abstract, and is served now.")
     try:
         before = load_named(old, name)
     except ContentError as error:
@@ -112,3 +119,12 @@ def _diff_of(comparing: _Comparing, name: str) -> Diff | None:
         if own == []
         else diff(before, after, seed, own)
     )
+
+
+def _of_abstract(old: ContentFolder, new: ContentFolder, name: str) -> Diff | None:
+    """Only what the diffs of its descendants do not show."""
+    if name in old.files and not old.is_abstract(name):
+        return no_diff(name, "It is abstract now, so it is no longer served.")
+    if any(new.concrete_descendants(name)):
+        return None
+    return no_diff(name, "It is abstract and nothing extends it, so no behaviour can be compared.")
