@@ -50,7 +50,7 @@ def rare_runs(
     A past is put together by the search, and no history may lead to just that one.
     """
     requests = [each for player in players for each in rare_requests(player.blueprint, seed, with_events=False)]
-    space, (agents, ticks) = players[0].space, budget_for(*players)
+    space, (agents, ticks) = players[0].space, budget_for(*players, given=pinned)
     sampler = Sampler(space, np.random.default_rng([seed, 2]), False, pinned)
     copies = min(max(agents * ticks // (4 * len(requests) or 1), 1), _MOST_COPIES)
     # The first copy stays as it is, and the others have a value or two drawn anew.

@@ -7,6 +7,7 @@ import numpy as np
 
 from impel.compiler.compiled import CompiledBrain, Site
 from impel.compiler.membership.shapes import Curved, Shape, Singleton, membership
+from impel.ir.keys import key_of, key_text
 from impel.ir.program import Result
 from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.stored import VERSION
@@ -95,6 +96,8 @@ def _gaps(survey: Survey, site: Site, named: Mapping[str, Shape | None]) -> Iter
 def _remembering(survey: Survey, site: Site, value: float) -> Request:
     """Events seldom land a memory on one value, so it is written into a state."""
     group, _, _ = site.name.rpartition(".")
-    entry = {f"memories:{site.name}": {"0": [value, 0]}} if group else {f"memory:{site.name}": value}
+    table = next((each for each in survey.compiled.tables if each.name == group), None)
+    key = key_text(key_of(next(iter(table.names), 0) if table else 0))
+    entry = {f"memories:{site.name}": {key: [value, 0]}} if group else {f"memory:{site.name}": value}
     state = {"version": VERSION, "brain": survey.player.blueprint.name, "time": 0, **entry}
-    return {"targets": {group: [{"id": 0}]} if group else {}, "state": state}
+    return {"targets": {group: [{"id": 0}]} if group and not table else {}, "state": state}

@@ -13,6 +13,7 @@ from impel.schema.deciders import Plan
 from impel.tools.analysis.checks.findings import Finding
 from impel.tools.analysis.coverage.aims import Aim, planned
 from impel.tools.analysis.coverage.coverage import Coverage
+from impel.tools.analysis.sampling.dimensions import row_of
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.samples import Request
 from impel.tools.analysis.sampling.survey import Survey, Test, anyone
@@ -41,8 +42,8 @@ def include_far_starts(survey: Survey) -> None:
     scalars = [each for each in survey.player.space.inputs.values() if each.kind is not Kind.VECTOR]
     survey.include([{"inputs": {}}])
     for end in (0, 1):
-        ends = {each.name: each.decoded(each.ends[end]) for each in scalars if each.range or each.is_discrete}
-        survey.include([{"inputs": ends}])
+        ends = {each: each.ends[end] for each in scalars if each.range or each.is_discrete}
+        survey.include([{"inputs": row_of(ends, ends.__getitem__)}])
 
 
 def finish_some(survey: Survey, full: Player) -> None:

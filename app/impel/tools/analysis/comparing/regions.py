@@ -8,10 +8,10 @@ import numpy as np
 from impel.compiler.compiled import CompiledBrain, Kind, Site
 from impel.ir.program import AGENT
 from impel.runtime.requests.plain_lists import Array
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.modes import is_in
 from impel.tools.analysis.sampling.playing import Run
 from impel.tools.analysis.sampling.prerequisites import Change
-from impel.tools.analysis.sampling.space import Dimension
 from impel.tools.analysis.sampling.typical import Play
 from impel.wording import listed
 

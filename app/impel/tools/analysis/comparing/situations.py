@@ -8,9 +8,9 @@ import numpy as np
 
 from impel.tools.analysis.comparing.renames.alignment import Alignment
 from impel.tools.analysis.sampling.budget import budget_for
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.generation import Sampler
 from impel.tools.analysis.sampling.playing import Player, Run
-from impel.tools.analysis.sampling.space import Dimension
 from impel.tools.analysis.sampling.survey import histories
 from impel.tools.analysis.sampling.typical import Play, Script, TypicalSampler
 from impel.tools.analysis.sampling.usage import variables

@@ -10,8 +10,8 @@ from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import taken
 from impel.tools.analysis.comparing.differences import Pair
 from impel.tools.analysis.sampling.budget import budget_for
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.playing import Run
-from impel.tools.analysis.sampling.space import Dimension
 
 _CELLS = 64
 

@@ -2,16 +2,22 @@
 
 Time counts from the agent's last decision, at which each machine entered its state. The intervals guide a search whose
 finds the engine confirms, so they may be too wide or too narrow without making a warning wrong.
+
+After the Program's own columns and the two that settle a draw, each tag counts as a column, and so does the row in hand
+of each table. A reference's column counts as the position that it leads to.
 """
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
-from impel.compiler.compiled import CompiledBrain, Input, Kind
+from impel.compiler.compiled import CompiledBrain
 from impel.compiler.state_table import NONE, STATUSES, kind_of
-from impel.ir.program import LOADS, Instruction, Op
+from impel.compiler.tag_bits import BITS_PER_WORD
+from impel.ir.program import LOADS, NO_COLUMN, Instruction, Op
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.space import Space
+from impel.tools.analysis.sampling.usage import codes_of, tag_tests, variables
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -27,10 +33,17 @@ _ROUNDINGS: dict[Op, Callable[[float], int]] = {Op.FLOOR: math.floor, Op.CEIL: m
 class Intervals:
     def __init__(self, compiled: CompiledBrain, space: Space, sampled: Mapping[int, Interval]) -> None:
         """`sampled` has what was seen of the instructions that cannot be worked through."""
-        self.columns: list[Interval] = [_UNRANGED] * len(compiled.program.columns)
+        self.columns: list[Interval] = [*[_UNRANGED] * len(compiled.program.columns), (0.0, 1.0), (0.0, 1.0)]
         # The values of each column that takes only some.
         self.choices: dict[int, list[float]] = {}
+        # The column of each tag, and of each table's row in hand by the table's domain.
+        self.tag_columns: dict[Dimension, int] = {}
+        self.row_columns: dict[int, int] = {}
+        # For each column that holds tags' bits, each bit with its own column.
+        self.bits: dict[int, list[tuple[int, int]]] = {}
         self._add_request(compiled, space)
+        # The instructions that give just what a column holds.
+        self.loaded = self._loads(compiled, space)
         self._add_state(compiled)
         self.columns = [
             (self.choices[column][0], self.choices[column][-1]) if column in self.choices else each
@@ -51,25 +64,50 @@ class Intervals:
             if (op is Op.LOAD and numbers[0] in machines) or not self.settled.isdisjoint(operands):
                 self.settled.add(node)
                 low, high = ANY
-            elif op in LOADS:
-                low, high = self.columns[int(numbers[0])]
+            elif node in self.loaded:
+                low, high = self.columns[self.loaded[node]]
+            elif op is Op.RECALL:
+                # A wait, which a search cannot give an agent.
+                low, high = 0.0, _LONGEST_WAIT
             else:
                 low, high = sampled.get(node) or image(instruction, [self.nodes[each] for each in operands])
             self.nodes.append((min(max(low, -HUGE), HUGE), min(max(high, -HUGE), HUGE)))
 
     def _add_request(self, compiled: CompiledBrain, space: Space) -> None:
-        variables: list[tuple[Input, str]] = [(each, "") for each in compiled.inputs]
-        for position, group in enumerate(compiled.groups):
+        for position in range(len(compiled.groups)):
             self.choices[position] = list(map(float, range(MOST_MEMBERS + 1)))
-            variables += [(each, group.name) for each in group.inputs]
-        for variable, owner in variables:
-            dimension = (space.groups[owner] if owner else space.inputs)[variable.name]
-            if variable.kind is Kind.ENUM:
-                self.choices[variable.column] = sorted(float(compiled.enum_names.index(v)) for v in variable.choices)
-            elif variable.kind is Kind.TRUTH:
-                self.choices[variable.column] = [0.0, 1.0]
+        for position, table in enumerate(compiled.tables, len(compiled.groups)):
+            self.choices[position] = [float(len(table.names))]
+            self.row_columns[table.domain] = self._added(len(table.names) or 1)
+        sent = set(space.dimensions)
+        for dimension, variable in (each for each in variables(space, compiled) if each[0] in sent):
+            if dimension.tag:
+                word, bit = variable.tag_bits.place(dimension.tag)
+                self.tag_columns[dimension] = self._added(2)
+                self.bits.setdefault(variable.column + word, []).append((bit, self.tag_columns[dimension]))
+                self.columns[variable.column + word] = (0.0, 2.0**BITS_PER_WORD)
+            elif dimension.is_discrete:
+                self.choices[variable.column] = sorted(codes_of(compiled, dimension, variable))
             elif dimension.range:
                 self.columns[variable.column] = dimension.ends
+
+    def _added(self, count: int) -> int:
+        """A further column, which holds a whole number below `count`."""
+        self.choices[len(self.columns)] = list(map(float, range(count)))
+        self.columns.append(ANY)
+        return len(self.columns) - 1
+
+    def _loads(self, compiled: CompiledBrain, space: Space) -> dict[int, int]:
+        tests = tag_tests(space, compiled).items()
+        loaded = {node: self.tag_columns[each] for node, each in tests if each in self.tag_columns}
+        for node, (op, domain, operands, numbers) in enumerate(compiled.program.instructions):
+            if op in LOADS and numbers[0] != NO_COLUMN:
+                loaded[node] = int(numbers[0])
+            elif op is Op.INDEX and domain in self.row_columns:
+                loaded[node] = self.row_columns[domain]
+            elif op is Op.FIND and loaded.get(operands[1]) in self.choices:
+                loaded[node] = loaded[operands[1]]
+        return loaded
 
     def _add_state(self, compiled: CompiledBrain) -> None:
         state = compiled.state
@@ -84,7 +122,7 @@ class Intervals:
                 self.columns[slot.column] = (0.0, 0.0)
             elif slot.is_timestamp:
                 self.columns[slot.column] = (-_LONGEST_WAIT, 0.0 if kind_of(slot.key) == "started" else _LONGEST_WAIT)
-        for target_memory in state.target_memories:
+        for target_memory in (each for each in state.target_memories if not each.holds_waits):
             self.columns[target_memory.timestamp_column] = (0.0, 0.0)
 
 
@@ -92,6 +130,14 @@ def image(instruction: Instruction, operands: Sequence[Interval]) -> Interval:
     op, numbers = instruction.op, instruction.numbers
     if op is Op.CONSTANT:
         return numbers[0], numbers[0]
+    if op in (Op.POSITION_OF_GREATEST, Op.FIND):
+        return -1.0, HUGE
+    if op is Op.INDEX:
+        return 0.0, HUGE
+    if op is Op.GATHER:
+        return operands[0]
+    if op is Op.COMMON_BITS:
+        return 0.0, min(int(low).bit_count() if low == high else BITS_PER_WORD for low, high in operands)
     if op in _DEGREES or (op is Op.GAUSSIAN and numbers[2] < 0):
         return 0.0, 1.0
     if len(operands) == 1:
@@ -109,6 +155,9 @@ def _of_one(op: Op, numbers: Sequence[float], low: float, high: float) -> Interv
         return low, high
     if op is Op.SUM:
         return _hull(0.0, low * MOST_MEMBERS, high * MOST_MEMBERS)
+    if op is Op.PICK:
+        cells = numbers[math.ceil(min(max(low, 0), len(numbers))) : math.floor(min(max(high, -1), len(numbers))) + 1]
+        return _hull(*cells, *[0.0] * (low < 0 or high >= len(numbers) or not cells))
     if op is Op.ABS:
         return max(low, -high, 0.0), max(-low, high)
     if op is Op.SQRT:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -65,6 +65,8 @@ class Inverses:
         elif op in (Op.MAXIMUM, Op.DISJOIN):
             each = [Need(node, -HUGE, high / 2 if op is Op.DISJOIN else high) for node in nodes]
             ways = [[Need(node, low, high), *each] for node in nodes] if low > -HUGE else [each]
+        elif op is Op.GATHER:
+            ways = [[Need(nodes[0], low, high), Need(nodes[1], 0.0, HUGE)]]
         elif op is Op.WHERE:
             ways = [[Need(nodes[1], low, high), holds(nodes[0])], [Need(nodes[2], low, high), fails(nodes[0])]]
         elif op is Op.LENGTH:
@@ -175,6 +177,12 @@ def _of_polyline(numbers: Sequence[float], low: float, high: float) -> list[Inte
     return found
 
 
+def _of_pick(cells: Sequence[float], low: float, high: float) -> list[Interval]:
+    """Each run of positions whose cells will do. Before the first comes none, which gives 0."""
+    runs = groupby(range(-1, len(cells)), lambda position: low <= (cells[position] if position >= 0 else 0) <= high)
+    return [(float(run[0]), float(run[-1])) for is_fit, positions in runs if is_fit for run in [list(positions)]]
+
+
 def _of_rounding(offset: float) -> Callable[[Sequence[float], float, float], list[Interval]]:
     def inverse(_: Sequence[float], low: float, high: float) -> list[Interval]:
         least, most = math.ceil(low), math.floor(high)
@@ -195,9 +203,10 @@ _OF_ONE: dict[Op, Callable[[Sequence[float], float, float], list[Interval]]] = {
     Op.LOGISTIC: _of_logistic,
     Op.GAUSSIAN: _of_gaussian,
     Op.POLYLINE: _of_polyline,
+    Op.PICK: _of_pick,
 }
 _OF_SEVERAL = {Op.LESS, Op.LESS_OR_EQUAL, Op.EQUAL, Op.MINIMUM, Op.MAXIMUM, Op.CONJOIN, Op.DISJOIN, Op.WHERE}
-_OF_SEVERAL |= {Op.LENGTH, Op.ADD, Op.SUBTRACT, Op.MULTIPLY}
+_OF_SEVERAL |= {Op.LENGTH, Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.GATHER}
 
 
 def has_inverse(instructions: Sequence[Instruction], node: int) -> bool:

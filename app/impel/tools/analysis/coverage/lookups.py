@@ -1,5 +1,6 @@
 """What cannot be run backwards, such as a defuzzifier, is looked up among the situations already tried."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -7,13 +8,15 @@ from numpy.random import Generator
 
 from impel.compiler.compiled import CompiledBrain
 from impel.compiler.state_table import kind_of
-from impel.ir.program import AGENT, LOADS, Op, Result
+from impel.ir.program import AGENT, LOADS, Instruction, Op, Result
 from impel.tools.analysis.coverage.draws import draw_key
 from impel.tools.analysis.coverage.intervals import Interval
 from impel.tools.analysis.coverage.inverses import Need, Ways, has_inverse
 from impel.tools.analysis.sampling.survey import Survey
 
-AGGREGATES = (Op.SUM, Op.GREATEST)
+AGGREGATES = (Op.SUM, Op.GREATEST, Op.POSITION_OF_GREATEST)
+# What the solver takes for a column, or leaves to chance.
+_LEAVES = (Op.CONSTANT, *LOADS, Op.INDEX, Op.FIND)
 _ROOTS = ("rule", "gate", "condition", "score")
 _MOST_SOURCES = 64
 _ROWS_OFFERED = 4
@@ -31,7 +34,7 @@ class Sources(dict[int, frozenset[int]]):
         found, seen = [], set(pending := list(dict.fromkeys(roots)))
         for node in pending:
             op = instructions[node].op
-            if op in (Op.CONSTANT, *LOADS) or draw_key(instructions, node) is not None:
+            if op in _LEAVES or _is_tag_test(instructions, node) or draw_key(instructions, node) is not None:
                 continue
             if node in whole or not (op in AGGREGATES or has_inverse(instructions, node)):
                 found.append(node)
@@ -47,14 +50,19 @@ class Sources(dict[int, frozenset[int]]):
         return [Result(node, self._instructions[node].domain) for node in nodes]
 
 
+def _is_tag_test(instructions: Sequence[Instruction], node: int) -> bool:
+    op, _, operands, _ = instructions[node]
+    return op is Op.COMMON_BITS and [instructions[each].op for each in operands] == [Op.LOAD, Op.CONSTANT]
+
+
 def _sources(compiled: CompiledBrain, last: int) -> list[frozenset[int]]:
     variables = [*compiled.inputs, *(each for group in compiled.groups for each in group.inputs)]
-    columns = {each.column + axis for each in variables for axis in range(each.kind.width)}
+    columns = {each.column + axis for each in variables for axis in range(each.width)}
     columns |= {slot.column for slot in compiled.state.slots if kind_of(slot.key) == "memory"}
     columns |= set(range(len(compiled.groups)))
     instructions, sources = compiled.program.instructions, list[frozenset[int]]()
     for node, (op, domain, operands, numbers) in enumerate(instructions[: last + 1]):
-        if op in (*AGGREGATES, Op.BROADCAST) or (op is Op.LOAD and numbers[0] in columns):
+        if op in (*AGGREGATES, Op.BROADCAST, Op.INDEX, Op.FIND, Op.GATHER) or (op is Op.LOAD and numbers[0] in columns):
             sources.append(frozenset([node]))
             continue
         merged = frozenset[int]()

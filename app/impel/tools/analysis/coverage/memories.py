@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from impel.compiler.state_table import kind_of
+from impel.ir.keys import key_of
 from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import BatchState, add_records, parts_of, taken
 from impel.runtime.state.records import Records, new_records, ranges_from
@@ -29,12 +30,16 @@ class Memory:
         self._reach: dict[int, float] = {}
 
     def write(self, state: BatchState, agents: Array, values: Array, members: Array) -> None:
-        """`members` has the count of each of these agents' members, who all get its value."""
+        """`members` has the count of each of these agents' members, who all get its value. So do a table's rows."""
         times, slots, _ = parts_of(state)
         if self.domain is None:
             slots[self._position][agents] = values
             return
-        owners, keys = agents.repeat(members), ranges_from(np.zeros_like(members), members)
+        if table := next((each for each in self._survey.compiled.tables if each.domain == self.domain), None):
+            members, keys = np.full(len(agents), len(table.names)), np.tile(list(map(key_of, table.names)), len(agents))
+        else:
+            keys = ranges_from(np.zeros_like(members), members)
+        owners = agents.repeat(members)
         add_records(state, new_records(owners, self._position, keys, values.repeat(members), times[owners]))
 
     def attainable(self, low: Array, high: Array, drawn: Array) -> Array:

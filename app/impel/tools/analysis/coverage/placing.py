@@ -10,16 +10,16 @@ from numpy.random import Generator
 
 from impel.compiler.compiled import Input, Kind
 from impel.compiler.state_table import STATUSES, kind_of
-from impel.ir.program import FIRST_GROUP
 from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import BatchState, parts_of, taken
 from impel.tools.analysis.coverage.approach import Approach
 from impel.tools.analysis.coverage.intervals import Intervals
 from impel.tools.analysis.coverage.memories import Memory
+from impel.tools.analysis.sampling.dimensions import Dimension, dimensions_of
 from impel.tools.analysis.sampling.generation import COUNTS
 from impel.tools.analysis.sampling.samples import EventsOrReports, Sample
-from impel.tools.analysis.sampling.space import Dimension
 from impel.tools.analysis.sampling.survey import Survey
+from impel.tools.analysis.sampling.usage import codes_of
 
 # Members are numbered from 0, and an agent must not be mistaken for one of them.
 _FIRST_AGENT = 1001
@@ -54,12 +54,14 @@ class Placing:
         sample = Sample.of(space, {}, size)
         sample.ids, sample.has_ids, sample.seed = np.arange(size) + _FIRST_AGENT, True, int(random.integers(1000))
         for variable in compiled.inputs:
-            self._fill(sample, space.inputs[variable.name], variable, np.arange(size))
-        for position, group in enumerate(compiled.groups):
-            counts = sample.counts[group.name] = self._within(position, random.choice(COUNTS, size)).astype(np.int64)
-            sample.member_ids[group.name] = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+            for dimension in dimensions_of(space.inputs, variable):
+                self._fill(sample, dimension, variable, np.arange(size))
+        groups = enumerate(compiled.groups)
+        sample.give_members({g.name: self._within(n, random.choice(COUNTS, size)).astype(np.int64) for n, g in groups})
+        for group in compiled.groups:
             for variable in group.inputs:
-                self._fill(sample, space.groups[group.name][variable.name], variable, sample.owners(group.name))
+                for dimension in dimensions_of(space.groups[group.name], variable):
+                    self._fill(sample, dimension, variable, sample.owners(group.name))
         before = self._states() if self._survey.player.has_past else None
         for column in sorted(memories.keys() & self._bounds.keys()):
             assert before
@@ -74,8 +76,10 @@ class Placing:
         values = dimension.drawn(self._random, len(agents), False)
         if variable.kind is Kind.VECTOR:
             values = np.stack([self._within(variable.column + n, values[:, n], agents) for n in range(3)], axis=1)
-        elif variable.kind is Kind.ENUM:
-            codes = np.array([self._compiled.enum_names.index(each) for each in dimension.choices])
+        elif dimension.tag:
+            values = self._within(self._intervals.tag_columns[dimension], values, agents)
+        elif variable.kind in (Kind.ENUM, Kind.REFERENCE):
+            codes = np.array(codes_of(self._compiled, dimension, variable))
             chosen = self._within(variable.column, codes[values.astype(np.intp)], agents)
             values = codes.argsort()[np.sort(codes).searchsorted(chosen)].astype(float)
         else:
@@ -95,7 +99,7 @@ class Placing:
         low, high = (each[agents] for each in self._limits(column))
         values, rows = drawn.astype(float), np.flatnonzero(~np.isnan(low))
         low, high, drawn, luck = low[rows], high[rows], values[rows], self._random.random(len(rows))
-        least, most = self._intervals.columns[column] if column < len(self._intervals.columns) else (0.0, 1.0)
+        least, most = self._intervals.columns[column]
         is_from_low = (low > least) & ((high >= most) | (self._random.random(len(rows)) < 0.5))
         if choices := self._intervals.choices.get(column):
             first, last = np.searchsorted(choices, low), np.searchsorted(choices, high)
@@ -112,7 +116,7 @@ class Placing:
     def _remember(self, state: BatchState, sample: Sample, column: int, memory: Memory) -> None:
         """Gives the memory a value within each agent's box, where no agent of the survey can lend one."""
         values = memory.attainable(*self._limits(column), self._within(column, np.full(self._size, np.nan)))
-        group = memory.domain and self._compiled.groups[memory.domain - FIRST_GROUP].name
+        group = next((each.name for each in self._compiled.groups if each.domain == memory.domain), None)
         agents = np.flatnonzero(~np.isnan(values))
         memory.write(state, agents, values[agents], sample.counts[group][agents] if group else 0 * agents)
 

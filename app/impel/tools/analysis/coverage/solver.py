@@ -7,9 +7,9 @@ from functools import cache
 from random import Random
 from typing import Any, TypeAlias
 
-from impel.ir.program import FIRST_GROUP, LOADS, Op, Program
+from impel.ir.program import FIRST_GROUP, Op, Program
 from impel.tools.analysis.coverage.draws import draw_key
-from impel.tools.analysis.coverage.intervals import HUGE, MOST_MEMBERS, Interval, Intervals, image
+from impel.tools.analysis.coverage.intervals import HUGE, Interval, Intervals, image
 from impel.tools.analysis.coverage.inverses import Inverses, Need, below, has_inverse
 from impel.tools.analysis.coverage.lookups import AGGREGATES, Lookups
 from impel.tools.analysis.sampling.landmarks import COMPARISONS
@@ -22,7 +22,7 @@ _Agenda: TypeAlias = tuple[Need, Any] | None
 _Waiting: TypeAlias = Mapping[Need, float]
 
 _MOST_STEPS, _MOST_DEAD_ENDS = 4000, 40
-_ARITHMETIC = (*COMPARISONS, Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.LINE, Op.ABS, Op.BROADCAST)
+_ARITHMETIC = (*COMPARISONS, Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.LINE, Op.ABS, Op.BROADCAST, Op.PICK)
 _MOST_TERMS = 40
 # An equality narrows its sides again once they share less than this part of what they did.
 _NARROWER = 0.9
@@ -33,6 +33,7 @@ class Solver:
 
     def __init__(self, program: Program, intervals: Intervals, lookups: Lookups, random: Random) -> None:
         self._instructions, self.intervals, self._lookups = program.instructions, intervals, lookups
+        self._program = program
         self._inverses, self.random = Inverses(random), random
         # After the Program's own columns come the key of a draw that is settled, and its value.
         self.key_column = len(program.columns)
@@ -91,13 +92,12 @@ class Solver:
 
     def _freedom(self, box: Box, found: Box, need: Need) -> int:
         """How many of the columns that it is computed from are still open."""
-        loads = (each for each in self._terms(need.node) if self._instructions[each].op in LOADS)
+        loads = (each for each in self._terms(need.node) if each in self.intervals.loaded)
         return sum(low < high for low, high in (self._interval(box, found, each) for each in loads))
 
     def _interval(self, box: Box, found: Box, node: int) -> Interval:
         instruction, known = self._instructions[node], dict[int, Interval]()
-        if instruction.op in LOADS:
-            column = int(instruction.numbers[0])
+        if (column := self.intervals.loaded.get(node)) is not None:
             return found.get(column) or box.get(column) or self.intervals.nodes[node]
         if instruction.op in COMPARISONS or not self._is_arithmetic(node):
             return self.intervals.nodes[node]
@@ -118,8 +118,12 @@ class Solver:
             return [(found, way) for way in self._lookups.ways(node, low, high)]
         if not max(low, least) <= min(high, most):
             return []
-        if instruction.op in LOADS:
-            changes = self._narrowed(int(instruction.numbers[0]), max(low, least), min(high, most))
+        if (column := self.intervals.loaded.get(node)) is not None:
+            changes = self._narrowed(column, max(low, least), min(high, most))
+            if changes and instruction.op is Op.FIND and (first := changes[column][0]) >= 0:
+                group = int(instruction.numbers[0]) - FIRST_GROUP
+                fewest, greatest = self._counts(box, found, group)
+                changes = {**changes, group: (max(fewest, first + 1), greatest)} if first < greatest else {}
             return [({**found, **changes}, ())] if changes else []
         if (key := draw_key(self._instructions, node)) is not None:
             return self._drawn(box, found, key, max(low, 0.0), min(high, below(1.0)))
@@ -132,6 +136,10 @@ class Solver:
         return [(found, way) for way in self._inverses.ways(instruction, operands, low, high)]
 
     def _narrowed(self, column: int, low: float, high: float) -> Box:
+        if low == high and column in self.intervals.bits:
+            return {
+                tag: (held, held) for bit, tag in self.intervals.bits[column] for held in [float(int(low) & bit > 0)]
+            }
         if (choices := self.intervals.choices.get(column)) is None:
             return {column: (low, high)}
         first, last = bisect_left(choices, low), bisect_right(choices, high) - 1
@@ -148,19 +156,37 @@ class Solver:
     def settling(self, key: float, low: float, high: float) -> Box:
         return {self.key_column: (key, key), self.key_column + 1: (low, high)}
 
+    def _counts(self, box: Box, found: Box, group: int) -> Interval:
+        return found.get(group) or box.get(group) or self.intervals.columns[group]
+
     def _aggregated(self, box: Box, found: Box, node: int, low: float, high: float) -> list[tuple[Box, Sequence[Need]]]:
-        """All of a group's members are made alike."""
-        op, _, (each,), (domain,) = self._instructions[node]
-        column, (least, most) = int(domain) - FIRST_GROUP, self.intervals.nodes[each]
-        fewest, greatest = found.get(column) or box.get(column) or (0.0, MOST_MEMBERS)
+        """All of a group's members are made alike. A table's rows are as they are, and one of them is taken."""
+        op, rest, (each,), (domain,) = self._instructions[node]
+        program, (least, most) = self._program, self.intervals.nodes[each]
+        axes = [axis for axis in program.axes_of(int(domain)) if axis not in program.axes_of(rest)]
+        if op is Op.POSITION_OF_GREATEST:
+            # Which member is best cannot be told of members that are alike, but only whether any takes part.
+            op, low, high = (Op.GREATEST, -HUGE / 2, HUGE) if high >= 0 else (Op.GREATEST, -HUGE, -HUGE)
+        sent = [axis for axis in axes if FIRST_GROUP + axis % program.group_count not in self.intervals.row_columns]
+        if not sent:
+            return [
+                (found, [Need(each, min(low, most), high)] if low > 0 or (op is Op.GREATEST and low > -HUGE) else ())
+            ]
+        *others, column = (axis % program.group_count for axis in sent)
+        for other in others:
+            fewest, greatest = self._counts(box, found, other)
+            found = {**found, other: (min(max(fewest, 1.0), greatest), greatest)}
+        fewest, greatest = self._counts(box, found, column)
+        # Among the others of its own group, a member may leave itself out.
+        spare = float(sent[-1] >= program.group_count)
         ways: list[tuple[Interval, list[Need]]] = []
         if op is Op.GREATEST:
-            ways.append(((max(fewest, 1.0), greatest), [Need(each, low, high)]))
+            ways.append(((max(fewest, min(1.0 + spare, greatest), 1.0), greatest), [Need(each, low, high)]))
         else:
             needed = low / most if low > 0 < most else high / least if high < 0 > least else 1.0
             if (count := max(math.ceil(needed), fewest, 1.0)) <= greatest:
                 ends = (end if abs(end) >= HUGE else end / count for end in (low, high))
-                ways.append(((count, count), [Need(each, *ends)]))
+                ways.append(((count, min(count + spare, greatest)), [Need(each, *ends)]))
         if not fewest and (low <= 0 <= high if op is Op.SUM else low <= -HUGE):
             ways.append(((0.0, 0.0), []))
         return [({**found, column: counts}, way) for counts, way in ways if counts[0] <= counts[1]]

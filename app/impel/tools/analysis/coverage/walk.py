@@ -7,7 +7,6 @@ from typing import TypeAlias
 from impel.compiler.compiled import DeciderStep
 from impel.compiler.state_table import NONE
 from impel.ir.keys import key_of
-from impel.ir.program import FIRST_GROUP
 from impel.runtime.brain import Blueprint
 from impel.schema.deciders import Branch, Machine, Rules, Switch, Utility, inner_deciders
 from impel.syntax.yaml.nodes import Path
@@ -158,8 +157,9 @@ class Walk:
         for position in (each for each in positions if Win(each) in self._aims):
             action = self._compiled.actions[position]
             approach = quiet.loosened().requiring(opening(action))
-            if (group := action.domain - FIRST_GROUP) >= 0 and not approach.box.get(group, (0, 0))[0]:
-                approach = approach.given({group: (1.0, 1.0)})
+            for group in self._compiled.program.groups_of(action.domain):
+                if group < len(self._compiled.groups) and not approach.box.get(group, (0, 0))[0]:
+                    approach = approach.given({group: (1.0, 1.0)})
             if isinstance(decider := step.definition, Utility):
                 least, most = self._solver.intervals.nodes[score := action.score.instruction]
                 shortfalls = _SHORTFALLS[self._solver.random.choice([0, 0, 0, 1, 2, 3]) :]

@@ -1,11 +1,13 @@
 """How many situations a brain can be tried on in a second or so. It is counted, not timed, so a seed repeats."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from impel.compiler.compiled import CompiledBrain
-from impel.ir.program import FIRST_GROUP, Op, Result, Search
+from impel.ir.program import Op, Result, Search
 from impel.tools.analysis.sampling.generation import Sampler
 from impel.tools.analysis.sampling.playing import Player
 
@@ -27,8 +29,9 @@ class Budget(NamedTuple):
     ticks: int
 
 
-def budget_for(*players: Player, most_ticks: int = _MOST_TICKS) -> Budget:
-    tries = max(min(_MOST_TRIES, *map(_tries, players)), _FEWEST_TRIES)
+def budget_for(*players: Player, most_ticks: int = _MOST_TICKS, given: Mapping[str, Any] | None = None) -> Budget:
+    """`given` is a request whose groups the situations keep."""
+    tries = max(min(_MOST_TRIES, *(_tries(each, given) for each in players)), _FEWEST_TRIES)
     if not any(player.has_past for player in players):
         return Budget(tries, 1)
     slots = [slot for player in players for slot in player.compiled.state.slots if slot.key.startswith("machine:")]
@@ -55,21 +58,31 @@ def single_plays(player: Player) -> int:
     return int(_WORK / 2 / (_WORK_A_COLUMN * columns + 10 * _plain_work(player) + search_work(player)))
 
 
-def most_agents(player: Player) -> int:
+def most_agents(player: Player, given: Mapping[str, Any] | None = None) -> int:
     """That one play has room for."""
-    kept = sum(_ROWS_A_GROUP if each.domain >= FIRST_GROUP else 1 for each in player.routine.results)
+    rows = _rows(player.compiled, given)
+    kept = sum(rows[each.domain] for each in player.routine.results)
     return max(int(_ROOM / (kept + _ROWS_A_GROUP * len(player.space.dimensions))), 1)
 
 
-def _tries(player: Player) -> int:
-    affordable = _WORK / (_plain_work(player) + search_work(player))
-    return int(min(most_agents(player), affordable, _WITH_EVENTS if player.compiled.handlers else _MOST_TRIES))
+def _tries(player: Player, given: Mapping[str, Any] | None) -> int:
+    affordable = _WORK / (_plain_work(player, given) + search_work(player))
+    return int(min(most_agents(player, given), affordable, _WITH_EVENTS if player.compiled.handlers else _MOST_TRIES))
 
 
-def _plain_work(player: Player) -> float:
-    instructions = player.compiled.program.instructions
+def _rows(compiled: CompiledBrain, given: Mapping[str, Any] | None) -> list[int]:
+    """About how many one agent has, by domain."""
+    program, targets = compiled.program, (given or {}).get("targets") or {}
+    sizes = [max(len(targets.get(each.name) or ()), _ROWS_A_GROUP) for each in compiled.groups]
+    sizes += [len(each.names) for each in compiled.tables]
+    return [math.prod(sizes[each] for each in program.groups_of(domain)) for domain in range(program.domains.stop)]
+
+
+def _plain_work(player: Player, given: Mapping[str, Any] | None = None) -> float:
+    instructions, rows = player.compiled.program.instructions, _rows(player.compiled, given)
+    combined = sum(max(rows[each.domain] - _ROWS_A_GROUP, 0) for each in instructions)
     tables = sum(len(each.numbers) * (30 if each.op is Op.DEFUZZIFY else 0.1) for each in instructions)
-    return _ROWS_A_GROUP * len(player.routine.code) + tables
+    return _ROWS_A_GROUP * len(player.routine.code) + combined + tables
 
 
 def _step_work(search: Search) -> int:

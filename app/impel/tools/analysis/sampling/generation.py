@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from impel.compiler.definitions.events import ROLES
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.analysis.sampling.samples import EventsOrReports, Sample
-from impel.tools.analysis.sampling.space import Dimension, Space
+from impel.tools.analysis.sampling.dimensions import Dimension, row_of
+from impel.tools.analysis.sampling.samples import EventsOrReports, Sample, id_column
+from impel.tools.analysis.sampling.space import Space
 
 COUNTS = (0, 1, 1, 2, 2, 3, 5)
 # Members are numbered from 0, and an agent must not be mistaken for one of them.
@@ -41,10 +43,9 @@ class Sampler:
         sample = Sample.of(space, self._pinned, size)
         sample.ids, sample.has_ids = np.arange(size) + _FIRST_AGENT, True
         sample.seed = int(random.integers(1000))
-        for group in space.groups:
-            if group not in self._held["targets"]:
-                sample.counts[group] = counts = random.choice(self._counts_of(group), size)
-                sample.member_ids[group] = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+        free = [group for group in space.groups if group not in self._held["targets"]]
+        sample.give_members({group: random.choice(self._counts_of(group), size) for group in free})
+        self._keep_pinned_references(sample, free)
         for each in filter(self._is_free, space.dimensions):
             sample.columns[each] = self.drawn(each, len(sample.member_ids.get(each.owner, sample.ids)))
         if not self.is_even:
@@ -94,6 +95,18 @@ class Sampler:
             return dimension.owner not in self._held["targets"]
         return dimension.name not in self._held["inputs"]
 
+    def _keep_pinned_references(self, sample: Sample, free: Sequence[str]) -> None:
+        """The members that are made up take the ids that pinned inputs name, as far as there are members."""
+        for group in free:
+            pinned = [each for each in self.space.inputs.values() if each.of == group and not self._is_free(each)]
+            given = [self._held["inputs"][each.name] for each in pinned]
+            if named := list({str(each): each for each in given if each is not None}.values()):
+                others = (each for each in range(sample.counts[group].max()) if str(each) not in map(str, named))
+                sample.member_ids[group] = id_column([*named, *others])[sample.member_ids[group]]
+                for each, value in zip(pinned, given, strict=True):
+                    number = each.encoded(value, {group: named})
+                    sample.columns[each] = number * (number <= sample.counts[group])
+
     def _counts_of(self, group: str) -> Array:
         marks = [] if self.is_even else [each for each in self.space.sizes_of(group) if each >= max(COUNTS)]
         return np.array([*COUNTS * 3, *marks[:6]])
@@ -123,19 +136,22 @@ class Sampler:
         rates = np.resize(_EVENT_RATES, len(sample)) / len(self.space.events)
         for name, fields in self.space.events.items():
             agents = np.repeat(np.arange(len(sample)), random.poisson(rates)).tolist()
-            values = {field: self.drawn(each, len(agents)) for field, each in fields.items()}
+            values = {each: self.drawn(each, len(agents)) for each in fields.values()}
             sources, targets = (
                 random.integers(-1, 3, len(agents)).tolist(),
                 random.integers(-4, 3, len(agents)).tolist(),
             )
             for index, agent in enumerate(agents):
-                event = {"type": name, **{field: fields[field].decoded(values[field][index]) for field in fields}}
+                event = {"type": name, **row_of(values, {each: values[each][index] for each in values}.__getitem__)}
                 event |= {"source": sources[index]} if sources[index] >= 0 else {}
                 event |= (
                     {"target": sample.ids.item(agent) if targets[index] < -1 else targets[index]}
                     if targets[index] != -1
                     else {}
                 )
+                if rows := self.space.remembered_rows:
+                    roles = (role for role in ROLES if role in event and random.random() < 0.5)
+                    event |= {role: rows[random.integers(len(rows))] for role in roles}
                 events[agent].append(event)
         return events
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from impel.compiler.compiled import CompiledBrain
-from impel.ir.program import LOADS, Instruction, Op
+from impel.ir.program import FIRST_GROUP, LOADS, Instruction, Op, Program
 
 COMPARISONS = (Op.LESS, Op.LESS_OR_EQUAL, Op.EQUAL)
 _PASSING = (Op.MINIMUM, Op.MAXIMUM, Op.BROADCAST, Op.GREATEST, Op.SUM, Op.FLOOR, Op.CEIL, Op.ROUND, Op.LENGTH)
@@ -19,23 +19,29 @@ def landmarks_of(compiled: CompiledBrain) -> dict[int, set[float]]:
 
     Each threshold is carried back through the arithmetic before it, as far as that can be undone.
     """
-    instructions = compiled.program.instructions
-    columns, stored = _carried_back(instructions, defaultdict(set)), defaultdict[int, set[float]](set)
+    columns, stored = _carried_back(compiled.program, defaultdict(set)), defaultdict[int, set[float]](set)
     # A memory's thresholds are also those of what events store in it.
     for handler in compiled.handlers.values():
         for column, node in handler.changes:
             stored[node].update(columns.get(column, ()))
-    return _carried_back(instructions, stored) if stored else columns
+    return _carried_back(compiled.program, stored) if stored else columns
 
 
-def _carried_back(instructions: Sequence[Instruction], wanted: defaultdict[int, set[float]]) -> dict[int, set[float]]:
+def _carried_back(program: Program, wanted: defaultdict[int, set[float]]) -> dict[int, set[float]]:
+    instructions = program.instructions
     known = {node: each.numbers[0] for node, each in enumerate(instructions) if each.op is Op.CONSTANT}
     columns: dict[int, set[float]] = defaultdict(set)
     for node in reversed(range(len(instructions))):
         instruction = instructions[node]
         values = _thinned(wanted.pop(node, set()))
         if instruction.op is Op.SUM:
-            columns[-int(instruction.numbers[0])].update(_tidied(values))
+            for axis in set(program.axes_of(int(instruction.numbers[0]))) - set(program.axes_of(instruction.domain)):
+                # Among the others of its own group, a member may leave itself out.
+                counts = [*values, *(each + 1 for each in values if axis >= program.group_count)]
+                columns[-FIRST_GROUP - axis % program.group_count].update(_tidied(counts))
+        if instruction.op in COMPARISONS:
+            for one, other in (instruction.operands, instruction.operands[::-1]):
+                wanted[one].update(_cells(instructions, other))
         if instruction.op in LOADS:
             columns[int(instruction.numbers[0])].update(_tidied(values))
         else:
@@ -44,13 +50,19 @@ def _carried_back(instructions: Sequence[Instruction], wanted: defaultdict[int, 
     return columns
 
 
+def _cells(instructions: Sequence[Instruction], node: int) -> Sequence[float]:
+    """Those of the table's column that it reads, if it does."""
+    while instructions[node].op is Op.BROADCAST:
+        node = instructions[node].operands[0]
+    return instructions[node].numbers if instructions[node].op is Op.PICK else ()
+
+
 def time_spans(compiled: CompiledBrain, columns: dict[int, set[float]]) -> set[float]:
     """The seconds after which something is due."""
     instructions, state = compiled.program.instructions, compiled.state
     spans = {each for name in ("time", "elapsed") for each in columns.get(state.given.get(name, -1), ())}
     for node in (node for action in compiled.actions for node in action.spans if node is not None):
-        if instructions[node].op is Op.CONSTANT:
-            spans.add(instructions[node].numbers[0])
+        spans.update(instructions[node].numbers if instructions[node].op is Op.CONSTANT else _cells(instructions, node))
     spans.update(target_memory.lifetime for target_memory in state.target_memories if target_memory.lifetime)
     return {each for each in spans if 1e-3 < each < _LARGEST}
 
@@ -73,6 +85,8 @@ def _carried(
     elif op in _PASSING:
         bounds = [each for each in constants if each is not None]
         yield from ((side, values + bounds) for side in range(len(constants)))
+    elif op is Op.GATHER:
+        yield 0, values
     elif op is Op.WHERE:
         yield from ((0, [0.5]), (1, values), (2, values))
     elif op is Op.ABS:

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.random import Generator
 
 from impel.runtime.requests.plain_lists import Array
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.generation import Sampler
 from impel.tools.analysis.sampling.playing import Player
 from impel.tools.analysis.sampling.prerequisites import NO_CHANGES, Change, Changes, prerequisites
 from impel.tools.analysis.sampling.priors import Prior
 from impel.tools.analysis.sampling.samples import Sample
-from impel.tools.analysis.sampling.space import Dimension
 
 _FEWEST_AGENTS, _MOST_AGENTS, _TICKS = 16, 64, 4
 # An action is opened up if it wins this many times as often, and is overridden if it wins that much less.

@@ -3,22 +3,25 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Self
 
 import numpy as np
 
 from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, Input, Kind, batch_key
 from impel.ir.assembler import assemble
-from impel.ir.program import AGENT, FIRST_GROUP, Op, Outcome, Result
+from impel.ir.program import AGENT, Op, Outcome, Result
+from impel.runtime.batch_replies import target_indices
 from impel.runtime.batch_tick import BatchTick
 from impel.runtime.brain import Blueprint, state_format
 from impel.runtime.requests.columns import Batch
 from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import BatchState, read_states, taken
 from impel.runtime.state.events_and_reports import EventsAndReports
+from impel.runtime.state.records import ranges_from
+from impel.tools.analysis.sampling.dimensions import Dimension, dimensions_of
 from impel.tools.analysis.sampling.samples import Request, Sample
-from impel.tools.analysis.sampling.space import Dimension, Space
+from impel.tools.analysis.sampling.space import Space
 
 
 @dataclass(eq=False)
@@ -46,17 +49,48 @@ class Run:
         cuts = [self[each] == Outcome.OUT_OF_STATES for each in self.player.doubts]
         return ~np.any(cuts, axis=0) if cuts else np.ones(len(self), bool)
 
-    def group(self, domain: int) -> str:
-        return self.player.compiled.groups[domain - FIRST_GROUP].name
+    @cached_property
+    def member_counts(self) -> list[Array]:
+        """Each agent's, for each group and then each table."""
+        compiled = self.player.compiled
+        tables = (np.full(len(self), len(table.names)) for table in compiled.tables)
+        return [*(self.sample.counts[group.name] for group in compiled.groups), *tables]
+
+    def counts(self, domain: int) -> Array:
+        """How many of its rows each agent has."""
+        groups = self.player.compiled.program.groups_of(domain)
+        return reduce(np.multiply, (self.member_counts[each] for each in groups), np.ones(len(self), np.intp))
+
+    def owners(self, domain: int) -> Array:
+        """The agent of each of its rows."""
+        return np.repeat(np.arange(len(self)), self.counts(domain))
 
     def rows_of(self, agents: Array, domain: int) -> Array:
-        return agents if domain == AGENT else self.sample.rows_of(agents, self.group(domain))
+        counts = self.counts(domain)
+        return agents if domain == AGENT else ranges_from((np.cumsum(counts) - counts)[agents], counts[agents])
+
+    def positions(self, domain: int, group: int) -> Array:
+        """For each of its rows, that of the member of one of its groups among the agent's."""
+        counts, owners, groups = (
+            self.counts(domain),
+            self.owners(domain),
+            self.player.compiled.program.groups_of(domain),
+        )
+        rows = ranges_from(np.zeros_like(counts), counts)
+        for inner in groups[groups.index(group) + 1 :]:
+            rows //= self.member_counts[inner][owners]
+        return np.asarray(rows % self.member_counts[group][owners])
 
     def actions(self, layer: int) -> Array:
         return self.head[self.player.compiled.layers[layer].first + ACTION]
 
     def targets(self, layer: int) -> Array:
+        """The row of each agent's choice, among its own in the domain of its action."""
         return self.head[self.player.compiled.layers[layer].first + TARGET]
+
+    def members(self, layer: int) -> dict[str, Array]:
+        """For each group that some action is for, the position of each agent's chosen member, or -1."""
+        return target_indices(self.player.compiled, self.actions(layer), self.targets(layer), self.member_counts)[1]
 
     def chose(self, action: int) -> Array:
         """In any layer."""
@@ -65,12 +99,11 @@ class Run:
         )
 
     def greatest(self, rows: Array, domain: int, otherwise: float = -np.inf) -> Array:
-        """Of each agent's members."""
+        """Of each agent's members, or their combinations."""
         if domain == AGENT:
             return rows
-        group = self.group(domain)
-        has_any, found = self.sample.counts[group] > 0, np.full(len(self), otherwise)
-        found[has_any] = np.maximum.reduceat(rows, self.sample.starts[group][:-1][has_any]) if len(rows) else ()
+        counts, found = self.counts(domain), np.full(len(self), otherwise)
+        found[counts > 0] = np.maximum.reduceat(rows, (np.cumsum(counts) - counts)[counts > 0]) if len(rows) else ()
         return found
 
     def for_any(self, holds: Array, domain: int) -> Array:
@@ -123,11 +156,11 @@ class Player:
     def play(self, sample: Sample, before: BatchState | None = None, given: Mapping[int, Array] | None = None) -> Run:
         """`given` has columns of the Program that no request fills."""
         compiled, space = self.compiled, self.space
-        inputs = {each.name: self._column(sample, space.inputs[each.name], each) for each in compiled.inputs}
+        inputs = {each.name: self._column(sample, space.inputs, each) for each in compiled.inputs}
         targets = {}
         for group in compiled.groups:
             columns = {
-                batch_key(each.name, group.name): self._column(sample, space.groups[group.name][each.name], each)
+                batch_key(each.name, group.name): self._column(sample, space.groups[group.name], each)
                 for each in group.inputs
             }
             targets[group.name] = {**columns, "counts": sample.counts[group.name], "id": sample.member_ids[group.name]}
@@ -143,17 +176,28 @@ class Player:
         watched = dict(zip(self.watched, results[count:], strict=True))
         return Run(self, sample, before, tick.next_state(results), results[:count], watched)
 
-    def _column(self, sample: Sample, dimension: Dimension, variable: Input) -> Array:
-        column, is_enum = sample.columns[dimension], variable.kind is Kind.ENUM
-        if dimension in self.left_out:
-            default = variable.choices.index(variable.typical) if is_enum else dimension.encoded(variable.typical)
-            return np.full(column.shape, default)
-        if not is_enum:
+    def _column(self, sample: Sample, owned: Mapping[str, Dimension], variable: Input) -> Any:
+        """As a batch takes it."""
+        dimensions = dimensions_of(owned, variable)
+        if not dimensions or dimensions[0] in self.left_out:
+            is_each = dimensions and not dimensions[0].owner
+            return [variable.typical] * len(sample) if is_each else variable.typical
+        column = sample.columns[dimension := dimensions[0]]
+        if variable.kind is Kind.TAGS:
+            mask = np.zeros((len(column), len(variable.choices)), bool)
+            for each in dimensions:
+                mask[:, variable.choices.index(each.tag)] = sample.columns[each]
+            return mask
+        if dimension.refers_to_member:
+            return _ids_at(sample.member_ids[dimension.of], sample.referred_rows(dimension))
+        if not dimension.choices:
             return column
-        return np.array([variable.choices.index(each) for each in dimension.choices])[column.astype(np.intp)]
+        positions = {name: position for position, name in enumerate(variable.choices)}
+        return np.array([positions.get(each, -1) for each in dimension.choices])[column.astype(np.intp)]
 
     def _sent(self, row: Mapping[str, Any], owned: Mapping[str, Dimension]) -> dict[str, Any]:
-        return {name: value for name, value in row.items() if owned.get(name) not in self.left_out}
+        omitted = {each.name for each in owned.values() if each in self.left_out}
+        return {name: value for name, value in row.items() if name not in omitted}
 
     def _sent_events(self, events: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         return [self._sent(each, self.space.events[each["type"]]) for each in events]
@@ -177,6 +221,13 @@ class Player:
             request = request | {"inputs": self._sent(request["inputs"], self.space.inputs), "targets": targets}
             request |= {"events": self._sent_events(request["events"])} if "events" in request else {}
         return {key: value for key, value in request.items() if needed.get(key, True)}
+
+
+def _ids_at(ids: Array, rows: Array) -> Any:
+    """Whole numbers are far quicker to hand over, and among those an id that no member has stands for none."""
+    if ids.dtype == object:
+        return np.append(ids, [None])[rows].tolist()
+    return np.append(ids, ids.max(initial=0) + 1)[rows]
 
 
 def _has_past(compiled: CompiledBrain, watched: Iterable[Result]) -> bool:

@@ -12,9 +12,10 @@ from impel.compiler.compiled import CompiledBrain, DeciderStep, Kind
 from impel.ir.program import Op, Result
 from impel.schema.deciders import Machine, Transition
 from impel.syntax.yaml.nodes import Path
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.priors import Prior
-from impel.tools.analysis.sampling.space import Dimension, Space
-from impel.tools.analysis.sampling.usage import TESTS, variables
+from impel.tools.analysis.sampling.space import Space
+from impel.tools.analysis.sampling.usage import TESTS, codes_of, tag_tests, variables
 
 
 class Change(NamedTuple):
@@ -30,7 +31,8 @@ NO_CHANGES: Changes = frozenset()
 
 _ALL = (Op.MINIMUM, Op.MULTIPLY, Op.CONJOIN)
 _ANY = (Op.MAXIMUM, Op.ADD, Op.DISJOIN)
-_RISING = (Op.BROADCAST, Op.SUM, Op.GREATEST, Op.MEMBER_AT, Op.RESCALE, Op.LINE, Op.POWER, Op.SQRT, Op.DIVIDE)
+_BETWEEN_GROUPS = (Op.BROADCAST, Op.SUM, Op.GREATEST, Op.MEMBER_AT, Op.GATHER)
+_RISING = (*_BETWEEN_GROUPS, Op.RESCALE, Op.LINE, Op.POWER, Op.SQRT, Op.DIVIDE)
 
 
 class _Ways(NamedTuple):
@@ -44,16 +46,24 @@ class _Ways(NamedTuple):
         return _Ways(self.high, self.low)
 
 
+class _Read(NamedTuple):
+    prior: Prior
+    # What the Program sees for each of its choices.
+    codes: Sequence[float]
+
+
 def prerequisites(space: Space, compiled: CompiledBrain, priors: Mapping[Dimension, Prior]) -> Iterator[Changes]:
     # Where nothing has a usual value, situations are drawn evenly.
     has_usual = any(each.usual is not None for each in priors.values())
     columns = {
-        variable.column: priors[dimension]
+        variable.column: _Read(priors[dimension], codes_of(compiled, dimension, variable) if dimension.choices else [])
         for dimension, variable in variables(space, compiled)
         if dimension.owner not in space.events and variable.kind.width == 1
+        if not dimension.tag and not dimension.refers_to_member
         if priors[dimension].usual is not None or (has_usual and not dimension.is_discrete)
     }
-    ways, states = _ways(compiled, columns), dict[Path, Changes | None]()
+    tags = {node: priors[each] for node, each in tag_tests(space, compiled).items()}
+    ways, states = _ways(compiled, columns, tags), dict[Path, Changes | None]()
 
     def high(*results: Result) -> Changes | None:
         return _all(*(ways[each.instruction].high for each in results))
@@ -86,21 +96,23 @@ def _states(step: DeciderStep, ways: Sequence[_Ways]) -> dict[Path, Changes | No
     return {(*step.path, "states", name): found.get(name) for name in machine.states}
 
 
-def _ways(compiled: CompiledBrain, columns: Mapping[int, Prior]) -> list[_Ways]:
-    instructions, found, loads = compiled.program.instructions, list[_Ways](), dict[int, Prior]()
+def _ways(compiled: CompiledBrain, columns: Mapping[int, _Read], tags: Mapping[int, Prior]) -> list[_Ways]:
+    instructions, found, loads = compiled.program.instructions, list[_Ways](), dict[int, _Read]()
     for node, (op, _, operands, numbers) in enumerate(instructions):
         ways, given = _Ways(), [found[each] for each in operands]
         constants = [instructions[each].op is Op.CONSTANT for each in operands]
         if op is Op.CONSTANT:
             ways = _Ways(low=None) if numbers[0] > 0 else _Ways(high=None)
         elif op is Op.LOAD and numbers[0] in columns:
-            prior = loads[node] = columns[int(numbers[0])]
+            prior, _ = loads[node] = columns[int(numbers[0])]
             ways = _turned(Change(prior.dimension), bool(prior.usual)) if prior.dimension.kind is Kind.TRUTH else ways
+        elif node in tags:
+            ways = _turned(Change(tags[node].dimension), bool(tags[node].usual))
         elif op in TESTS and any(constants):
             side = constants.index(True)
             constant, other = instructions[operands[side]].numbers[0], operands[1 - side]
             if other in loads:
-                ways = _compared(op, side, constant, loads[other], compiled.enum_names)
+                ways = _compared(op, side, constant, *loads[other])
             elif op is not Op.EQUAL:
                 ways = found[other].negated if side else found[other]
         elif op in _ALL:
@@ -120,16 +132,16 @@ def _ways(compiled: CompiledBrain, columns: Mapping[int, Prior]) -> list[_Ways]:
     return found
 
 
-def _compared(op: Op, side: int, constant: float, prior: Prior, enum_names: Sequence[str]) -> _Ways:
+def _compared(op: Op, side: int, constant: float, prior: Prior, codes: Sequence[float]) -> _Ways:
     """`side` is the constant's."""
 
     def holds(value: Any) -> bool:
         return bool(TESTS[op](value, constant) if side else TESTS[op](constant, value))
 
     dimension = prior.dimension
-    if dimension.kind is Kind.ENUM:
+    if codes:
         assert prior.usual is not None
-        outcomes = [holds(enum_names.index(each)) for each in dimension.choices]
+        outcomes = list(map(holds, codes))
         usually_holds = outcomes[int(prior.usual)]
         others = (Change(dimension, n, n) for n, each in enumerate(outcomes) if each != usually_holds)
         return _turned(next(others, None), usually_holds)

@@ -11,7 +11,8 @@ from numpy.random import Generator
 from impel.compiler.compiled import CompiledBrain, Kind
 from impel.ir.program import Op
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.analysis.sampling.space import Dimension, Space
+from impel.tools.analysis.sampling.dimensions import Dimension
+from impel.tools.analysis.sampling.space import Space
 from impel.tools.analysis.sampling.usage import Usage, usages, variables
 
 # How many flags of an agent and one member, or of an event, are off their usual value at once, on average, and how
@@ -85,7 +86,7 @@ def priors_of(
         prior = priors.setdefault(dimension, Prior(dimension))
         # An enum's default may be a value that another of the brains lacks.
         with suppress(ValueError):
-            if variable.default is not None:
+            if variable.default is not None and not dimension.refers_to_member:
                 prior.usual, prior.has_default = np.array(dimension.encoded(variable.default)), True
     used, turning = usages(space, brains), defaultdict[tuple[str, bool], list[tuple[Prior, float]]](list)
     for dimension, prior in priors.items():

@@ -17,6 +17,8 @@ class Rewriting:
     def __init__(self, player: Player, altered: Callable[[Graph, int, Node], Node]) -> None:
         self._player, program = player, player.compiled.program
         self.graph = graph = Graph(program.group_count)
+        for axes in program.products:
+            graph.domain_in_order(axes)
         for domain in program.columns[program.group_count :]:
             graph.add_column(domain)
         self._added = dict.fromkeys([graph.add_column(AGENT), graph.add_column(AGENT)], -1.0)

@@ -11,7 +11,8 @@ from impel.compiler.compiled import Kind
 from impel.ir.keys import WHOLE_LIMIT
 from impel.runtime.requests.fields import with_normalised_keys
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.analysis.sampling.space import Dimension, Space, plain
+from impel.tools.analysis.sampling.dimensions import Dimension, MemberIds, plain, row_of
+from impel.tools.analysis.sampling.space import Space
 
 Request: TypeAlias = dict[str, Any]
 EventsOrReports: TypeAlias = list[list[dict[str, Any]]]
@@ -37,21 +38,17 @@ class Sample:
         targets = with_normalised_keys(request.get("targets") or {})
         rows = {"": [request.get("inputs") or {}], **{group: targets.get(group, []) for group in space.groups}}
         rows = {owner: list(map(with_normalised_keys, each)) for owner, each in rows.items()}
-        columns = {}
+        columns, ids = {}, {group: ids_in(rows[group]) for group in space.groups}
         for each in space.dimensions:
-            values = [each.encoded(row.get(each.name, each.typical)) for row in rows[each.owner]]
+            values = [each.encoded(row.get(each.name, each.typical), ids) for row in rows[each.owner]]
             columns[each] = np.array(values * size, float).reshape((-1, 3) if each.kind is Kind.VECTOR else -1)
-        ids = {
-            group: [place if row.get("id") is None else row["id"] for place, row in enumerate(rows[group])]
-            for group in space.groups
-        }
         agent = request.get("id")
         return cls(
             space,
             columns,
             {group: np.full(size, len(each)) for group, each in ids.items()},
-            {group: np.tile(_id_column(each), size) for group, each in ids.items()},
-            np.tile(_id_column([0 if agent is None else agent]), size),
+            {group: np.tile(id_column(each), size) for group, each in ids.items()},
+            np.tile(id_column([0 if agent is None else agent]), size),
             np.full(size, float(request.get("time") or 0)),
             request.get("seed") or 0,
             [request["events"]] * size if request.get("events") else None,
@@ -61,6 +58,12 @@ class Sample:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def give_members(self, counts: Mapping[str, Array]) -> None:
+        """So many for each agent, as far as their combinations can be afforded. They are numbered from 0."""
+        for group, own in self.space.affordable(counts).items():
+            self.counts[group] = own
+            self.member_ids[group] = np.arange(own.sum()) - np.repeat(np.cumsum(own) - own, own)
 
     @cached_property
     def starts(self) -> dict[str, Array]:
@@ -96,11 +99,22 @@ class Sample:
             ended=self.ended and [self.ended[agent] for agent in agents.tolist()],
         )
 
+    def ids_of(self, agent: int) -> MemberIds:
+        return {g: ids[slice(*self.starts[g][agent : agent + 2])].tolist() for g, ids in self.member_ids.items()}
+
+    def referred_rows(self, dimension: Dimension) -> Array:
+        """For a reference to a member that is sent: that member's row, or -1."""
+        agents = self.owners(dimension.owner) if dimension.owner else np.arange(len(self))
+        numbers, counts = self.columns[dimension].astype(np.intp), self.counts[dimension.of][agents]
+        rows = self.starts[dimension.of][agents] + (numbers - 1) % np.maximum(counts, 1)
+        return np.where((numbers > 0) & (counts > 0), rows, -1)
+
     def request(self, agent: int) -> Request:
         """Whole, but for a state."""
+        ids = self.ids_of(agent)
 
         def row(owned: Mapping[str, Dimension], index: int) -> dict[str, Any]:
-            return {name: each.decoded(self.columns[each][index]) for name, each in owned.items()}
+            return row_of(owned.values(), lambda each: self.columns[each][index], ids)
 
         targets = {
             group: [
@@ -116,5 +130,10 @@ class Sample:
         return request | {key: each[agent] for key, each in lists.items() if each and each[agent]}
 
 
-def _id_column(ids: Sequence[Any]) -> Array:
+def ids_in(members: Sequence[Mapping[str, Any]]) -> list[Any]:
+    """One that has none goes by its place."""
+    return [place if row.get("id") is None else row["id"] for place, row in enumerate(members)]
+
+
+def id_column(ids: Sequence[Any]) -> Array:
     return np.array(ids, np.int64 if all(type(each) is int and abs(each) < WHOLE_LIMIT for each in ids) else object)

@@ -6,8 +6,9 @@ from itertools import count, islice
 from typing import Any
 
 from impel.compiler.compiled import Kind
+from impel.tools.analysis.sampling.dimensions import Dimension, plain
 from impel.tools.analysis.sampling.samples import Request
-from impel.tools.analysis.sampling.space import Dimension, Space, plain
+from impel.tools.analysis.sampling.space import Space
 
 _MOST_TRIES = 400
 
@@ -27,9 +28,9 @@ def shrunk(
         return next(tries, None) is not None and holds(request)
 
     def simplify(row: dict[str, Any], owned: Mapping[str, Dimension]) -> None:
-        for name in [name for name in row if name in owned]:
-            value = row[name]
-            for simpler in _simpler(owned[name], value):
+        for dimension in [each for each in owned.values() if each.name in row]:
+            value = row[name := dimension.name]
+            for simpler in _simpler(dimension, value):
                 row[name] = simpler
                 if simpler == value or still_holds():
                     break
@@ -45,7 +46,7 @@ def shrunk(
             item = items.pop(position)
             if not still_holds():
                 items.insert(position, item)
-    simplify(request["inputs"], {name: each for name, each in space.inputs.items() if name not in held["inputs"]})
+    simplify(request["inputs"], {key: each for key, each in space.inputs.items() if each.name not in held["inputs"]})
     for group, members in groups.items():
         for member in members:
             simplify(member, space.groups[group])
@@ -55,6 +56,9 @@ def shrunk(
 
 
 def _simpler(dimension: Dimension, value: Any) -> Iterator[Any]:
+    if dimension.tag:
+        yield [each for each in value if each != dimension.tag]
+        return
     yield dimension.decoded(dimension.encoded(dimension.typical))
     for digits in (1, 2, 3, 4, 6, 9):
         if dimension.kind is Kind.VECTOR:

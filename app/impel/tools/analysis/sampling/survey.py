@@ -82,7 +82,7 @@ class Survey:
     ) -> None:
         """Shares are of situations like `play`. Without it, every input is even over its range."""
         self.player, self.compiled = player, player.compiled
-        random, self._budget = np.random.default_rng(seed), budget or budget_for(player)
+        random, self._budget = np.random.default_rng(seed), budget or budget_for(player, given=pinned)
         half = self._budget._replace(agents=self._budget.agents // 2)
         self._sampler = Sampler(player.space, random, False, pinned)
         even = TypicalSampler(play, random, True) if play else Sampler(player.space, random, True, pinned)

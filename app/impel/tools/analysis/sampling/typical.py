@@ -10,13 +10,14 @@ from numpy.random import Generator
 
 from impel.compiler.compiled import Kind
 from impel.runtime.requests.plain_lists import Array
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.generation import Sampler, joined, mixed
 from impel.tools.analysis.sampling.modes import enter, modes_of
 from impel.tools.analysis.sampling.playing import Player
 from impel.tools.analysis.sampling.prerequisites import NO_CHANGES
 from impel.tools.analysis.sampling.priors import is_given, priors_of
-from impel.tools.analysis.sampling.samples import Request, Sample
-from impel.tools.analysis.sampling.space import Dimension, Space
+from impel.tools.analysis.sampling.samples import Request, Sample, ids_in
+from impel.tools.analysis.sampling.space import Space
 
 # One agent's requests, in order.
 Script: TypeAlias = Sequence[Request]
@@ -117,11 +118,12 @@ def _as_written(space: Space, request: Mapping[str, Any]) -> Sample:
     """A scenario may be at fault, which is for `impel test` to say."""
     rows = {"": [request["inputs"]], **{group: request["targets"].get(group, []) for group in space.groups}}
     sample = Sample.of(space, {"targets": {group: [{}] * len(rows[group]) for group in space.groups}})
+    ids = {group: ids_in(rows[group]) for group in space.groups}
     for each, column in sample.columns.items():
         column[:] = np.nan
         for index, row in enumerate(rows[each.owner]):
             with suppress(KeyError, ValueError, TypeError, AttributeError, OverflowError):
-                column[index] = each.encoded(row[each.name])
+                column[index] = each.encoded(row[each.name], ids)
         if each.kind is Kind.TRUTH:
             column[~np.isin(column, (0, 1))] = np.nan
     return sample

@@ -9,7 +9,8 @@ from typing import Any
 from impel.compiler.compiled import CompiledBrain, Input, Kind
 from impel.ir.program import Instruction, Op
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.analysis.sampling.space import Dimension, Space
+from impel.tools.analysis.sampling.dimensions import Dimension, dimensions_of
+from impel.tools.analysis.sampling.space import Space
 
 TESTS: dict[Op, Callable[[Any, Any], Any]] = {
     Op.LESS: operator.lt,
@@ -45,11 +46,36 @@ def usages(space: Space, brains: Iterable[CompiledBrain]) -> dict[Dimension, Usa
 
 
 def variables(space: Space, compiled: CompiledBrain) -> Iterator[tuple[Dimension, Input]]:
-    """Inputs, members' variables and events' fields."""
-    yield from ((space.inputs[each.name], each) for each in compiled.inputs)
-    yield from ((space.groups[group.name][each.name], each) for group in compiled.groups for each in group.inputs)
-    for name, handler in compiled.handlers.items():
-        yield from ((space.events[name][each.name], each) for each in handler.fields)
+    """Inputs, members' variables and events' fields. One that holds tags comes once for each."""
+    owners = [(space.inputs, compiled.inputs), *((space.groups[each.name], each.inputs) for each in compiled.groups)]
+    owners += [(space.events[name], each.fields) for name, each in compiled.handlers.items() if name in space.events]
+    return ((each, variable) for owned, own in owners for variable in own for each in dimensions_of(owned, variable))
+
+
+def codes_of(compiled: CompiledBrain, dimension: Dimension, variable: Input) -> list[float]:
+    """For each value of a discrete one, what the Program sees. For a reference that is a position, or -1."""
+    if dimension.kind is Kind.ENUM:
+        return [float(compiled.enum_names.index(each)) for each in dimension.choices]
+    if dimension.choices:
+        return [-1.0, *(float(variable.choices.index(each)) for each in dimension.choices[1:])]
+    return (dimension.corners - dimension.refers_to_member).tolist()  # type: ignore[no-any-return]
+
+
+def tag_tests(space: Space, compiled: CompiledBrain) -> dict[int, Dimension]:
+    """The instructions that tell whether what is sent has one tag."""
+    places = {
+        (variable.column + word, bit): dimension
+        for dimension, variable in variables(space, compiled)
+        if dimension.tag
+        for word, bit in [variable.tag_bits.place(dimension.tag)]
+    }
+    instructions, found = compiled.program.instructions, {}
+    for node, (op, _, operands, _) in enumerate(instructions if places else ()):
+        if op is Op.COMMON_BITS:
+            word, bit = (instructions[each] for each in operands)
+            if (word.op, bit.op) == (Op.LOAD, Op.CONSTANT):
+                found[node] = places.get((int(word.numbers[0]), int(bit.numbers[0])))
+    return {node: dimension for node, dimension in found.items() if dimension}
 
 
 def _note(instructions: Sequence[Instruction], by_column: Mapping[int, Usage], effects: Iterable[int]) -> None:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from impel.compiler.compiled import Kind
 from impel.compiler.state_table import STATUSES, kind_of
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.playing import Player
 from impel.tools.analysis.sampling.samples import Request
-from impel.tools.analysis.sampling.space import Dimension
 from impel.wording import listed, normalised
 
 _KEYS = ("events", "ended")

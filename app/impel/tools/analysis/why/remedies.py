@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from impel.runtime.requests.plain_lists import Array
+from impel.tools.analysis.sampling.dimensions import plain
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.samples import Request, Sample
-from impel.tools.analysis.sampling.space import plain
 from impel.tools.analysis.why import events_and_reports
 from impel.tools.analysis.why.events_and_reports import Remedy
 from impel.tools.analysis.why.search import Change, Search

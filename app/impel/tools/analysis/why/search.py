@@ -8,11 +8,11 @@ import numpy as np
 from impel.compiler.compiled import Kind
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.budget import budget_for
+from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.priors import priors_of
 from impel.tools.analysis.sampling.samples import Request, Sample
 from impel.tools.analysis.sampling.shrinking import rounded
-from impel.tools.analysis.sampling.space import Dimension
 
 _MOST_MEMBERS, _MOST_ROWS = 12, 400_000
 _GRID, _SPLIT, _SPLITS = 257, 33, 4
