@@ -47,7 +47,8 @@ def used_in(blueprint: Blueprint) -> set[Path]:
         term[:-2] for term, rules in references.conclusions.items() for rule in rules if rule[2] == "rules"
     )
     used = {target for target, count in mentions.items() if count > 0}
-    used |= {each for tie in references.ties for each in tie if each[-2] == "sets"}
+    # One word of a function's body may stand for another set, or another group's variable, at each call.
+    used |= {each for tie in references.ties for each in tie}
     return used | {target[:2] for target in used if target[0] == "networks"}
 
 
