@@ -5,6 +5,8 @@ inputs:
   weather: {values: [dry, wet]}
   armed: {type: bool, default: true}
   position: {type: vector, default: [1, 2]}
+  status: {tags: [wet, lit], default: [wet]}
+  quarry: {of: foe}
   shaped:
     range: [0, 10]
     default: 1
@@ -13,6 +15,7 @@ inputs:
 targets:
   foe:
     gap: {range: [0, 10]}
+  spot: {}
 memory:
   alarm: {range: [0, 1], sets: [low, high]}
   foe.grudge: {}
@@ -53,7 +56,9 @@ considerations:
   keen: {input: zeal}
 actions:
   strike:
-    for: foe
+    for: [foe, spot]
+    cooldown: 1
+    cooldown_per: foe
     combine: mean
     consider: [{input: foe.gap}, {use: keen, invert: true}]
     outputs: {force: 1}
@@ -74,11 +79,11 @@ layers:
 scenarios:
   once:
     inputs: {level: 1, weather: dry}
-    targets: {foe: [{id: 0, gap: 5}]}
+    targets: {foe: [{id: 0, gap: 5}], spot: [{id: here}]}
     state: {version: 1, brain: everything}
     time: 0
     expect:
-      <<: &chosen {action: strike, target: 0, score: {min: 0}, started: true, outputs: {force: 1}, held: false, plan: null, cost: null}
+      <<: &chosen {action: strike, target: 0, targets: {spot: here}, score: {min: 0}, started: true, outputs: {force: 1}, held: false, plan: null, cost: null}
       values: {doubled: 2}
       layers: {arms: *chosen}
   in steps:

@@ -1,7 +1,7 @@
 """One agent's members, and which of them each row of a domain combines."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from impel.compiler.compiled import CompiledBrain, Kind, Output, Site
@@ -24,6 +24,15 @@ class Combinations:
             row, position = divmod(row, len(self.ids[group]))
             positions.append(position)
         return dict(zip(groups, reversed(positions), strict=True))
+
+    def row(self, domain: int, positions: Mapping[int, int]) -> int | None:
+        """The one that combines these members, which are by group. None where one of its groups has none."""
+        row = 0
+        for group in self._compiled.program.groups_of(domain):
+            if group not in positions:
+                return None
+            row = row * len(self.ids[group]) + positions[group]
+        return row
 
     def targets(self, domain: int, row: int) -> dict[str, Id]:
         names = self._compiled.group_names

@@ -1012,6 +1012,16 @@ export interface components {
              */
             for: string | string[] | null;
         };
+        /** ActionOptions */
+        ActionOptions: {
+            /** Count */
+            count: number;
+            /** Available */
+            available: number;
+            /** Best */
+            best: components["schemas"]["Option"][];
+            shown: components["schemas"]["Option"] | null;
+        };
         /** AgentSeen */
         AgentSeen: {
             /** Id */
@@ -1092,8 +1102,10 @@ export interface components {
         };
         /** BestOption */
         BestOption: {
-            /** Member */
-            member: number;
+            /** Members */
+            members: {
+                [key: string]: number;
+            };
             /** Score */
             score: number;
         };
@@ -1244,6 +1256,48 @@ export interface components {
             /** Problem */
             problem: string;
         };
+        /** Breakdown */
+        Breakdown: {
+            /** Subject */
+            subject: string;
+            /** Over */
+            over: string[];
+            /** Cells */
+            cells: (number | null)[];
+            /** Members */
+            members: {
+                [key: string]: number[];
+            };
+            /** Categories */
+            categories: string[];
+        };
+        /** BreakdownRequest */
+        BreakdownRequest: {
+            /**
+             * Subject
+             * @description The id of a node, or the JSON Pointer of an expression.
+             */
+            subject: string;
+            /**
+             * Over
+             * @description Some of the groups that it varies over.
+             */
+            over: string[];
+            /**
+             * Pins
+             * @description For others of its groups, the position of the one member to take.
+             * @default {}
+             */
+            pins?: {
+                [key: string]: number;
+            };
+            /**
+             * Takes Lowest
+             * @description Of the members of its remaining groups. Else the highest.
+             * @default false
+             */
+            takes_lowest?: boolean;
+        };
         /** CellReply */
         CellReply: {
             /** Sheets */
@@ -1316,6 +1370,10 @@ export interface components {
             action: string | null;
             /** Target */
             target: string | number | null;
+            /** Targets */
+            targets?: {
+                [key: string]: string | number;
+            };
             /** Score */
             score: number | null;
             /** Started */
@@ -1928,6 +1986,8 @@ export interface components {
             };
             /** Options */
             options: components["schemas"]["Option"][];
+            /** Option Count */
+            option_count: number;
             /** Remarks */
             remarks: string[];
         };
@@ -2553,14 +2613,18 @@ export interface components {
             inherited_from: string | null;
             /** Shared With */
             shared_with: string[];
-            /** Group */
-            group: string | null;
+            /** Groups */
+            groups: string[];
             /** Type */
-            type: ("number" | "bool" | "enum" | "vector") | null;
+            type: ("number" | "bool" | "enum" | "vector" | "tags" | "reference") | null;
+            /** Of */
+            of: string | null;
+            /** Choices */
+            choices: string[];
             /** Bounds */
             bounds: number[] | null;
             /** Value */
-            value: number | string | number[] | null;
+            value: number | string | number[] | string[] | null;
             /** Plot */
             plot: string | null;
             /** Point */
@@ -2592,7 +2656,7 @@ export interface components {
             detail: components["schemas"]["Detail"] | null;
             /** Readings */
             readings: {
-                [key: string]: number | string | number[] | null;
+                [key: string]: number | string | number[] | string[] | null;
             };
             /** Request */
             request: {
@@ -2610,6 +2674,14 @@ export interface components {
             has_past: boolean;
             timeline: components["schemas"]["Timeline"] | null;
             decision: components["schemas"]["DecisionSummary"];
+            /** Breakdowns */
+            breakdowns: {
+                [key: string]: components["schemas"]["Breakdown"];
+            };
+            /** Action Options */
+            action_options: {
+                [key: string]: components["schemas"]["ActionOptions"];
+            };
         };
         /** Health */
         Health: {
@@ -2865,7 +2937,7 @@ export interface components {
             }[];
             /**
              * Members
-             * @description The member to show, by position, for each group; else the chosen one, else the first.
+             * @description The member to show of each group or table, by position; else the chosen one, else the first.
              * @default {}
              */
             members?: {
@@ -3023,6 +3095,10 @@ export interface components {
             action: string;
             /** Target */
             target: string | number | null;
+            /** Targets */
+            targets?: {
+                [key: string]: string | number;
+            };
             /** Score */
             score: number;
             /** Available */
@@ -3332,7 +3408,7 @@ export interface components {
             }[];
             /**
              * Members
-             * @description The member to show, by position, for each group; else the chosen one, else the first.
+             * @description The member to show of each group or table, by position; else the chosen one, else the first.
              * @default {}
              */
             members?: {
@@ -3349,6 +3425,14 @@ export interface components {
              * @description The id of the node whose detail is wanted.
              */
             selected?: string | null;
+            /**
+             * Breakdowns
+             * @description Each under a key of your choice.
+             * @default {}
+             */
+            breakdowns?: {
+                [key: string]: components["schemas"]["BreakdownRequest"];
+            };
             /**
              * Since
              * @description The token of a graph view that need not be sent again.
@@ -3706,7 +3790,7 @@ export interface components {
             id: number;
             /** Quantities */
             quantities: {
-                [key: string]: number | string | number[] | boolean | null;
+                [key: string]: number | string | number[] | string[] | boolean | null;
             };
             /** Senses */
             senses: components["schemas"]["Sensed"][];
@@ -3879,7 +3963,7 @@ export interface components {
             }[];
             /**
              * Members
-             * @description The member to show, by position, for each group; else the chosen one, else the first.
+             * @description The member to show of each group or table, by position; else the chosen one, else the first.
              * @default {}
              */
             members?: {

@@ -1,11 +1,13 @@
 /** New nodes. Each starts with what it needs to work, so the brain still previews. */
 
 import type { Edit } from "../api/types";
+import { groupsAndTablesOf } from "../document/groups";
 import { choosables } from "../document/namedParts";
 import { actionsOf, freshName, groupsOf, type Readable, termsOf, variablesOf } from "../document/names";
 import { rangeOf } from "../document/numbers";
 import { append, type Fields, isFields, namesOf, type Path, pointer, set, valueAt } from "../document/paths";
 import type { Change } from "../state/previews";
+import { state } from "../state/store";
 import { isShared, sharedNames } from "../state/vocabulary";
 import { addingLayer } from "./deciding";
 
@@ -38,10 +40,13 @@ const VARIABLES: [string, string, string, Fields][] = [
   ["Yes or no", "such as is_armed", "is_armed", { type: "bool" }],
   ["Choice", "one of a few values, as an enum is", "weather", { values: ["sunny", "rain"] }],
   ["Vector", "such as a position", "position", { type: "vector" }],
+  ["Tags", "any of some names at once", "status", { tags: ["wet", "stunned"] }],
 ];
 
 export function variableTemplates(group?: string): Template[] {
-  return VARIABLES.map(([kind, hint, name, value]) => ({
+  const [of] = groupsAndTablesOf(state().document);
+  const reference: typeof VARIABLES = of ? [["Reference", "one member of a group or table", "chosen", { of }]] : [];
+  return [...VARIABLES, ...reference].map(([kind, hint, name, value]) => ({
     label: group ? `${kind} of each ${group}` : `${kind} input`,
     hint: `Sent by the game, ${hint}`,
     name,
@@ -106,7 +111,9 @@ export function scaledForNetwork(name: string, range: unknown): string {
 }
 
 function newNetwork(root: Fields): Fields {
-  const input = variablesOf(root).find(({ definition }) => !definition.values && definition.type !== "vector");
+  const input = variablesOf(root).find(
+    ({ definition }) => !(definition.values || definition.tags || definition.of) && definition.type !== "vector",
+  );
   return {
     inputs: [input ? scaledForNetwork(input.name, input.definition.range) : 0],
     layers: [

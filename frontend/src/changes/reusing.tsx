@@ -129,9 +129,9 @@ export const addingUse =
   (action: string, name: string): Change =>
   (root) => {
     const { input } = wholeConsideration(root, ["considerations", name]);
-    const read = state().graphView?.nodes.find((node) => node.group && node.name === input && node.type);
+    const read = state().graphView?.nodes.find((node) => node.groups.length && node.name === input && node.type);
     const [added, selected] = addingConsideration(root, action, name, name);
-    return { edits: [...(read ? aiming(root, read, ["actions", action]) : []), added], selected };
+    return { edits: [...(read ? aiming(root, read.groups, ["actions", action]) : []), added], selected };
   };
 
 /** Where a node of the graph or the flow would take a use of `part`, if it can. */

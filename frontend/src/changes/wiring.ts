@@ -2,6 +2,7 @@
 
 import type { Edit, GraphNode } from "../api/types";
 import { deciderKind, listedBy } from "../document/deciders";
+import { groupsOfAction, writtenGroups } from "../document/groups";
 import { deciderUsed, longConsideration } from "../document/namedParts";
 import { findReadable, freshName, shortName, termsOf } from "../document/names";
 import { networkOf, withInput } from "../document/networks";
@@ -43,6 +44,7 @@ export const canWire = (source?: GraphNode, target?: GraphNode): boolean =>
 function considered(root: Fields, source: GraphNode): { input: string; range?: number[] } {
   if (source.type === "enum")
     return { input: `${source.name} is ${termsOf(findReadable(root, source.name))[0] ?? source.value}` };
+  if (source.type === "tags" || source.type === "reference") return { input: condition(root, source) };
   if (source.type === "vector") return { input: `length(${source.name})`, range: [0, 100] };
   if (source.type === "bool" || source.bounds) return { input: source.name };
   return { input: source.name, range: [0, Math.abs(Number(source.value)) > 1 ? 100 : 1] };
@@ -51,20 +53,19 @@ function considered(root: Fields, source: GraphNode): { input: string; range?: n
 function condition(root: Fields, source: GraphNode): string {
   const readable = findReadable(root, source.name);
   if (source.type === "bool") return source.name;
+  if (source.type === "reference") return `exists(${source.name})`;
+  if (source.type === "tags" && !termsOf(readable).length) return `overlap(${source.name}, ${source.name}) > 0`;
   if (source.type === "enum" || termsOf(readable).length)
     return `${source.name} is ${termsOf(readable).at(-1) ?? source.value}`;
   const [low, high] = rangeOf(source.bounds) ?? [0, 0];
   return `${considered(root, source).input} > ${(low + high) / 2}`;
 }
 
-/** An action that reads a member's variable has to be for that member's group. */
-export function aiming(root: Fields, source: GraphNode, action: Path): Edit[] {
-  const group = valueAt(root, [...action, "for"]);
-  if (!source.group || group === source.group) return [];
-  if (group === undefined) return [set([...action, "for"], source.group)];
-  throw new Error(
-    `${lastOf(action)} is for each ${group}, so it cannot read each ${source.group}. Add a value such as lowest(${source.name}, 0).`,
-  );
+/** An action that reads what varies over some groups has to be for them all. */
+export function aiming(root: Fields, wanted: string[], action: Path): Edit[] {
+  const groups = groupsOfAction(root, lastOf(action));
+  const more = wanted.filter((group) => !groups.includes(group));
+  return more.length ? [set([...action, "for"], writtenGroups([...groups, ...more]))] : [];
 }
 
 /** A network's output is listed, so its path ends in a position. */
@@ -75,8 +76,8 @@ const join = (op: "and" | "add" | "multiply", path: Path, value: string): Edit =
 
 function toAction(root: Fields, source: GraphNode, { path, name }: GraphNode, isGate: boolean): ReturnType<Change> {
   const { score } = fieldsOf(valueAt(root, path));
-  if (source.kind === "group" || source.kind === "table") return [set([...path, "for"], source.name)];
-  const aim = aiming(root, source, path);
+  if (source.kind === "group" || source.kind === "table") return aiming(root, [source.name], path);
+  const aim = aiming(root, source.groups, path);
   if (isGate) return [...aim, join("and", [...path, "when"], condition(root, source))];
   if (score !== undefined) return [...aim, join("multiply", [...path, "score"], considered(root, source).input)];
   const [added, selected] = addingConsideration(root, name, ownName(source), considered(root, source));
@@ -88,7 +89,7 @@ function toConsideration(root: Fields, source: GraphNode, { path }: GraphNode): 
   if (source.kind === "curve")
     return [own.use ? set(path, { ...own, curve: source.name }) : set([...path, "curve"], source.name)];
   const { input, range } = considered(root, source);
-  const aim = aiming(root, source, path.slice(0, 2));
+  const aim = aiming(root, source.groups, path.slice(0, 2));
   // With no range of its own, a use would take one that was meant for another input.
   if (own.use) return [...aim, set(path, { ...own, input, range: range ?? source.bounds ?? [0, 1] })];
   const ranging = range ? set([...path, "range"], range) : remove([...path, "range"]);
@@ -137,6 +138,9 @@ function toMemory(root: Fields, event: GraphNode, { name }: GraphNode): Edit[] {
   return [append(root, [...event.path, "do"], { set: { [`${written}`]: `${written} + 0.25` } })];
 }
 
+const highestOf = (input: string, groups: string[]): string =>
+  groups.reduce((inner, group) => `highest(${inner}${groups.length > 1 ? ` for ${group}` : ""}, 0)`, input);
+
 export const wiring =
   (source: GraphNode, target: GraphNode, isGate = false): Change =>
   (root) => {
@@ -149,6 +153,6 @@ export const wiring =
     if (target.kind === "decision") return selecting(toDecision(root, source, target.path));
     if (target.kind === "layer") return selecting(toDecision(root, source, [...target.path, "decide"]));
     if (target.kind === "memory") return { edits: toMemory(root, source, target), selected: source.id };
-    const expression = source.group ? `highest(${considered(root, source).input}, 0)` : source.name;
+    const expression = source.groups.length ? highestOf(considered(root, source).input, source.groups) : source.name;
     return selecting([addingOutput(root, freshName(ownName(source), namesOf(root.outputs)), expression)]);
   };

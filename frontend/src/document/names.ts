@@ -1,3 +1,4 @@
+import { isTable, tablesOf } from "./groups";
 import { type Fields, fieldsOf, isFields, listOf, namesOf, type Path, valueAt } from "./paths";
 
 /** Something that an expression can read. */
@@ -9,7 +10,8 @@ export interface Readable {
 }
 
 export function variablesOf(root: unknown, group?: string): Readable[] {
-  const holder = group === undefined ? ["inputs"] : ["targets", group];
+  const holder =
+    group === undefined ? ["inputs"] : isTable(root, group) ? ["tables", group, "columns"] : ["targets", group];
   return Object.entries(fieldsOf(valueAt(root, holder)))
     .filter(([, definition]) => isFields(definition))
     .map(([key, definition]) => ({
@@ -57,7 +59,12 @@ export const memoriesOf = (root: unknown): Readable[] =>
 /** Without its group. */
 export const shortName = (name: string): string => name.slice(name.indexOf(".") + 1);
 
-export const readables = (root: unknown): Readable[] => [...sentByGame(root), ...memoriesOf(root), ...computed(root)];
+export const readables = (root: unknown): Readable[] => [
+  ...sentByGame(root),
+  ...tablesOf(root).flatMap((table) => variablesOf(root, table)),
+  ...memoriesOf(root),
+  ...computed(root),
+];
 
 /** The definitions that list the values of an enum. */
 export const enumsOf = (root: unknown): Readable[] =>
@@ -66,9 +73,9 @@ export const enumsOf = (root: unknown): Readable[] =>
 export const findReadable = (root: unknown, name: unknown): Readable | undefined =>
   readables(root).find((each) => each.name === name);
 
-/** What can follow `is`: its sets, or its enum's values. */
+/** What can follow `is`: its sets, its enum's values or its tags. */
 export const termsOf = (readable: Readable | undefined): string[] =>
-  namesOf(readable?.definition.sets ?? readable?.definition.values);
+  namesOf(readable?.definition.sets ?? readable?.definition.values ?? readable?.definition.tags);
 
 export function freshName(wanted: string, taken: string[], separator = "_"): string {
   if (!taken.includes(wanted)) return wanted;

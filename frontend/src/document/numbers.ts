@@ -89,7 +89,7 @@ export function percentText(share: number): string {
 
 export function readingText(reading: Reading | undefined, isTruth = false): string {
   if (reading === null || reading === undefined) return "–";
-  if (Array.isArray(reading)) return reading.map(brief).join(", ");
+  if (Array.isArray(reading)) return reading.map((part) => readingText(part)).join(", ") || "no tags";
   if (isTruth && (reading === 0 || reading === 1)) return reading ? "true" : "false";
   return typeof reading === "number" ? brief(reading) : reading;
 }

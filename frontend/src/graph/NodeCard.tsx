@@ -3,6 +3,7 @@ import { Focus, Package } from "lucide-react";
 import { type CSSProperties, memo } from "react";
 import type { GraphNode, Reading } from "../api/types";
 import { GATE } from "../changes/wiring";
+import { targetText } from "../document/groups";
 import { partUsedAt } from "../document/namedParts";
 import { readingText, scoreText } from "../document/numbers";
 import { namesOf, own } from "../document/paths";
@@ -16,7 +17,7 @@ import { isBorrowed } from "../state/families";
 import { useHistogram } from "../state/live";
 import { useSeverity } from "../state/problems";
 import { useEditor, useNode, useValue } from "../state/store";
-import { decided, focusOn } from "../state/whatIf";
+import { decidedIds, focusOn } from "../state/whatIf";
 import { MOST_OUTPUT_ROWS, OVERVIEW, sceneOf } from "./scene";
 
 export const hasOutlet = (kind: string): boolean => !["decision", "layer", "outputs"].includes(kind);
@@ -41,8 +42,8 @@ export const NodeCard = memo(
     const isAlone = useEditor((now) => sceneOf(now) === OVERVIEW);
     const node =
       isAlone && shown?.best
-        ? { ...shown, value: shown.best.score, is_available: true, bars: shown.group ? [] : shown.bars }
-        : isAlone && shown?.group
+        ? { ...shown, value: shown.best.score, is_available: true, bars: shown.groups.length ? [] : shown.bars }
+        : isAlone && shown?.groups.length
           ? { ...shown, bars: [] }
           : shown;
     const colour = useActionColour(
@@ -126,7 +127,12 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   if (sets.length) return <Columns heights={sets.map((each) => each.degree ?? 0)} areSets />;
   const [low = 0, high = 1] = plot?.x_range ?? [];
   if (typeof value === "number" && (plot || node.type === "bool")) return <Bar share={(value - low) / (high - low)} />;
-  return kind === "group" || kind === "table" ? null : <small>{node.type === "enum" ? "choice" : node.type}</small>;
+  return kind === "group" || kind === "table" ? null : (
+    <small>
+      {node.type === "enum" ? "choice" : node.type}
+      {node.groups.length > 1 && ` for each ${node.groups.join(" × ")}`}
+    </small>
+  );
 }
 
 function FunctionBody({ node }: { node: GraphNode }) {
@@ -162,18 +168,22 @@ function Columns({ heights, areSets }: { heights: number[]; areSets?: boolean })
 }
 
 function ActionBody({ node, isAlone }: { node: GraphNode; isAlone: boolean }) {
-  const { group, best, is_available: isAvailable } = node;
+  const { groups, best, is_available: isAvailable } = node;
   const target = useEditor((now) => {
-    const member = isAlone ? best?.member : own(now.graphView?.members, group ?? "");
-    return group ? own(decided(now).targets, group)?.[member ?? -1]?.id : undefined;
+    const members = isAlone ? best?.members : now.graphView?.members;
+    const ids = groups.map((group) => decidedIds(group, now)[own(members, group) ?? -1]);
+    return ids.length && !ids.includes(undefined) ? ids.join(" · ") : undefined;
   });
-  const absence = node.value === null ? `no ${group}` : "not available";
+  const empty = useEditor((now) => groups.find((group) => own(now.graphView?.members, group) === undefined));
+  const absence = empty ? `no ${empty}` : "not available";
   const note = target === undefined ? (isAvailable ? "" : absence) : `${isAvailable ? "" : "not "}on ${target}`;
   return (
     <>
       <Bar share={node.is_available ? Number(node.value) : 0} colour="var(--colour)" />
       <div className="line">
-        <small className="grow">{note}</small>
+        <small className="grow" title={note}>
+          {note}
+        </small>
         <Columns heights={node.bars} />
         <button
           type="button"
@@ -190,11 +200,11 @@ function ActionBody({ node, isAlone }: { node: GraphNode; isAlone: boolean }) {
 }
 
 function DecisionBody({ layer }: { layer: string }) {
-  const { action, target } =
-    useEditor((now) => now.graphView?.decision.choices.find((each) => each.layer === layer)) ?? {};
+  const choice = useEditor((now) => now.graphView?.decision.choices.find((each) => each.layer === layer));
+  const [action, target] = [choice?.action, targetText(choice ?? {})];
   return (
     <output className="node-decision" aria-label={layer ? `Chosen in ${layer}` : "Chosen action"}>
-      {action ?? "nothing"} {target !== null && <small>{target}</small>}
+      {action ?? "nothing"} {target && <small title={target}>{target}</small>}
     </output>
   );
 }

@@ -3,8 +3,9 @@ import { deleteDefinition } from "../changes/deleting";
 import { addingUse } from "../changes/reusing";
 import { wiring } from "../changes/wiring";
 import { afterConfirming } from "../dialogs/Dialog";
+import { groupsIn } from "../document/groups";
 import { namedConsiderations } from "../document/namedParts";
-import { actionsOf, freshName, groupsOf, readables, sentByGame } from "../document/names";
+import { actionsOf, freshName, readables, sentByGame } from "../document/names";
 import { fieldsOf, lastOf, move, namesOf, pointer, remove, set, stepsOf } from "../document/paths";
 import type { FormProps } from "../fields/Form";
 import { Edits, Fold, Form, Hint, Labelled, Problems, Section, useKey } from "../fields/Form";
@@ -26,29 +27,36 @@ import { renameDefinition } from "../state/editing/renaming";
 import { edit, rewrite } from "../state/previews";
 import { state, useDocument, useValue } from "../state/store";
 import { focusOn } from "../state/whatIf";
+import { ActionGroups } from "./ActionGroups";
 
 const UNTIL_DONE = "until_done";
 
 export function ActionForm({ id, path }: FormProps) {
   const root = useDocument();
   const action = fieldsOf(useValue(path));
-  const [name, groups, actions] = [lastOf(path), groupsOf(root), actionsOf(root)];
+  const [name, groups, actions] = [lastOf(path), groupsIn(action.for), actionsOf(root)];
   const position = actions.indexOf(name);
   const changeable = sentByGame(root).filter(
-    (each) => (!each.group || each.group === action.for) && !namesOf(action.effects).includes(each.name),
+    (each) => (!each.group || groups.includes(each.group)) && !namesOf(action.effects).includes(each.name),
   );
   return (
     <Form of="Action" path={path}>
-      {(groups.length > 0 || !!action.for) && (
-        <ChoiceKey name="for" label="Target" none="None" choices={groups.map((group) => [group, `Each ${group}`])} />
-      )}
+      <ActionGroups path={path} />
       <ExpressionKey name="when" label="Only when" unset="always" isTruth />
       <DescriptionKey />
       <Score id={id} path={path} />
-      <Fold title="Timing" keys={["duration", "cooldown", "retry_after", "abort_if"]}>
+      <Fold title="Timing" keys={["duration", "cooldown", "cooldown_per", "retry_after", "abort_if"]}>
         <Hint>Times are in seconds. While it lasts, only a higher priority or another branch interrupts it.</Hint>
         <Duration />
         <ExpressionKey name="cooldown" label="Cooldown" unset="none" />
+        {((groups.length > 0 && action.cooldown !== undefined) || action.cooldown_per !== undefined) && (
+          <ChoiceKey
+            name="cooldown_per"
+            label="Kept for"
+            none="The whole action"
+            choices={groups.map((group) => [group, `Each ${group}`])}
+          />
+        )}
         <ExpressionKey name="retry_after" label="Retry after" unset="0" />
         <ExpressionKey name="abort_if" label="Abort if" unset="never" isTruth />
       </Fold>
@@ -138,7 +146,7 @@ function Score({ id, path }: FormProps) {
   const action = fieldsOf(useValue(path));
   const colour = useActionColour(lastOf(path));
   const considerations = stepsOf(action.consider);
-  const offered = readables(root).filter((each) => !each.group || !action.for || each.group === action.for);
+  const offered = readables(root);
 
   function consider(sourceId: string) {
     const { [sourceId]: source, [id]: target } = state().nodes;

@@ -3,6 +3,7 @@
 import { variableTemplates } from "../changes/adding";
 import { askForName } from "../changes/naming";
 import { afterConfirming } from "../dialogs/Dialog";
+import { groupsAndTablesOf } from "../document/groups";
 import { freshName, variablesOf } from "../document/names";
 import { readingText } from "../document/numbers";
 import {
@@ -13,6 +14,8 @@ import {
   namesOf,
   type Path,
   pointer,
+  remove,
+  set,
   valueAt,
   without,
 } from "../document/paths";
@@ -26,23 +29,36 @@ import { SetsEditor } from "../sets/SetsEditor";
 import { TermList } from "../sets/TermList";
 import { edit, rewrite } from "../state/previews";
 import { state, useDocument, useNode, useValue } from "../state/store";
+import { decidedIds } from "../state/whatIf";
 
 const TYPES: Record<string, [string, Fields]> = {
   number: ["Number", { range: [0, 100] }],
   bool: ["Yes or no", { type: "bool" }],
   enum: ["Choice", { values: ["first", "second"] }],
   vector: ["Vector", { type: "vector" }],
+  tags: ["Tags", { tags: ["first", "second"] }],
 };
+
+/** A reference needs something to refer to. */
+function typesIn(root: Fields | null): typeof TYPES {
+  const [of] = groupsAndTablesOf(root);
+  return of ? { ...TYPES, reference: ["Reference", { of }] } : TYPES;
+}
+
+function typeOf({ values, tags, of, type }: Fields): string {
+  return values ? "enum" : tags ? "tags" : of ? "reference" : String(type ?? "number");
+}
 
 function retype(path: Path, definition: Fields, to: Fields): void {
   const { nodes, graphView } = state();
   const readers =
     graphView?.edges.filter((edge) => edge.source === pointer(path)).map((edge) => nodes[edge.target]?.name) ?? [];
-  const lost = ["range", "sets", "values", "default"].filter((key) => definition[key] !== undefined);
+  const lost = ["range", "sets", "values", "tags", "default"].filter((key) => definition[key] !== undefined);
   const loss = lost.length ? `${lastOf(path)} loses its ${lost.join(", ").replace("values", "choices")}. ` : "";
   const uses = readers.length ? `It is read by ${[...new Set(readers)].join(", ")}, which may need fixing.` : "";
   const isUntouched =
-    !readers.length && Object.values(TYPES).some(([, fresh]) => JSON.stringify(fresh) === JSON.stringify(definition));
+    !readers.length &&
+    Object.values(typesIn(state().document)).some(([, fresh]) => JSON.stringify(fresh) === JSON.stringify(definition));
   afterConfirming(!isUntouched && loss + uses, () =>
     rewrite(path, (old) => ({
       ...to,
@@ -53,12 +69,13 @@ function retype(path: Path, definition: Fields, to: Fields): void {
 
 function DefaultKey({ definition, label, unset }: { definition: Fields; label: string; unset: string }) {
   const { value, write } = useKey("default");
+  const first = () => startingValue(definition) ?? decidedIds(`${definition.of}`)[0] ?? null;
   return (
     <Row name="default" label={label}>
       {value === undefined ? (
         <>
           <span className="hint grow">{unset}</span>
-          <AddButton onClick={() => write(startingValue(definition))}>Set default</AddButton>
+          <AddButton onClick={() => write(first())}>Set default</AddButton>
         </>
       ) : (
         <>
@@ -82,21 +99,54 @@ export function EnumValues({ id, path: owner }: FormProps) {
   );
 }
 
+function Tags({ id, path: owner }: FormProps) {
+  const path = [...owner, "tags"];
+  const add = () => edit((root) => [append(root, path, freshName("other", namesOf(valueAt(root, path))))]);
+  return (
+    <Section title="Tags" keys={["tags"]}>
+      <TermList id={id} path={path} noun="tag" />
+      <Problems path={path} isDeep />
+      <AddButton onClick={add}>Add tag</AddButton>
+    </Section>
+  );
+}
+
+function ReferredGroup({ path }: { path: Path }) {
+  const { value } = useKey("of");
+  // Its default names a member of the group that it had.
+  const change = (of: string) => edit([set([...path, "of"], of), remove([...path, "default"])]);
+  return (
+    <Row name="of" label="Refers to">
+      <ChoiceInput
+        label="Refers to"
+        value={String(value)}
+        choices={groupsAndTablesOf(useDocument())}
+        onChange={change}
+      />
+    </Row>
+  );
+}
+
 export function InputForm({ id, path }: FormProps) {
   const definition = fieldsOf(useValue(path));
-  const type = definition.values ? "enum" : String(definition.type ?? "number");
+  const [type, types] = [typeOf(definition), typesIn(useDocument())];
   const rows = (
     <>
       <Row name="type" label="Type">
         <ChoiceInput
           label="Type"
           value={type}
-          choices={Object.entries(TYPES).map(([each, [label]]) => [each, label])}
-          onChange={(to) => retype(path, definition, TYPES[to]?.[1] ?? {})}
+          choices={Object.entries(types).map(([each, [label]]) => [each, label])}
+          onChange={(to) => retype(path, definition, types[to]?.[1] ?? {})}
         />
       </Row>
+      {type === "reference" && <ReferredGroup path={path} />}
       {type === "number" && <RangeKey label="Range" ends={["From", "To"]} />}
-      <DefaultKey definition={definition} label={path[0] === "tables" ? "If empty" : "If not sent"} unset="refused" />
+      <DefaultKey
+        definition={definition}
+        label={path[0] === "tables" ? "If empty" : "If not sent"}
+        unset={{ tags: "no tags", reference: "none" }[type] ?? "refused"}
+      />
       {!!definition.sets && <ToggleKey name="clamp" label="Keep in range" />}
       <DescriptionKey />
     </>
@@ -111,6 +161,7 @@ export function InputForm({ id, path }: FormProps) {
         rows
       )}
       {type === "enum" && <EnumValues id={id} path={path} />}
+      {type === "tags" && <Tags id={id} path={path} />}
     </Form>
   );
 }

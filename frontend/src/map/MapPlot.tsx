@@ -100,7 +100,7 @@ export function MapPlot({ drawn }: { drawn: Drawn }) {
     event.currentTarget.setPointerCapture(event.pointerId);
     const { nodes, members, graphView } = state();
     // The cells are of the member on show, who would otherwise give way to the new winner's target.
-    if (nodes[question.subject]?.group) update({ members: { ...members, ...graphView?.members } });
+    if (nodes[question.subject]?.groups.length) update({ members: { ...members, ...graphView?.members } });
     if (xNode) setVariable(xNode.path, x.valueAt(at[0]));
     if (yNode && y) setVariable(yNode.path, y.valueAt(at[1]));
   }

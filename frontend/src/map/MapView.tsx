@@ -16,6 +16,7 @@ const SUBJECTS: Record<string, string> = {
   network_output: "Network output",
   value: "Value",
 };
+const isMapped = ({ type }: GraphNode) => type !== "vector" && type !== "tags";
 // Each brain's choices, while the page is open.
 const remembered = new WeakMap<BrainRef, Record<string, string>>();
 
@@ -44,12 +45,12 @@ function BrainMap({ brain }: { brain: string | null }) {
   const root = useEditor((now) => now.document);
   const isStale = useEditor((now) => !now.isGraphViewCurrent);
   const [chosen, setChosen] = useState(remembered.get(brainRef(brain ?? "")) ?? {});
-  const inputs = nodes.filter((node) => node.kind === "input" && node.type !== "vector");
+  const inputs = nodes.filter((node) => node.kind === "input" && node.path[0] !== "tables" && isMapped(node));
   const subjects: [string, string][] = [
     ...(nodes.some((node) => node.kind === "action") ? [["/decide", "The winning action"] as [string, string]] : []),
     ...Object.entries(SUBJECTS).flatMap(([kind, label]) =>
       nodes
-        .filter((node) => node.kind === kind && node.type !== "vector")
+        .filter((node) => node.kind === kind && isMapped(node))
         .map((node): [string, string] => [node.id, `${label} ${node.name}`]),
     ),
   ];

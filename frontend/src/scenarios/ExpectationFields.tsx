@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
+import type { Edit } from "../api/types";
+import { groupsOfAction } from "../document/groups";
 import { idOf } from "../document/members";
-import { actionsOf, computed, memoriesOf } from "../document/names";
+import { actionsOf, computed, memoriesOf, readables } from "../document/names";
 import { numberOf } from "../document/numbers";
 import {
   type Fields,
@@ -18,10 +20,12 @@ import {
 import { Edits, Fold, Form, Labelled, Row } from "../fields/Form";
 import { AddChoice, type Choice, ChoiceInput, NumberInput, RemoveButton, TextInput, Toggle } from "../fields/inputs";
 import { DescriptionKey, NumberKey } from "../fields/keys";
+import { ReferenceInput } from "../fields/ReferenceInput";
+import { TagsInput } from "../fields/TagsInput";
 import { ValueInput } from "../fields/ValueInput";
 import { edit, rewrite } from "../state/previews";
 import { state, useDocument, useEditor } from "../state/store";
-import { decided } from "../state/whatIf";
+import { decidedIds } from "../state/whatIf";
 import { expected } from "./expectations";
 
 // No action can be called this.
@@ -31,7 +35,7 @@ const isBounds = (value: unknown): value is Fields =>
   isFields(value) && namesOf(value).every((key) => key === "min" || key === "max");
 
 /** What could be expected besides, each with its value in the what-if. */
-function offers(root: Fields | null, layer?: string): [string, Path, unknown][] {
+function offers(root: Fields | null, actions: string[], layer?: string): [string, Path, unknown][] {
   const { graphView, nodes } = state();
   const { choices = [], deciders = {}, outputs = {} } = graphView?.decision ?? {};
   const choice = choices.find((each) => each.layer === layer) ?? choices[0];
@@ -48,20 +52,26 @@ function offers(root: Fields | null, layer?: string): [string, Path, unknown][] 
     { action },
   ]);
   const values = [...computed(root), ...memoriesOf(root)].flatMap(({ name, path }): [string, Path, unknown][] => {
-    const { group, value } = nodes[pointer(path)] ?? {};
-    const member = group ? own(decided().targets, group)?.[own(graphView?.members, group) ?? 0]?.id : undefined;
-    return value === null || value === undefined
-      ? []
-      : [
-          [
-            member === undefined ? name : `${name} of ${member}`,
-            ["values", name, ...(member === undefined ? [] : [String(member)])],
-            value,
-          ],
-        ];
+    const { groups = [], value, type } = nodes[pointer(path)] ?? {};
+    const ids = groups.map((group) => String(decidedIds(group)[own(graphView?.members, group) ?? 0]));
+    if (value === null || value === undefined) return [];
+    const wanted = type === "reference" ? (value === "none" ? null : idOf(`${value}`)) : value;
+    return [[[name, ...ids].join(" of "), ["values", name, ...ids], wanted]];
   });
+  const ofTargets = Object.entries(choice?.targets ?? {}).map(([group, id]): [string, Path, unknown] => [
+    `the ${group}`,
+    ["targets", group],
+    id,
+  ]);
+  // Those of the action that is expected, which the what-if need not choose.
+  for (const group of new Set(actions.flatMap((action) => groupsOfAction(root, action)))) {
+    const isCombined = actions.some((action) => groupsOfAction(root, action).length > 1);
+    if (isCombined && own(choice?.targets, group) === undefined)
+      ofTargets.push([`the ${group}`, ["targets", group], decidedIds(group)[0] ?? 0]);
+  }
   const ofAction: [string, Path, unknown][] = [
     ["the target", ["target"], choice?.target ?? null],
+    ...ofTargets,
     ["the score", ["score"], choice?.score ?? null],
     ["whether it starts", ["started"], !!choice?.started],
   ];
@@ -82,7 +92,9 @@ export function ExpectationFields({ path, layer }: { path: Path; layer?: string 
   const root = useDocument();
   useEditor((now) => now.graphView);
   const expectation = fieldsOf(valueAt(root, path));
-  const unused = offers(root, layer).filter(([, below]) => valueAt(expectation, below) === undefined);
+  const unused = offers(root, [expectation.action ?? []].flat().map(String), layer).filter(
+    ([, below]) => valueAt(expectation, below) === undefined,
+  );
   const row = (name: string, label: string, control: ReactNode) =>
     expectation[name] !== undefined && (
       <Row name={name} label={label}>
@@ -96,7 +108,7 @@ export function ExpectationFields({ path, layer }: { path: Path; layer?: string 
   const named = (key: string) => (
     <Edits keys={[key]}>
       {Object.entries(fieldsOf(expectation[key])).map(([name, value]) => (
-        <Named key={name} label={name} path={[...path, key, name]} value={value} />
+        <Named key={name} label={name} holder={[...path, key]} path={[...path, key, name]} value={value} />
       ))}
     </Edits>
   );
@@ -122,6 +134,22 @@ export function ExpectationFields({ path, layer }: { path: Path; layer?: string 
             onChange={(text, gesture) => edit([set([...path, "target"], idOf(text) ?? null)], gesture)}
           />,
         )}
+        <Edits keys={["targets"]}>
+          {Object.entries(fieldsOf(expectation.targets)).map(([group, id]) => (
+            <Labelled key={group} label={`On ${group}`}>
+              <ReferenceInput
+                label={`On ${group}`}
+                group={group}
+                value={id}
+                onChange={(to, gesture) => edit([set([...path, "targets", group], to)], gesture)}
+              />
+              <RemoveButton
+                what={`the expected ${group}`}
+                onClick={() => edit((root) => [removeEntry(root, [...path, "targets", group])])}
+              />
+            </Labelled>
+          ))}
+        </Edits>
         {row(
           "score",
           "With score",
@@ -225,22 +253,44 @@ function PlanSteps({ path, steps, actions }: { path: Path; steps: string[]; acti
   );
 }
 
-/** One value, or one for each member by its id. */
-function Named({ label, path, value }: { label: string; path: Path; value: unknown }) {
+/** Takes along each mapping that it leaves empty, up to `holder`. */
+function removal(root: Fields, path: Path, holder: Path): Edit {
+  const isAlone = path.length > holder.length && namesOf(valueAt(root, path.slice(0, -1))).length < 2;
+  return isAlone ? removal(root, path.slice(0, -1), holder) : remove(path);
+}
+
+/** One value, or one for each member or combination, nested by their ids. */
+function Named({ label, holder, path, value }: { label: string; holder: Path; path: Path; value: unknown }) {
   if (isFields(value) && !isBounds(value) && !("x" in value && "y" in value)) {
     return Object.entries(value).map(([member, part]) => (
-      <Named key={member} label={`${label} of ${member}`} path={[...path, member]} value={part} />
+      <Named key={member} label={`${label} of ${member}`} holder={holder} path={[...path, member]} value={part} />
     ));
   }
   return (
     <Labelled label={label}>
-      <Expected label={label} path={path} value={value} />
-      <RemoveButton what={label} onClick={() => edit((root) => [removeEntry(root, path)])} />
+      <Expected label={label} path={path} value={value} name={`${path[holder.length]}`} />
+      <RemoveButton what={label} onClick={() => edit((root) => [removal(root, path, holder)])} />
     </Labelled>
   );
 }
 
-function Expected({ label, path, value }: { label: string; path: Path; value: unknown }) {
+/** `name` is that of the value or the output. */
+function Expected({ label, path, value, name }: { label: string; path: Path; value: unknown; name?: string }) {
+  const node = useEditor((now) => now.graphView?.nodes.find((each) => each.kind === "value" && each.name === name));
+  const root = useDocument();
+  if (node?.type === "reference" || (name && value === null))
+    return (
+      <ReferenceInput
+        label={label}
+        group={node?.of ?? ""}
+        value={value}
+        onChange={(to, gesture) => edit([set(path, to)], gesture)}
+      />
+    );
+  if (Array.isArray(value) && value.every((each) => typeof each === "string")) {
+    const tags = node?.choices ?? [...new Set(readables(root).flatMap(({ definition }) => namesOf(definition.tags)))];
+    return <TagsInput label={label} tags={tags} held={value} onChange={(to) => edit([set(path, to)])} />;
+  }
   if (typeof value === "string")
     return <TextInput label={label} value={value} onChange={(text, gesture) => edit([set(path, text)], gesture)} />;
   if (typeof value === "boolean" || (typeof value === "object" && value !== null && !isBounds(value))) {

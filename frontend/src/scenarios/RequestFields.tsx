@@ -1,5 +1,6 @@
 /** What a scenario, or one of its steps, sends. */
 
+import { type Id, idsOf } from "../document/groups";
 import { freshMemberId, idOf } from "../document/members";
 import { actionsOf, groupsOf, variablesOf } from "../document/names";
 import {
@@ -86,10 +87,19 @@ function StartingState() {
   );
 }
 
+/** The members that a group has at a place in a scenario, where its last step that writes the group decides. */
+function sentIds(root: Fields | null, place: Path, group: string): Id[] | undefined {
+  const scenario = fieldsOf(valueAt(root, place.slice(0, 2)));
+  const steps = place[2] === "steps" ? listOf(scenario.steps).slice(0, Number(place[3]) + 1) : [];
+  const members = [scenario, ...steps].map((step) => valueAt(step, ["targets", group])).findLast(Array.isArray);
+  return members && idsOf(root, { [group]: members.map(fieldsOf) }, group);
+}
+
 function Values({ root, path, group }: { root: Fields | null; path: Path; group?: string }) {
   const written = fieldsOf(valueAt(root, path));
   const declared = new Map(variablesOf(root, group).map((each) => [lastOf(each.path), each.definition]));
   const names = Object.keys(written).filter((name) => !group || name !== "id");
+  const sent = (group: string) => sentIds(root, path, group);
   const add = (name: string) =>
     edit([set([...path, name], declared.get(name)?.default ?? startingValue(declared.get(name) ?? {}))]);
   return (
@@ -100,6 +110,7 @@ function Values({ root, path, group }: { root: Fields | null; path: Path; group?
             label={name}
             definition={declared.get(name) ?? {}}
             value={written[name]}
+            members={sent(`${declared.get(name)?.of}`)}
             onChange={(value, gesture) => edit([set([...path, name], value)], gesture)}
           />
           <RemoveButton
@@ -121,7 +132,9 @@ function Members({ root, path }: { root: Fields | null; path: Path }) {
   const membersOf = (group: string) => listOf(valueAt(root, [...path, group])).map(fieldsOf);
 
   function add(group: string) {
-    const needed = variablesOf(root, group).filter(({ definition }) => definition.default === undefined);
+    const needed = variablesOf(root, group).filter(
+      ({ definition }) => definition.default === undefined && !definition.tags && !definition.of,
+    );
     const values = Object.fromEntries(needed.map((each) => [lastOf(each.path), startingValue(each.definition)]));
     void edit((root) => [append(root, [...path, group], { id: freshMemberId(group, membersOf(group)), ...values })]);
   }

@@ -24,11 +24,11 @@ export function expectationOf(
 ): Fields | undefined {
   const actions = actionsOf(root).length;
   if (!actions) return section("outputs", outputs) ?? section("values", values);
-  const pairs = choices.map(({ layer, action, target, score }) => {
+  const pairs = choices.map(({ layer, action, target, targets, score }) => {
     // An action with no rival wins whatever its numbers are.
     const isUnopposed = actions === 1 && action !== null;
     const numbers = isUnopposed && { score: expected(score), ...(layer ? {} : section("outputs", outputs)) };
-    return [layer, { action, ...(target !== null && { target }), ...numbers }] as const;
+    return [layer, { action, ...(targets ? { targets } : target !== null && { target }), ...numbers }] as const;
   });
   return choices[0]?.layer ? { layers: Object.fromEntries(pairs) } : pairs[0]?.[1];
 }

@@ -1,4 +1,5 @@
 import { NameDialog } from "../dialogs/Dialog";
+import { targetIds } from "../document/groups";
 import { freshName, variablesOf } from "../document/names";
 import { type Fields, namesOf, own, pointer, set, without } from "../document/paths";
 import { Hint } from "../fields/Form";
@@ -9,12 +10,17 @@ import { showDialog, state, update, type WhatIf } from "../state/store";
 import { decided } from "../state/whatIf";
 import { expectationOf } from "./expectations";
 
+function isUsual({ default: usual, tags, of }: Fields, value: unknown): boolean {
+  if (tags) return namesOf(usual).toSorted().join() === namesOf(value).toSorted().join();
+  return (of ? (usual ?? null) : usual) === value;
+}
+
 /** The what-if as a scenario writes it: without what is at its default, and without empty groups. */
 export function writtenRequest(root: Fields, request = decided()): Fields {
   const { inputs = {}, targets = {}, ...rest } = request;
   const told = (row: Fields, group?: string) => {
-    const usual = variablesOf(root, group).filter(
-      ({ path, definition }) => definition.default === own(row, String(path.at(-1))),
+    const usual = variablesOf(root, group).filter(({ path, definition }) =>
+      isUsual(definition, own(row, String(path.at(-1)))),
     );
     return without(row, ...usual.map(({ path }) => String(path.at(-1))));
   };
@@ -72,11 +78,12 @@ async function prepared() {
     );
   }
 
-  const { action, target } = graphView.decision;
+  const { action, choices } = graphView.decision;
+  const ids = targetIds(choices[0] ?? {});
   return {
     keep,
     titles,
-    outcome: action ? `chooses ${action}${target === null ? "" : ` for ${target}`}` : "gives these results",
+    outcome: action ? `chooses ${action}${ids.length ? ` for ${ids.join(", ")}` : ""}` : "gives these results",
   };
 }
 

@@ -1,6 +1,7 @@
 /** The what-if holds what the designer has set. The server fills in the rest. */
 
 import { retypedKey } from "../document/following";
+import { type Aimed, groupsOfAction, type Id, idsOf, targetIds } from "../document/groups";
 import { isRename, type Move, movesBetween, type Rename } from "../document/moves";
 import { groupsOf } from "../document/names";
 import { type Fields, fieldsOf, own, type Path, without } from "../document/paths";
@@ -26,6 +27,26 @@ export const setWhatIf = (whatIf: WhatIf, more: Partial<Shown>): void =>
 
 /** The request that the graph view shows, with every value in it. */
 export const decided = ({ graphView }: EditorState = state()): WhatIf => graphView?.request ?? {};
+
+/** Of a table's rows, or of a group's members in the request that the graph view shows. */
+export const decidedIds = (group: string, now: EditorState = state()): Id[] =>
+  idsOf(now.document, decided(now).targets, group);
+
+/** Puts these members on show, by their positions. */
+export const showMembers = (positions: Record<string, number>): void =>
+  update({ members: { ...state().members, ...positions } });
+
+/** The position of each member of an option or a choice, by group. */
+export function positionsOf(
+  option: { action: string | null } & Aimed,
+  now: EditorState = state(),
+): Record<string, number> {
+  const ids = targetIds(option);
+  const positions = groupsOfAction(now.document, option.action ?? "").map(
+    (group, index) => [group, decidedIds(group, now).indexOf(ids[index] as Id)] as const,
+  );
+  return Object.fromEntries(positions.filter(([, position]) => position >= 0));
+}
 
 /** A game's request as a what-if. A group that it leaves out is empty, where a what-if's would be made up. */
 export function asSent(request: Fields): WhatIf {
@@ -116,7 +137,7 @@ export function whatIfFor(shown: WhatIfState & Pick<Shown, "document">, next: Fi
 /** Shows only what feeds a node and, for an action with targets, its best one. */
 export function focusOn(id: string): void {
   const { nodes, members, graphView } = state();
-  const { group, best } = nodes[id] ?? {};
-  const isElsewhere = group && best && best.member !== own(graphView?.members, group);
-  update({ focus: id, visitors: [], members: isElsewhere ? { ...members, [group]: best.member } : members });
+  const best = nodes[id]?.best?.members ?? {};
+  const isElsewhere = Object.entries(best).some(([group, position]) => position !== own(graphView?.members, group));
+  update({ focus: id, visitors: [], members: isElsewhere ? { ...members, ...best } : members });
 }

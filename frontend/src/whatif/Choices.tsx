@@ -12,10 +12,10 @@ export function Choices({ decision: { choices, deciders }, hasPast }: { decision
       {(hasPast || choices.length > 1) && (
         <div className="wrap choices" role="status" aria-label="Choices">
           {states.length > 0 && <span className="hint">in {states.join(" › ")}</span>}
-          {choices.map(({ layer, action, target, started, held }) => (
+          {choices.map(({ layer, action, target, targets, started, held }) => (
             <span key={layer} className="line">
               {layer && <span className="hint">{layer}:</span>}
-              <ActionName action={action} target={target} />
+              <ActionName action={action} target={target} targets={targets} />
               <span className="hint">{held ? "held" : started ? "starts" : action !== null && "goes on"}</span>
             </span>
           ))}

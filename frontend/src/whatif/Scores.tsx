@@ -1,13 +1,14 @@
 import { memo, useState } from "react";
 import type { Option, Reading } from "../api/types";
+import { targetText } from "../document/groups";
 import { brief, extentOf, readingText, scoreText } from "../document/numbers";
-import { own, pointer, stepsOf, valueAt } from "../document/paths";
+import { pointer, stepsOf, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
 import { LinkButton } from "../fields/inputs";
 import { Bar } from "../plot/Bar";
 import { useActionColour } from "../plot/colours";
-import { select, state, update, useEditor } from "../state/store";
-import { decided } from "../state/whatIf";
+import { select, state, useEditor } from "../state/store";
+import { positionsOf, showMembers } from "../state/whatIf";
 import { Breakable } from "./Breakable";
 import { Choices } from "./Choices";
 
@@ -36,7 +37,9 @@ export function Scores() {
       </ol>
       {options.length > FIRST_SHOWN && (
         <LinkButton onClick={() => setWhole(!isWhole)}>
-          {isWhole ? "Show fewer" : `Show all ${options.length}`}
+          {isWhole
+            ? "Show fewer"
+            : `Show ${options.length < decision.option_count ? `the best ${options.length} of` : "all"} ${decision.option_count.toLocaleString("en")}`}
         </LinkButton>
       )}
       <dl className="outputs">
@@ -57,18 +60,17 @@ export function Scores() {
 }
 
 /** Selects the action or one of its considerations, with the option's target on show. */
-function goTo({ action, target }: Option, position?: number) {
-  const { document, members } = state();
-  const path = ["actions", action];
-  const group = valueAt(document, [...path, "for"]);
-  const member = own(decided().targets, String(group))?.findIndex(({ id }) => id === target) ?? -1;
-  if (member >= 0) update({ members: { ...members, [String(group)]: member } });
+function goTo(option: Option, position?: number) {
+  const { document } = state();
+  const path = ["actions", option.action];
+  showMembers(positionsOf(option));
   const step = stepsOf(valueAt(document, [...path, "consider"]))[position ?? -1];
   select(pointer(step === undefined ? path : [...path, "consider", step]));
 }
 
 const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top: number }) {
-  const { action, target, score, available, reason, considerations } = option;
+  const { action, score, available, reason, considerations } = option;
+  const target = targetText(option);
   const colour = useActionColour(action);
   const isExplained = !available || !considerations.length || !/scores higher$|^chosen$/.test(reason);
   return (
@@ -76,7 +78,7 @@ const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top
       <button type="button" className="plain-button" title={reason} onClick={() => goTo(option)}>
         <span className="swatch" style={{ background: colour }} />
         <span>
-          <Breakable text={action} /> {target !== null && <small>{target}</small>}
+          <Breakable text={action} /> {target && <small>{target}</small>}
         </span>
       </button>
       <Bar share={available ? score / top : 0} colour={colour} />

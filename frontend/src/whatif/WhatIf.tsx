@@ -1,6 +1,7 @@
 import { ClipboardPaste, Dices, FlaskConical, Plus, Terminal } from "lucide-react";
 import { memo } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { idsOf } from "../document/groups";
 import { freshMemberId, idOf } from "../document/members";
 import { groupsOf, type Readable, sentByGame, variablesOf } from "../document/names";
 import { lastOf, own, pointer, valueAt } from "../document/paths";
@@ -59,6 +60,9 @@ export const WhatIf = memo(function WhatIf() {
 
 function Variable({ variable: { name, path, definition, group }, member }: { variable: Readable; member?: number }) {
   const value = useEditor((now) => valueAt(asked(now), group ? ["targets", group, member ?? 0, lastOf(path)] : path));
+  const members = useEditor(
+    useShallow((now) => (definition.of ? idsOf(now.document, asked(now).targets, `${definition.of}`) : undefined)),
+  );
   if (value === undefined) return null;
   return (
     <div className="variable">
@@ -72,6 +76,7 @@ function Variable({ variable: { name, path, definition, group }, member }: { var
         definition={definition}
         value={value}
         hasSlider
+        members={members}
         onChange={(to) => setVariable(path, to, member)}
       />
     </div>

@@ -1,4 +1,5 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
+import { groupsAndTablesOf } from "../document/groups";
 import { choosables, namedConsiderations } from "../document/namedParts";
 import { actionsOf, findReadable, groupsOf, readables, termsOf, variablesOf } from "../document/names";
 import { lastOf, namesOf, type Path, valueAt } from "../document/paths";
@@ -22,7 +23,7 @@ function namesFor(path: Path, isKey: boolean): string[] {
     return last === "effects" ? all : [];
   }
   if (section === "extends") return workspace?.brains.map(({ name }) => name) ?? [];
-  if (last === "for") return groupsOf(root);
+  if (last === "for" || last === "of" || last === "cooldown_per") return groupsAndTablesOf(root);
   if (last === "curve") return namesOf(valueAt(root, ["curves"]));
   if (last === "use" || last === "consider") return namedConsiderations(root);
   const isDeciding = section === "decide" || section === "layers" || section === "deciders";

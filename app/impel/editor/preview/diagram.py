@@ -12,10 +12,11 @@ from impel.compiler.reuse.copies import Copies
 from impel.content.extends.inheritance import merges
 from impel.editor.drafts.labels import use_label
 from impel.editor.preview import plots
+from impel.editor.preview.breakdowns import groups_of
 from impel.editor.schemas.common import TextRange
 from impel.editor.schemas.previews import GraphNode, NodeKind, PartUse, Plot
 from impel.ir.graph import UNIT
-from impel.ir.program import FIRST_GROUP, Result
+from impel.ir.program import Result
 from impel.runtime.brain import Blueprint
 from impel.runtime.requests.fields import path_text
 from impel.schema.actions import Consideration
@@ -28,6 +29,7 @@ from impel.syntax.yaml.nodes import Document, Mapping, Node, Path, child, node_a
 DECISION: Path = ("decide",)
 OUTPUTS: Path = ("outputs",)
 _EXPRESSIONS = ("value", "rule", "gate", "condition", "considered", "expression", "neuron")
+_KINDS_IN_ACTIONS = {"when": "gate", "abort_if": "gate", "for": "for", "cooldown_per": "for", "outputs": "output"}
 
 
 class Edge(NamedTuple):
@@ -171,8 +173,10 @@ class Diagram:
             range=text_range(document, path, self._file),
             inherited_from=self._ancestor_of(path),
             shared_with=[],
-            group=compiled.groups[site.domain - FIRST_GROUP].name if site and site.domain >= FIRST_GROUP else None,
+            groups=groups_of(compiled, site.domain) if site else [],
             type=site.kind.value if site else None,
+            of=site.of if site and site.of else None,
+            choices=list(site.choices) if site else [],
             bounds=self._bounds(path),
             value=None,
             plot=self._plot_key(path),
@@ -242,6 +246,10 @@ class Diagram:
         is_quantity = path in self._blueprint.compiled.shapes
         return ends_of(self.definition_of(path).range) if is_quantity else None
 
+    def path_of(self, id_: str) -> Path | None:
+        """Of a node or an expression."""
+        return next((path for path, node in self.nodes.items() if node["id"] == id_), self.expressions.get(id_))
+
     def holder(self, path: Path) -> Path | None:
         """The node that a place or a definition belongs to."""
         return next((path[:size] for size in range(min(len(path), 4), 0, -1) if path[:size] in self.nodes), None)
@@ -260,9 +268,12 @@ class Diagram:
             yield Edge(("actions", compiled.actions[position].name), ("layers", name) if name else DECISION, "option")
         for place, target in self._references:
             source, reader = self.holder(target), self.holder(place.path)
-            is_enum_value = len(target) > 2 and target[-2] == "values"
+            is_enum_value = len(target) > 2 and target[-2] in ("values", "tags")
             is_effect = place.path[0] == "actions" and place.path[2] == "effects"
             if not source or not reader or is_enum_value or is_effect or reader in (source, source[:2]):
+                continue
+            # A reference's declaration and a table's cells name a group or a row, and read nothing.
+            if self.nodes[reader]["kind"] in ("input", "table") and "sets" not in place.path[len(reader) :][:1]:
                 continue
             # It may be a parameter's set, and so another variable's at each call.
             if reader[0] == "functions" and target[-2] == "sets":
@@ -301,5 +312,5 @@ def _kind_of(source: Path, place: Path) -> str:
     if source[0] == "curves":
         return "curve"
     if place[0] == "actions":
-        return {"when": "gate", "abort_if": "gate", "for": "for", "outputs": "output"}.get(str(place[2]), "input")
+        return _KINDS_IN_ACTIONS.get(str(place[2]), "input")
     return "output" if place[0] == "outputs" else "input"

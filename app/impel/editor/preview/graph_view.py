@@ -1,18 +1,24 @@
 """Puts the values of one what-if on a brain's diagram."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from impel.compiler.compiled import ACTION, TARGET, DeciderStep, Kind, ScoredAction, Site
+from impel.compiler.compiled import DeciderStep, Kind, ScoredAction, Site
 from impel.compiler.membership.shapes import Straight
 from impel.compiler.state_table import kind_of
 from impel.editor.preview import plots
+from impel.editor.preview.breakdowns import breakdown
 from impel.editor.preview.diagram import DECISION, OUTPUTS, Diagram
 from impel.editor.preview.history import History, choices_of
-from impel.editor.preview.what_if import KEEPS_FIRST, batch_of, repaired, shown_members, situate
+from impel.editor.preview.options import Options
+from impel.editor.preview.runs import WhatIfRunner
+from impel.editor.preview.what_if import MAY_DIFFER, repaired, shown_members
 from impel.editor.schemas.previews import (
     BestOption,
+    Breakdown,
+    BreakdownRequest,
     DeciderReading,
     DecisionSummary,
     Detail,
@@ -23,20 +29,17 @@ from impel.editor.schemas.previews import (
     SetShape,
     Situation,
 )
-from impel.engine.one_shot import EMPTY, Listing, listing_of, run_once
-from impel.ir.program import AGENT, FIRST_GROUP, Result
-from impel.runtime.batches import input_columns
+from impel.engine.one_shot import EMPTY, Listing
+from impel.ir.program import Result
 from impel.runtime.brain import Blueprint, Brain
-from impel.runtime.explaining.explanations import defaults_taken, explained_options, explained_step, explained_values
-from impel.runtime.explaining.reasons import CHOSEN, HELD
-from impel.runtime.explaining.trace import Trace
+from impel.runtime.explaining.explanations import defaults_taken, explained_step, explained_values
 from impel.runtime.replies import give_up_warnings, layer_reply
 from impel.syntax.patching.values import pointer, value_at
 from impel.syntax.yaml.nodes import Path
-from impel.wording import normalised
+from impel.wording import listed, normalised
 
-_MOST_OPTIONS = 200
 _MOST_BARS = 12
+_MOST_REMARKS = 1000
 
 
 class StaticGraph:
@@ -50,7 +53,7 @@ class StaticGraph:
         self.document = document
         self.diagram = diagram
         self.head = compiled.program.routines["decide"]
-        self.listing = listing_of(compiled.program.instructions, earlier)
+        self.runner = WhatIfRunner(blueprint, earlier)
         self.actions: dict[Path, ScoredAction] = {("actions", action.name): action for action in compiled.actions}
 
     @cached_property
@@ -82,29 +85,25 @@ class GraphEvaluation:
         request, members = self._what_if.request, situation.members
         self._history = History(static_graph.brain, situation.history, self._what_if) if situation.history else None
         self.state = self._history.state if self._history else request.get("state")
-        ids = [[member["id"] for member in request["targets"][group.name]] for group in compiled.groups]
-        batch = batch_of(static_graph.blueprint, request)
-        lists = situate(static_graph.blueprint, batch, request, self.state).lists
-        inputs, self._warnings = input_columns(compiled.program, batch), batch.warnings
-        self._table = table = run_once(compiled.program, static_graph.listing, inputs, lists, max([1, *map(len, ids)]))
-        rows = {AGENT: table[:1], **{domain: table[: len(each)] for domain, each in enumerate(ids, FIRST_GROUP)}}
-        self._trace = Trace(compiled, lambda result: [row[result.instruction] for row in rows[result.domain]], ids)
-        self._head = [table[0][result.instruction] for result in static_graph.head]
-        self.action, self.member = int(self._head[ACTION]), int(self._head[TARGET])
+        self._trace, self._warnings = trace, _ = static_graph.runner.run(request, self.state)
+        self.combinations = trace.members
+        self._head = [trace.number(result) for result in static_graph.head]
+        ids = trace.members.ids[: len(compiled.groups)]
         self._replies = {layer.name: layer_reply(compiled, layer, self._head, ids) for layer in compiled.layers}
-        self._chosen = {
-            reply["action"]: int(self._head[layer.first + TARGET])
-            for layer, reply in zip(compiled.layers, self._replies.values(), strict=True)
-        }
         self.request = request
-        self.members = shown_members(compiled, request, members, self.action, self.member)
-        self._rows = {AGENT: 0, **{group.domain: self.members.get(group.name) for group in compiled.groups}}
+        chosen: dict[int, int] = {}
+        for option in filter(None, (trace.chosen(compiled, layer) for layer in reversed(compiled.layers))):
+            chosen |= trace.members.positions(option.action.domain, option.member)
+        asked = {group: members[name] for group, name in enumerate(compiled.group_names) if name in members}
+        self.shown = shown_members(trace.members, asked, chosen)
+        self._rows = {domain: trace.members.row(domain, self.shown) for domain in compiled.program.domains}
         self._lit_edges = self._winning_path()
         self._lit = {end for edge in self._lit_edges for end in edge}
 
-    def graph_view(self, selected: str | None) -> GraphView:
+    def graph_view(self, selected: str | None, breakdowns: Mapping[str, BreakdownRequest]) -> GraphView:
         diagram, lit = self._static_graph.diagram, self._lit_edges
         chosen = next((path for path, node in diagram.nodes.items() if node["id"] == selected), None)
+        subjects = {diagram.path_of(each.subject) for each in breakdowns.values()}
         return GraphView(
             revision=self._static_graph.blueprint.revision,
             nodes=[self._node(path, node) for path, node in diagram.nodes.items()],
@@ -116,26 +115,45 @@ class GraphEvaluation:
             detail=self._detail(chosen, pointer(chosen)) if chosen else None,
             readings={key: self._reading(self._compiled.sites[path]) for key, path in diagram.expressions.items()},
             request=self._what_if.request,
-            members=self.members,
+            members=self._by_name(self.shown),
             request_remarks=self._what_if.remarks + (self._history.remarks if self._history else []),
             is_random=self._compiled.state.is_random,
             has_past=self._static_graph.has_past,
             timeline=self._history.timeline() if self._history else None,
             decision=self._decision(),
+            breakdowns={key: each for key, asked in breakdowns.items() if (each := self._breakdown(asked))},
+            action_options={
+                action.name: self._options.of_action(action, self._rows[action.domain])
+                for path, action in self._static_graph.actions.items()
+                if path in subjects
+            },
         )
+
+    @cached_property
+    def _options(self) -> Options:
+        return Options(self._compiled, self._trace)
+
+    def _by_name(self, positions: Mapping[int, int]) -> dict[str, int]:
+        return {self._compiled.group_names[group]: position for group, position in positions.items()}
+
+    def _breakdown(self, asked: BreakdownRequest) -> Breakdown | None:
+        path = self._diagram.path_of(asked.subject) or ()
+        site, action = self._compiled.sites.get(path), self._static_graph.actions.get(path)
+        return breakdown(self._compiled, self._trace, site, action, asked) if site else None
 
     def _number(self, result: Result) -> float | None:
         row = self._rows[result.domain]
-        return None if row is None else self._table[row][result.instruction]
+        return None if row is None else self._trace.number(result, row)
 
     def _degree(self, site: Path) -> float | None:
         return self._number(self._compiled.sites[site].results[0])
 
     def _reading(self, site: Site) -> Reading:
         first = self._number(site.results[0])
-        if first is not None and site.kind is Kind.VECTOR:
-            return [self._number(result) or 0.0 for result in site.results]
-        return self._compiled.enum_names[int(first)] if first is not None and site.kind is Kind.ENUM else first
+        if first is None or site.kind in (Kind.NUMBER, Kind.TRUTH):
+            return first
+        value: Reading = self.combinations.value(site, [self._number(result) or 0.0 for result in site.results])
+        return ("none" if value is None else str(value)) if site.kind is Kind.REFERENCE else value
 
     def _winning_path(self) -> set[tuple[Path, Path]]:
         """Its edges. Through a rule set it follows only the rules that fire for the output that is read."""
@@ -164,14 +182,10 @@ class GraphEvaluation:
         ]
 
     def _best_option(self, action: ScoredAction) -> BestOption | None:
-        scores, gates = self._trace.rows(action.score), self._trace.rows(action.available)
-        available = [member for member, gate in enumerate(gates) if gate >= 0.5]
-        if not available:
+        if (row := self._options.best_row(action)) is None:
             return None
-        member = (
-            max(self._chosen[action.name], 0) if action.name in self._chosen else max(available, key=scores.__getitem__)
-        )
-        return BestOption(member=member, score=scores[member])
+        members = self._by_name(self.combinations.positions(action.domain, row))
+        return BestOption(members=members, score=self._trace.number(action.score, row))
 
     def _node(self, path: Path, blank: GraphNode) -> GraphNode:
         static_graph, node = self._static_graph, blank.copy()
@@ -260,21 +274,12 @@ class GraphEvaluation:
 
     def _decision(self) -> DecisionSummary:
         compiled, first = self._compiled, next(iter(self._replies.values()))
-        priorities = {each.name: each.priority for each in compiled.actions}
-        options: list[Any] = explained_options(compiled, self._trace)
-        options.sort(
-            key=lambda each: (
-                each["reason"] not in (CHOSEN, HELD),
-                not each["available"],
-                -priorities[each["action"]] if each["available"] and each["score"] > 0 else float("inf"),
-                -each["score"],
-            )
-        )
         remarks = [
-            f"{each['output']}{'' if each['target'] is None else ' for ' + str(each['target'])}: {each['reason']}."
-            for each in defaults_taken(compiled, self._trace)
+            f"{each['output']}{'' if each['target'] is None else ' for ' + listed(ids)}: {each['reason']}."
+            for each in islice(defaults_taken(compiled, self._trace), _MOST_REMARKS)
+            for ids in [map(str, each.get("targets", {"": each["target"]}).values())]
         ]
-        remarks[:0] = [remark for remark in self._what_if.remarks if remark.endswith(KEEPS_FIRST)]
+        remarks[:0] = [remark for remark in self._what_if.remarks if remark.endswith(MAY_DIFFER)]
         remarks += self._warnings + give_up_warnings(compiled, self._head)
         return DecisionSummary(
             choices=choices_of({"layers": self._replies}),
@@ -284,7 +289,8 @@ class GraphEvaluation:
             score=first["score"],
             outputs=first["outputs"],
             values={} if compiled.actions else explained_values(compiled, self._trace),
-            options=options[:_MOST_OPTIONS],
+            options=self._options.ranked(),
+            option_count=sum(self.combinations.count(action.domain) for action in compiled.actions),
             remarks=remarks,
         )
 

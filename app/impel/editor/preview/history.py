@@ -21,17 +21,21 @@ _MOST_LINES = 12
 
 def choices_of(reply: Mapping[str, Any]) -> list[Choice]:
     """One for each layer."""
-    return [
-        Choice(
-            layer=name,
-            action=layer.get("action"),
-            target=layer.get("target"),
-            score=layer.get("score"),
-            started=bool(layer.get("started")),
-            held=bool(layer.get("held")),
-        )
-        for name, layer in (reply.get("layers") or {"": reply}).items()
-    ]
+    return [_choice(name, layer) for name, layer in (reply.get("layers") or {"": reply}).items()]
+
+
+def _choice(name: str, layer: Mapping[str, Any]) -> Choice:
+    choice = Choice(
+        layer=name,
+        action=layer.get("action"),
+        target=layer.get("target"),
+        score=layer.get("score"),
+        started=bool(layer.get("started")),
+        held=bool(layer.get("held")),
+    )
+    if targets := layer.get("targets"):
+        choice["targets"] = targets
+    return choice
 
 
 class History:
@@ -98,7 +102,9 @@ class History:
             lines = [Series(name="", xs=times, ys=[state.get(f"memory:{name}", start) for _, state in samples])]
             return MemoryPlot(name=name, range=memory.range, lines=lines)
         # Out of sight, an entry keeps the value of its last sighting, so only members in sight are drawn.
-        ids = dict.fromkeys(str(member["id"]) for request, _ in self._played for member in request["targets"][group])
+        table = blueprint.definition.tables.get(group)
+        sent = (str(member["id"]) for request, _ in self._played for member in request["targets"].get(group, ()))
+        ids = dict.fromkeys(table.rows if table else sent)
         lines = []
         for member in list(ids)[:_MOST_LINES]:
             entries = [

@@ -8,6 +8,7 @@ import numpy as np
 from impel.compiler.compiled import ACTION, Input, Kind, Site
 from impel.content.folder import ContentFolder
 from impel.editor.drafts.folder import DraftFolder
+from impel.editor.preview.breakdowns import as_categories
 from impel.editor.preview.diagram import DECISION
 from impel.editor.preview.graph_view import GraphEvaluation, StaticGraph
 from impel.editor.preview.loaded_drafts import RecentDrafts
@@ -21,6 +22,8 @@ from impel.syntax.yaml.nodes import Path
 
 # Each member is run once for every cell.
 _MOST_ROWS = 1_000_000
+# Combinations need no columns of their own, so a map can afford more of them, in several runs.
+_MOST_COMBINED_ROWS = 40_000_000
 
 
 class _Axis(NamedTuple):
@@ -52,7 +55,9 @@ class _Sweeping:
         self._compiled = static_graph.blueprint.compiled
         self._asked = request
         now = GraphEvaluation(static_graph, request)
-        self._request, self._members, self._state = now.request, now.members, now.state
+        self._request, self._shown, self._state = now.request, now.shown, now.state
+        self._members = now.combinations
+        self._most_rows = max(1, *map(self._members.count, self._compiled.program.domains))
 
     def reply(self) -> MapReply:
         asked, compiled = self._asked, self._compiled
@@ -60,38 +65,40 @@ class _Sweeping:
         if y and y.variable is x.variable:
             raise refusal("y", "The two axes need different inputs.")
         width, height = len(x.values), len(y.values) if y else 1
-        batch = batch_of(self._static_graph.blueprint, self._request, width * height)
-        for axis, numbers in [(x, np.tile(x.numbers, height)), *([(y, np.repeat(y.numbers, width))] if y else [])]:
-            batch.columns[axis.variable.column][self._rows(axis.domain)] = numbers
-        tick = situate(self._static_graph.blueprint, batch, self._request, self._state)
-
-        def columns(*results: Result) -> list[Array]:
-            whole = tick.run(assemble(compiled.program, results))
-            return [
-                column[self._rows(result.domain)].astype(float) for column, result in zip(whole, results, strict=True)
-            ]
-
+        swept = [(x, np.tile(x.numbers, height)), *([(y, np.repeat(y.numbers, width))] if y else [])]
         path = DECISION if asked.subject == "/decide" else self._path("subject", asked.subject)
         categories: list[str] = []
         if layer := next((each for each in compiled.layers if path in (DECISION, ("layers", each.name))), None):
-            (cells,) = columns(self._static_graph.head[layer.first + ACTION])
+            (cells,) = self._columns(swept, self._static_graph.head[layer.first + ACTION])
             categories = [action.name for action in compiled.actions]
             cells[cells < 0] = np.nan
         elif action := self._static_graph.actions.get(path):
-            cells, gate = columns(action.score, action.available)
+            cells, gate = self._columns(swept, action.score, action.available)
             cells[gate < 0.5] = np.nan
         else:
             site = self._site("subject", path)
-            (cells,), categories = columns(*site.results), list(site.choices)
-            if categories:
-                positions = [categories.index(name) if name in categories else 0 for name in compiled.enum_names]
-                cells = np.array(positions, float)[cells.astype(np.intp)]
+            cells, categories = as_categories(compiled, self._members, site, *self._columns(swept, *site.results))
         return MapReply(
             x=MapAxis(values=x.values),
             y=MapAxis(values=y.values) if y else None,
             cells=np.where(np.isnan(cells), None, cells).tolist(),  # type: ignore[call-overload]
             categories=categories,
         )
+
+    def _columns(self, swept: list[tuple[_Axis, Array]], *results: Result) -> list[Array]:
+        """Each result, for each cell."""
+        blueprint, count = self._static_graph.blueprint, len(swept[0][1])
+        routine, step = assemble(self._compiled.program, results), max(1, _MOST_ROWS // self._most_rows)
+        cells = [np.empty(count) for _ in results]
+        for first in range(0, count, step):
+            some = slice(first, min(first + step, count))
+            batch = batch_of(blueprint, self._request, some.stop - first)
+            for axis, numbers in swept:
+                batch.columns[axis.variable.column][self._rows(axis.domain)] = numbers[some]
+            columns = situate(blueprint, batch, self._request, self._state).run(routine)
+            for each, column, result in zip(cells, columns, results, strict=True):
+                each[some] = column[self._rows(result.domain)]
+        return cells
 
     def _path(self, field: str, node: str) -> Path:
         for path, each in self._static_graph.diagram.nodes.items():
@@ -101,18 +108,17 @@ class _Sweeping:
 
     def _site(self, field: str, path: Path) -> Site:
         site = self._compiled.sites.get(path)
-        if site is None or site.kind is Kind.VECTOR:
-            raise refusal(field, "A map shows a number, a truth or an enum, and this is none.")
+        if site is None or site.kind in (Kind.VECTOR, Kind.TAGS):
+            raise refusal(field, "A map shows a number, a truth, an enum or a reference, and this is none.")
         return site
 
     def _rows(self, domain: int) -> slice:
-        """Each cell's row: for a group, that of the shown member."""
-        if domain == AGENT:
-            return slice(None)
-        group = self._compiled.groups[domain - FIRST_GROUP].name
-        if group not in self._members:
-            raise refusal("request", f"The what-if has no {group}. Add one to see this map.")
-        return slice(self._members[group], None, len(self._request["targets"][group]))
+        """Each cell's row: that of the shown members."""
+        if (row := self._members.row(domain, self._shown)) is None:
+            group = next(each for each in self._compiled.program.groups_of(domain) if each not in self._shown)
+            name = self._compiled.group_names[group]
+            raise refusal("request", f"The what-if has no {name}. Add one to see this map.")
+        return slice(row, None, self._members.count(domain))
 
     def _axis(self, field: str, sweep: Sweep) -> _Axis:
         site = self._site(field, self._path(field, sweep.node))
@@ -124,8 +130,14 @@ class _Sweeping:
         if variable.kind is Kind.NUMBER:
             if not (ends := sweep.range or variable.range) or not np.isfinite(ends[1] - ends[0]):
                 raise refusal(field, f"{site.name} needs a range to be swept over.")
-            members = max([1, *map(len, self._request["targets"].values())])
-            numbers = _steps(min(ends), max(ends), min(self._asked.size, math.isqrt(_MOST_ROWS // members)))
+            budget = _MOST_COMBINED_ROWS if compiled.program.products else _MOST_ROWS
+            count = min(self._asked.size, max(2, math.isqrt(budget // self._most_rows)))
+            numbers = _steps(min(ends), max(ends), count)
             return _Axis(variable, site.domain, numbers, np.array(numbers))
+        if variable.kind is Kind.REFERENCE:
+            ids = list(map(str, self._members.ids[compiled.group_names.index(variable.of)]))[: self._asked.size]
+            if not ids:
+                raise refusal("request", f"The what-if has no {variable.of}. Add one to see this map.")
+            return _Axis(variable, site.domain, ids, np.array([variable.numbers(each, {})[0] for each in ids]))
         codes = [compiled.enum_names.index(name) for name in variable.choices] or [0, 1]
         return _Axis(variable, site.domain, list(variable.choices or (False, True)), np.array(codes, float))

@@ -25,7 +25,8 @@ def preview(cache: PreviewCache, base: ContentFolder, request: PreviewRequest) -
     if not is_provisional:
         draft = cache.drafts.load(DraftFolder.of(base, request, source, sheets), request.name, request.through)
         static_graph = draft.static_graph
-    graph_view = GraphEvaluation(static_graph, request).graph_view(request.selected) if static_graph else None
+    evaluation = static_graph and GraphEvaluation(static_graph, request)
+    graph_view = evaluation.graph_view(request.selected, request.breakdowns) if evaluation else None
     if graph_view and draft.through:
         _forget_overridden_deciders(graph_view, draft.through)
     changes = graph_view and changes_since(cache.sent.get(request.since or ""), graph_view)

@@ -1,5 +1,6 @@
 """A what-if: a request that is repaired to fit the draft, and the run of the engine on it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -7,16 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic_core import SchemaValidator, ValidationError
 
-from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, batch_key, read_vector
+from impel.compiler.compiled import Group, Input, Kind, batch_key, read_vector
+from impel.compiler.tag_bits import TagBits
 from impel.errors import RequestError
 from impel.formats.engine_json import in_usual_shapes
 from impel.ir.keys import WHOLE_LIMIT, key_of
 from impel.runtime.batch_tick import BatchTick
 from impel.runtime.brain import Blueprint, state_format
+from impel.runtime.combinations import Combinations
 from impel.runtime.requests import fields
 from impel.runtime.requests.columns import Batch
 from impel.runtime.requests.options import options_reader, read_events_or_reports
-from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import read_states, taken
 from impel.runtime.state.events_and_reports import EventsAndReports
 from impel.runtime.state.stored import LATEST_TIME
@@ -25,7 +27,7 @@ from impel.wording import normalised, quoted
 
 _CHANCE_KEYS = ("id", "time", "seed")
 _MOST_MEMBERS = 1000
-KEEPS_FIRST = f"A what-if keeps the first {_MOST_MEMBERS:,}, so it may decide otherwise."
+MAY_DIFFER = "so it may decide otherwise."
 
 
 class WhatIf(NamedTuple):
@@ -50,6 +52,7 @@ def repaired(blueprint: Blueprint, given: Mapping[str, Any] | None) -> WhatIf:
         "inputs": _row(compiled.inputs, given.get("inputs"), "inputs", remarks),
         "targets": {group.name: _members(group, groups.get(group.name), remarks) for group in compiled.groups},
     }
+    _keep_within_limit(blueprint, request["targets"], remarks)
     try:
         id_, time, seed = (given.get(key) for key in _CHANCE_KEYS)
         options = options_reader(blueprint.limits)((id_, time, None, None, None, seed, None, None))._asdict()
@@ -70,6 +73,23 @@ def repaired(blueprint: Blueprint, given: Mapping[str, Any] | None) -> WhatIf:
     except RequestError as error:
         remarks.append(str(error))
     return WhatIf(request, remarks[: fields.MOST_ERRORS])
+
+
+def _keep_within_limit(blueprint: Blueprint, targets: dict[str, list[Any]], remarks: list[str]) -> None:
+    """Shortens the largest group of each product that has too many combinations."""
+    compiled, limit = blueprint.compiled, blueprint.limits.combinations
+    names, rows = compiled.group_names, {table.name: table.names for table in compiled.tables}
+    for positions, owner in compiled.combinations.items():
+        groups = [names[position] for position in positions]
+        while (total := math.prod(len({**targets, **rows}[name]) or 1 for name in groups)) > limit:
+            sent = [name for name in groups if len(targets.get(name, ())) > 1]
+            if not sent:
+                break
+            largest = max(sent, key=lambda name: len(targets[name]))
+            kept = max(1, int(len(targets[largest]) * (limit / total) ** (1 / groups.count(largest))))
+            del targets[largest][kept:]
+            cause = f"{owner} has {total:,} combinations, and the limit is {limit:,}"
+            remarks.append(f"{cause}. A what-if keeps the first {kept:,} of {largest}, {MAY_DIFFER}")
 
 
 def _readable(key: str, blueprint: Blueprint, given: Any, remarks: list[str]) -> list[dict[str, Any]]:
@@ -121,18 +141,29 @@ def _row(variables: Sequence[Input], given: Any, path: str, remarks: list[str]) 
     for variable in variables:
         value = known.get(variable.name, variable.typical)
         try:
-            _validator(variable.kind, variable.choices).validate_python(value)
+            _validator(variable.kind, variable.choices, variable.of, variable.of_table).validate_python(value)
         except ValidationError as failure:
             remarks += map(str, fields.field_errors(failure, path, variable.name))
             value = variable.typical
-        is_vector, is_truth = variable.kind is Kind.VECTOR, variable.kind is Kind.TRUTH
-        row[variable.name] = list(read_vector(value)) if is_vector else bool(value) if is_truth else value
+        row[variable.name] = _in_usual_form(variable, value)
     return row
 
 
+def _in_usual_form(variable: Input, value: Any) -> Any:
+    if variable.kind is Kind.TAGS:
+        held = set(map(normalised, value))
+        return [name for name in variable.choices if name in held]
+    if variable.kind is Kind.REFERENCE:
+        return int(value) if isinstance(value, float) else value
+    if variable.kind is Kind.VECTOR:
+        return list(read_vector(value))
+    return bool(value) if variable.kind is Kind.TRUTH else value
+
+
 @lru_cache(maxsize=256)
-def _validator(kind: Kind, choices: tuple[str, ...]) -> SchemaValidator:
-    return SchemaValidator(fields.value_schema(Input("", kind, 0, None, None, choices, ""), choices))
+def _validator(kind: Kind, choices: tuple[str, ...], of: str, of_table: bool) -> SchemaValidator:
+    variable = Input("", kind, 0, None, None, choices, "", of, of_table, TagBits(choices))
+    return SchemaValidator(fields.value_schema(variable, choices))
 
 
 def _members(group: Group, given: Any, remarks: list[str]) -> list[dict[str, Any]]:
@@ -141,7 +172,8 @@ def _members(group: Group, given: Any, remarks: list[str]) -> list[dict[str, Any
         remarks += [] if given is None else [f"{path} should be a list of members, so it was ignored."]
         given = [{"id": f"{group.name}-1"}]
     if len(given) > _MOST_MEMBERS:
-        remarks.append(f"{path} has {len(given):,} members. {KEEPS_FIRST}")
+        kept = f"A what-if keeps the first {_MOST_MEMBERS:,}"
+        remarks.append(f"{path} has {len(given):,} members. {kept}, {MAY_DIFFER}")
     members: dict[str, dict[str, Any]] = {}
     for position, member in enumerate(given[:_MOST_MEMBERS]):
         id_ = member.get("id", position) if isinstance(member, Mapping) else position
@@ -181,20 +213,25 @@ def situate(blueprint: Blueprint, batch: Batch, request: Mapping[str, Any], stat
     return tick
 
 
-def _column(variable: Input, values: list[Any], agents: int) -> Array:
+def _column(variable: Input, values: list[Any], agents: int) -> Any:
+    if variable.kind is Kind.TAGS:
+        mask = np.array([[name in each for name in variable.choices] for each in values], bool)
+        return np.tile(mask.reshape(-1, len(variable.choices)), (agents, 1))
+    if variable.kind is Kind.REFERENCE:
+        if not variable.of_table:
+            return values * agents
+        rows = [-1 if each is None else variable.choices.index(normalised(str(each))) for each in values]
+        return np.tile(np.array(rows, np.int64), agents)
     if variable.kind is Kind.ENUM:
         return np.tile(np.array([variable.choices.index(normalised(each)) for each in values], np.int64), agents)
     column = np.array(values * agents if agents == 1 else np.tile(values, (agents, 1)), np.float64)
     return column.reshape(-1, 3) if variable.kind is Kind.VECTOR else column.reshape(-1)
 
 
-def shown_members(
-    compiled: CompiledBrain, request: Mapping[str, Any], asked: Mapping[str, int], action: int, member: int
-) -> dict[str, int]:
-    """For each group with members: the one asked for, else the chosen one, else the first."""
-    chosen = compiled.actions[action].domain if action >= 0 else None
+def shown_members(members: Combinations, asked: Mapping[int, int], chosen: Mapping[int, int]) -> dict[int, int]:
+    """For each group or table with members: the position that was asked for, else the chosen one, else the first."""
     return {
-        group.name: min(max(asked.get(group.name, member if group.domain == chosen else 0), 0), count - 1)
-        for group in compiled.groups
-        if (count := len(request["targets"][group.name]))
+        group: min(max(asked.get(group, chosen.get(group, 0)), 0), len(ids) - 1)
+        for group, ids in enumerate(members.ids)
+        if len(ids)
     }

@@ -9,8 +9,8 @@ from impel.editor.schemas.common import Body, DraftProblem, Steps, TextRange
 from impel.editor.schemas.drafts import Draft, Edit
 from impel.editor.schemas.tables import TableView
 
-# A number or degree, an enum's value or a vector. None where the group has no members.
-Reading: TypeAlias = float | str | list[float] | None
+# A number or degree, an enum's value, a reference's id or "none", a vector or tags. None where a group has no members.
+Reading: TypeAlias = float | str | list[float] | list[str] | None
 NodeKind: TypeAlias = Literal[
     "input",
     "group",
@@ -43,13 +43,21 @@ class Situation(Draft):
         [], max_length=1000, description="The same agent's earlier requests, which give the what-if its state."
     )
     members: dict[str, int] = Field(
-        {}, description="The member to show, by position, for each group; else the chosen one, else the first."
+        {}, description="The member to show of each group or table, by position; else the chosen one, else the first."
     )
+
+
+class BreakdownRequest(Body):
+    subject: str = Field(description="The id of a node, or the JSON Pointer of an expression.")
+    over: list[str] = Field(min_length=1, max_length=2, description="Some of the groups that it varies over.")
+    pins: dict[str, int] = Field({}, description="For others of its groups, the position of the one member to take.")
+    takes_lowest: bool = Field(False, description="Of the members of its remaining groups. Else the highest.")
 
 
 class PreviewRequest(Situation):
     edits: list[Edit] = Field([], description="Applied to the source first.")
     selected: str | None = Field(None, description="The id of the node whose detail is wanted.")
+    breakdowns: dict[str, BreakdownRequest] = Field({}, max_length=16, description="Each under a key of your choice.")
     since: str | None = Field(None, description="The token of a graph view that need not be sent again.")
     may_be_provisional: bool = Field(False, description="Allows a quicker preview of edits that change only numbers.")
 
@@ -75,7 +83,8 @@ class SetReading(TypedDict):
 
 
 class BestOption(TypedDict):
-    member: int
+    # The position of its member in each of the action's groups.
+    members: dict[str, int]
     score: float
 
 
@@ -100,9 +109,12 @@ class GraphNode(TypedDict):
     inherited_from: str | None
     # The other places that share its text through an anchor, as in "inputs.hunger".
     shared_with: list[str]
-    # The target group for whose members it has one value each.
-    group: str | None
-    type: Literal["number", "bool", "enum", "vector"] | None
+    # The groups and tables for whose combinations it has one value each.
+    groups: list[str]
+    type: Literal["number", "bool", "enum", "vector", "tags", "reference"] | None
+    # The group or table that a reference is to, and the names that an enum or tags may have.
+    of: str | None
+    choices: list[str]
     # The range that a number is declared with, or that its network's activation gives it.
     bounds: list[float] | None
     # A group's is its count of members, the decision's is the chosen action, and an action's is its score.
@@ -159,10 +171,32 @@ class ConsiderationScore(TypedDict):
 class Option(TypedDict):
     action: str
     target: str | int | None
+    # Where the action is for several groups.
+    targets: NotRequired[dict[str, str | int]]
     score: float
     available: bool
     reason: str
     considerations: list[ConsiderationScore]
+
+
+class ActionOptions(TypedDict):
+    count: int
+    available: int
+    # The best that are available, from the chosen one down.
+    best: list[Option]
+    # The one that combines the members that are shown.
+    shown: Option | None
+
+
+class Breakdown(TypedDict):
+    subject: str
+    over: list[str]
+    # For each combination of `over`, the first outermost. None where no option is available.
+    cells: list[float | None]
+    # For each of the subject's other groups, the position of the member that each cell stands for.
+    members: dict[str, list[int]]
+    # For an enum or a reference: the names that the cells count.
+    categories: list[str]
 
 
 class Choice(TypedDict):
@@ -170,6 +204,7 @@ class Choice(TypedDict):
     layer: str
     action: str | None
     target: str | int | None
+    targets: NotRequired[dict[str, str | int]]
     score: float | None
     started: bool
     held: bool
@@ -231,6 +266,7 @@ class DecisionSummary(TypedDict):
     values: dict[str, Any]
     # The chosen one first, then available ones by priority and score, then the rest. 200 at most.
     options: list[Option]
+    option_count: int
     # Outputs that took their default, and why.
     remarks: list[str]
 
@@ -256,6 +292,10 @@ class GraphView(TypedDict):
     has_past: bool
     timeline: Timeline | None
     decision: DecisionSummary
+    # Those that were asked for, and that fit the draft.
+    breakdowns: dict[str, Breakdown]
+    # Of each action that is the subject of one, by its name.
+    action_options: dict[str, ActionOptions]
 
 
 class Through(TypedDict):
@@ -323,7 +363,7 @@ class MapRequest(Situation):
 
 
 class MapAxis(TypedDict):
-    # What a request would send for each cell: ascending numbers with both ends, enum values, or false and true.
+    # What a request would send for each cell: ascending numbers with both ends, enum values, ids, or false and true.
     values: list[float] | list[str] | list[bool]
 
 
@@ -332,7 +372,7 @@ class MapReply(TypedDict):
     y: MapAxis | None
     # Row by row, from the first y. None where nothing is chosen, or an action is not available.
     cells: list[float | None]
-    # For the decision or an enum: the names that the cells count. Empty for a heat map.
+    # For the decision, an enum or a reference: the names that the cells count. Empty for a heat map.
     categories: list[str]
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from typing import Any
 
+import numpy as np
+
 from impel.compiler.compiled import CompiledBrain, DeciderStep, GoalNotes, Kind, ScoredAction, Site
 from impel.ir.program import Outcome, Result
 from impel.runtime.deadline import check_deadline
@@ -93,20 +95,23 @@ def explain(compiled: CompiledBrain, trace: Trace) -> dict[str, Any]:
 def explained_options(compiled: CompiledBrain, trace: Trace) -> list[dict[str, Any]]:
     reasons = OptionReasons(compiled, trace)
     return [
-        {
-            "action": action.name,
-            **option.keys,
-            "score": option.score,
-            # One layer may choose it while another is committed to it elsewhere.
-            "available": option.is_available or reason == CHOSEN,
-            "reason": reason,
-            "considerations": _considerations(option, trace),
-        }
+        explained_option(trace.option(action, row), trace, reasons)
         for action in compiled.actions
         for row in _listed_rows(action, trace, reasons.chosen_rows(action))
-        for option in [trace.option(action, row)]
-        for reason in [reasons.on(option)]
     ]
+
+
+def explained_option(option: Option, trace: Trace, reasons: OptionReasons) -> dict[str, Any]:
+    reason = reasons.on(option)
+    return {
+        "action": option.action.name,
+        **option.keys,
+        "score": option.score,
+        # One layer may choose it while another is committed to it elsewhere.
+        "available": option.is_available or reason == CHOSEN,
+        "reason": reason,
+        "considerations": _considerations(option, trace),
+    }
 
 
 def _count_left_out(action: ScoredAction, trace: Trace) -> int:
@@ -114,14 +119,27 @@ def _count_left_out(action: ScoredAction, trace: Trace) -> int:
 
 
 def _listed_rows(action: ScoredAction, trace: Trace, chosen: set[int]) -> Sequence[int]:
-    """All in their order, or else the best, from the best down. One that was chosen is always among them."""
+    """All in their order, or else the best."""
     check_deadline()
+    if _count_left_out(action, trace):
+        return best_rows(action, trace, chosen, MOST_OPTIONS)
+    return range(trace.members.count(action.domain))
+
+
+def best_rows(action: ScoredAction, trace: Trace, chosen: set[int], count: int) -> list[int]:
+    """The chosen, then the available from the best down, then the rest."""
     available, scores = trace.rows(action.available), trace.rows(action.score)
-    if not _count_left_out(action, trace):
-        return range(len(scores))
-    return nsmallest(
-        MOST_OPTIONS, range(len(scores)), lambda row: (row not in chosen, available[row] < 0.5, -scores[row])
-    )
+    if len(scores) < 2:
+        return list(range(len(scores)))
+    is_open, losses = np.asarray(available) >= 0.5, -np.asarray(scores)
+    rows = sorted(chosen)
+    for some in (np.flatnonzero(is_open), np.flatnonzero(~is_open)):
+        if len(rows) < count:
+            if len(some) > count:
+                some = some[losses[some] <= np.partition(losses[some], count)[count]]
+            ranked = some[np.argsort(losses[some], kind="stable")[:count]].tolist()
+            rows += [row for row in ranked if row not in chosen]
+    return rows[:count]
 
 
 def explained_step(compiled: CompiledBrain, trace: Trace, step: DeciderStep) -> dict[str, Any]:
@@ -177,7 +195,7 @@ def _value(trace: Trace, site: Site) -> Any:
     check_deadline()
     columns = [trace.rows(result) for result in site.results]
     if site.kind in (Kind.NUMBER, Kind.TRUTH):
-        return trace.members.by_id(site.domain, columns[0])
+        return trace.members.by_id(site.domain, list(columns[0]))
     return trace.members.by_id(site.domain, [trace.members.value(site, row) for row in zip(*columns, strict=True)])
 
 

@@ -4,11 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, CompiledLayer, DeciderStep, ScoredAction
 from impel.ir.program import Result
 from impel.runtime.combinations import Combinations
 from impel.runtime.requests.rows import Id
 from impel.wording import listed
+
+# Up to here a loop is quicker than a call of NumPy.
+_FEW_ROWS = 200
 
 
 class Option(NamedTuple):
@@ -34,7 +39,7 @@ class Option(NamedTuple):
 
 class Trace:
     def __init__(
-        self, compiled: CompiledBrain, rows: Callable[[Result], list[float]], ids: Sequence[Sequence[Id]]
+        self, compiled: CompiledBrain, rows: Callable[[Result], Sequence[float]], ids: Sequence[Sequence[Id]]
     ) -> None:
         """`ids` are those of the members that were sent, for each group."""
         self.rows = cache(rows)
@@ -48,7 +53,9 @@ class Trace:
 
     def where(self, result: Result) -> list[int]:
         """The rows in which it holds."""
-        return [row for row, degree in enumerate(self.rows(result)) if degree >= 0.5]
+        if len(degrees := self.rows(result)) > _FEW_ROWS:
+            return list(np.flatnonzero(np.asarray(degrees) >= 0.5).tolist())
+        return [row for row, degree in enumerate(degrees) if degree >= 0.5]
 
     def option(self, action: ScoredAction, member: int) -> Option:
         available, committed, score = (
