@@ -14,18 +14,21 @@ values:
   odds: {value: "army / (army + region.theirs + 1)", range: [0, 1]}
   balance: {value: (region.ours - region.theirs) / (region.ours + region.theirs + 1), range: [-1, 1]}
 
+considerations:
+  winnable: {input: odds, curve: logistic}
+
 actions:
   attack:
     for: region
     when: region.control < 0.9
     consider:
-      winnable: {input: odds, curve: logistic}
+      winnable: {use: winnable}
       under_way: {input: balance, curve: {formula: linear, slope: 0.4, y_shift: 0.6}}
   defend:
     for: region
     when: region.control > 0 and region.theirs > 0
     consider:
-      winnable: {input: odds, curve: logistic}
+      winnable: {use: winnable}
       outnumbered: {input: balance, invert: true}
   hold: {}
 

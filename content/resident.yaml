@@ -59,6 +59,9 @@ fuzzy:
           mild:     [calm,   cheerful]
           pressing: [grumpy, grumpy]
 
+considerations:
+  appeal: {input: appeal, description: Every action on an object weighs this.}
+
 actions:
   flee:
     description: Its priority beats every need, however desperate.
@@ -70,7 +73,7 @@ actions:
     when: usable and object.offers is meal
     consider:
       need: {input: hunger, curve: urge}
-      appeal: &appeal {input: appeal}
+      appeal: {use: appeal}
     effects: {hunger: hunger - 80 * object.quality, money: money - object.price}
   snack:
     for: object
@@ -78,7 +81,7 @@ actions:
     weight: 0.6
     consider:
       need: {input: hunger}
-      appeal: *appeal
+      appeal: {use: appeal}
     effects: {hunger: hunger - 30 * object.quality, money: money - object.price}
   sleep:
     for: object
@@ -86,7 +89,7 @@ actions:
     consider:
       need: {input: tiredness, curve: urge}
       night: {input: bedtime(hour), range: [0, 1]}
-      appeal: *appeal
+      appeal: {use: appeal}
     effects: {tiredness: 0}
   nap:
     for: object
@@ -94,7 +97,7 @@ actions:
     weight: 0.7
     consider:
       need: {input: tiredness, curve: emergency}
-      appeal: *appeal
+      appeal: {use: appeal}
     effects: {tiredness: tiredness - 25}
   use_toilet:
     for: object
@@ -102,7 +105,7 @@ actions:
     weight: 1.5
     consider:
       need: {input: bladder, curve: emergency}
-      appeal: *appeal
+      appeal: {use: appeal}
     effects: {bladder: 0}
     outputs: {pace: 1.5 if bladder > 90 else 1}
   wash:
@@ -111,7 +114,7 @@ actions:
     weight: 0.8
     consider:
       need: {input: grime, curve: urge}
-      appeal: *appeal
+      appeal: {use: appeal}
     effects: {grime: 0}
   play:
     for: object
@@ -119,7 +122,7 @@ actions:
     weight: 0.7
     consider:
       need: {input: boredom}
-      appeal: *appeal
+      appeal: {use: appeal}
     effects: {boredom: boredom - 50 * object.quality}
   work:
     for: object
@@ -129,7 +132,7 @@ actions:
     consider:
       broke: {input: money, invert: true}
       mood: {input: mood, range: [-1, 0]}
-      appeal: *appeal
+      appeal: {use: appeal}
     effects: {money: money + 40, boredom: boredom + 20}
   chat:
     for: person

@@ -97,7 +97,7 @@ def test_pasting_twice_makes_two_independent_copies(designer, studio):
     designer.save()
     designer.fill("Weight", "2")
     assert designer.saved_changes("resident") == ["-weight: 0.6", "+weight: 2"]
-    assert (studio.read("resident").count("*appeal"), "  snack_2:" in studio.read("resident")) == (7, True)
+    assert (studio.read("resident").count("use: appeal"), "  snack_2:" in studio.read("resident")) == (10, True)
 
 
 def test_a_late_preview_never_hides_a_newer_draft(designer):

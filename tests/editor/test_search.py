@@ -71,3 +71,11 @@ def test_every_use_that_the_compiler_knows_is_found():
                 for each in group
             ]
             assert any(each.start <= span.start and span.end <= each.end for each in places), (name, mention.path)
+
+
+def test_named_parts_are_found_with_their_uses():
+    assert found("winnable")["commander"][0] == ("definition", "considerations", "winnable")
+    assert ("use", "actions", "defend", "consider", "winnable", "use") in found("winnable")["commander"]
+    text = "deciders: {beat: {machine: m, states: {strolling: {}}}}\ndecide: beat"
+    assert found("beat", guard=text)["guard"] == [("definition", "deciders", "beat"), ("use", "decide")]
+    assert found("strolling", guard=text)["guard"] == [("definition", "deciders", "beat", "states", "strolling")]

@@ -86,6 +86,8 @@ def test_an_override_is_dropped_with_its_emptied_section(desk):
 
 
 def test_an_action_that_holds_an_anchor_leaves_it_with_the_first_alias(desk):
+    anchored = desk.read("resident").replace("{use: appeal}", "&appeal {input: appeal}", 1)
+    desk.file("resident").write_text(anchored.replace("{use: appeal}", "*appeal"), "utf-8")
     reply, _ = edit(desk, "resident", "move", "actions.eat", 2)
     assert list(reply["document"]["actions"])[1:3] == ["snack", "eat"]
     assert sorted(reply["source"].splitlines()) == sorted(desk.read("resident").splitlines())
