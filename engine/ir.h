@@ -420,6 +420,8 @@ enum { IMPEL_ASSET_VERSION = 3 };
 
 #define IMPEL_ASSET_MAGIC {73, 77, 80, 69, 76, 0, 13, 10}
 
+enum { IMPEL_BITS_PER_WORD = 52 };
+
 enum {
     IMPEL_ASSET_CHECK_SOUND = 0,
     IMPEL_ASSET_CHECK_NOT_AN_ASSET = 1,
@@ -436,8 +438,11 @@ enum {
     IMPEL_VALUE_KIND_TRUTH = 1,
     IMPEL_VALUE_KIND_ENUM = 2,
     IMPEL_VALUE_KIND_VECTOR = 3,
+    IMPEL_VALUE_KIND_TAGS = 4,
+    IMPEL_VALUE_KIND_ROW = 5,
+    IMPEL_VALUE_KIND_MEMBER = 6,
 };
-enum { IMPEL_VALUE_KIND_END = 4 };
+enum { IMPEL_VALUE_KIND_END = 7 };
 
 enum {
     IMPEL_SLOT_FORM_NUMBER = 0,
@@ -460,21 +465,32 @@ typedef struct impel_file_header {
     uint32_t checksum;
 } impel_file_header;
 
-/* Of an agent, a member or an event. An event's has its position among the event's numbers as its `column`. */
+/* Of an agent, a member or an event. An event's has its position among the event's numbers as its `column`, and a
+    table's has none.
+     */
 typedef struct impel_variable {
     impel_span name; /* of char */
     int32_t kind;
     int32_t column;
     impel_span defaults; /* of double */
     impel_span choices; /* of int32_t */
+    int32_t group;
 } impel_variable;
 
-/* A target group. Its count of members goes into the column that has the group's own position. */
+/* A target group or a table. Its count of members goes into the column that has the group's own position. */
 typedef struct impel_group_entry {
     impel_span name; /* of char */
     int32_t key_column;
     impel_span variables; /* of impel_variable */
+    int32_t is_table;
+    impel_span rows; /* of impel_span */
 } impel_group_entry;
+
+/* Groups whose members are combined, with the first action or value that does so. */
+typedef struct impel_combination_entry {
+    impel_span owner; /* of char */
+    impel_span groups; /* of int32_t */
+} impel_combination_entry;
 
 /* A type of event, at the position of its handler. */
 typedef struct impel_event_entry {
@@ -483,10 +499,10 @@ typedef struct impel_event_entry {
     impel_span fields; /* of impel_variable */
 } impel_event_entry;
 
-/* An action, with the group that it is for. */
+/* An action, with the groups that it is for. */
 typedef struct impel_action_entry {
     impel_span name; /* of char */
-    int32_t group;
+    impel_span groups; /* of int32_t */
 } impel_action_entry;
 
 /* Where a layer's results are. A plan is its cost, then as many steps as the depth. */
@@ -505,6 +521,8 @@ typedef struct impel_output_entry {
     int32_t position;
     int32_t is_always_returned;
     impel_span actions; /* of int32_t */
+    impel_span tags; /* of int32_t */
+    int32_t group;
 } impel_output_entry;
 
 /* A warning to give when a result holds. */
@@ -522,10 +540,10 @@ typedef struct impel_slot_entry {
     int32_t position;
 } impel_slot_entry;
 
-/* A target memory, with the group whose members it has records of. */
+/* A target memory, with the domain whose members or combinations it has records of. */
 typedef struct impel_memory_entry {
     impel_span key; /* of char */
-    int32_t group;
+    int32_t domain;
 } impel_memory_entry;
 
 /* One brain. */
@@ -538,8 +556,12 @@ typedef struct impel_asset_header {
     int32_t seed_column;
     int32_t agent_key_column;
     impel_span enum_names; /* of impel_span */
+    impel_span tag_names; /* of impel_span */
     impel_span inputs; /* of impel_variable */
     impel_span groups; /* of impel_group_entry */
+    impel_span combinations; /* of impel_combination_entry */
+    int32_t most_combinations;
+    impel_span combinations_limit; /* of char */
     impel_span events; /* of impel_event_entry */
     impel_span actions; /* of impel_action_entry */
     impel_span layers; /* of impel_layer_entry */

@@ -44,22 +44,39 @@ static bool are_results(const bounds *in, int64_t first, int64_t count) {
     return count >= 0 && is_within(first, 0, in->routine->result_count - count + 1);
 }
 
-static int32_t width_of(int32_t kind) { return kind == IMPEL_VALUE_KIND_VECTOR ? 3 : 1; }
+static int32_t width_of(const impel_asset_header *asset, int32_t kind) {
+    if (kind == IMPEL_VALUE_KIND_TAGS) return 1 + (asset->tag_names.count - 1) / IMPEL_BITS_PER_WORD;
+    return kind == IMPEL_VALUE_KIND_VECTOR ? 3 : 1;
+}
+
+/* A row is a table's, and a member is of a group that is sent. Nothing else refers to either. */
+static bool is_group_for(const bounds *in, int32_t kind, int32_t group) {
+    if (group == -1) return kind != IMPEL_VALUE_KIND_ROW;
+    if (!is_within(group, 0, in->asset->groups.count)) return false;
+    bool is_table = ITEMS(impel_group_entry, in->asset->groups)[group].is_table != 0;
+    return kind == (is_table ? IMPEL_VALUE_KIND_ROW : IMPEL_VALUE_KIND_MEMBER);
+}
+
+static bool are_axes(const bounds *in, const impel_span *groups) {
+    return groups->count <= IMPEL_MOST_AXES && are_indices(in, groups, in->routine->group_count);
+}
 
 /* All but its column, which depends on whose it is. */
 static bool is_sound_variable(const bounds *in, const void *item) {
     const impel_variable *variable = (const impel_variable *)item;
+    const impel_asset_header *asset = in->asset;
+    int32_t name_count = variable->kind == IMPEL_VALUE_KIND_TAGS ? asset->tag_names.count : asset->enum_names.count;
     return is_text(in, &variable->name) && is_within(variable->kind, 0, IMPEL_VALUE_KIND_END) &&
            FITS(double, variable->defaults, in->end) &&
-           (variable->defaults.count == 0 || variable->defaults.count == width_of(variable->kind)) &&
-           are_indices(in, &variable->choices, in->asset->enum_names.count);
+           (variable->defaults.count == 0 || variable->defaults.count == width_of(asset, variable->kind)) &&
+           are_indices(in, &variable->choices, name_count) && is_group_for(in, variable->kind, variable->group);
 }
 
 static bool are_variables_of(const bounds *in, const impel_span *span, int32_t domain) {
     if (!ARE_ALL(in, impel_variable, *span, is_sound_variable)) return false;
     for (int32_t index = 0; index < span->count; index++) {
         const impel_variable *variable = ITEMS(impel_variable, *span) + index;
-        for (int64_t axis = 0; axis < width_of(variable->kind); axis++) {
+        for (int64_t axis = 0; axis < width_of(in->asset, variable->kind); axis++) {
             if (!is_input_of(in->routine, variable->column + axis, domain)) return false;
         }
     }
@@ -69,9 +86,18 @@ static bool are_variables_of(const bounds *in, const impel_span *span, int32_t d
 static bool is_sound_group(const bounds *in, const void *item) {
     const impel_group_entry *group = (const impel_group_entry *)item;
     int32_t position = (int32_t)(group - ITEMS(impel_group_entry, in->asset->groups));
-    return is_text(in, &group->name) && is_agent_input(in->routine, position) &&
-           are_variables_of(in, &group->variables, IMPEL_FIRST_GROUP + position) &&
+    if (!is_text(in, &group->name) || !is_agent_input(in->routine, position) ||
+        !ARE_ALL(in, impel_span, group->rows, is_text))
+        return false;
+    if (group->is_table)
+        return group->key_column == -1 && ARE_ALL(in, impel_variable, group->variables, is_sound_variable);
+    return group->rows.count == 0 && are_variables_of(in, &group->variables, IMPEL_FIRST_GROUP + position) &&
            (group->key_column == -1 || is_input_of(in->routine, group->key_column, IMPEL_FIRST_GROUP + position));
+}
+
+static bool is_sound_combination(const bounds *in, const void *item) {
+    const impel_combination_entry *combination = (const impel_combination_entry *)item;
+    return is_text(in, &combination->owner) && are_axes(in, &combination->groups);
 }
 
 static bool is_sound_event(const bounds *in, const void *item) {
@@ -80,20 +106,22 @@ static bool is_sound_event(const bounds *in, const void *item) {
     int32_t width = in->routine->tick.event_width;
     for (int32_t index = 0; index < event->fields.count; index++) {
         const impel_variable *field = ITEMS(impel_variable, event->fields) + index;
-        if (!is_within(field->column, IMPEL_EVENT_NUMBER_END, width - width_of(field->kind) + 1)) return false;
+        if (!is_within(field->column, IMPEL_EVENT_NUMBER_END, width - width_of(in->asset, field->kind) + 1))
+            return false;
     }
     return width >= IMPEL_EVENT_NUMBER_END;
 }
 
 static bool is_sound_action(const bounds *in, const void *item) {
     const impel_action_entry *action = (const impel_action_entry *)item;
-    return is_text(in, &action->name) && is_within(action->group, -1, in->routine->group_count);
+    return is_text(in, &action->name) && are_axes(in, &action->groups);
 }
 
 static bool is_sound_output(const bounds *in, const void *item) {
     const impel_output_entry *output = (const impel_output_entry *)item;
     return is_text(in, &output->name) && is_within(output->kind, 0, IMPEL_VALUE_KIND_END) && output->position >= 0 &&
-           are_indices(in, &output->actions, in->asset->actions.count);
+           are_indices(in, &output->actions, in->asset->actions.count) &&
+           are_indices(in, &output->tags, in->asset->tag_names.count) && is_group_for(in, output->kind, output->group);
 }
 
 /* Once the outputs are known to be sound. */
@@ -101,7 +129,7 @@ static bool is_sound_layer(const bounds *in, const void *item) {
     const impel_layer_entry *layer = (const impel_layer_entry *)item;
     for (int32_t index = 0; index < in->asset->outputs.count; index++) {
         const impel_output_entry *output = ITEMS(impel_output_entry, in->asset->outputs) + index;
-        if (!are_results(in, (int64_t)layer->first + output->position, width_of(output->kind))) return false;
+        if (!are_results(in, (int64_t)layer->first + output->position, width_of(in->asset, output->kind))) return false;
     }
     return is_text(in, &layer->name) && are_results(in, layer->first, IMPEL_LAYER_RESULT_END) &&
            (layer->held == -1 || are_results(in, layer->held, 1)) && layer->depth >= 0 &&
@@ -122,7 +150,7 @@ static bool is_sound_slot(const bounds *in, const void *item) {
 
 static bool is_sound_memory(const bounds *in, const void *item) {
     const impel_memory_entry *memory = (const impel_memory_entry *)item;
-    return is_text(in, &memory->key) && is_within(memory->group, 0, in->routine->group_count);
+    return is_text(in, &memory->key) && is_within(memory->domain, IMPEL_FIRST_GROUP, domain_count(in->routine));
 }
 
 static bool has_counts_of_its_routine(const impel_asset_header *asset) {
@@ -140,9 +168,12 @@ static bool is_sound_asset(const bounds *in) {
            FITS(double, asset->resting, in->end) && is_agent_input_or_none(in->routine, asset->time_column) &&
            is_agent_input_or_none(in->routine, asset->seed_column) &&
            is_agent_input_or_none(in->routine, asset->agent_key_column) &&
-           ARE_ALL(in, impel_span, asset->enum_names, is_text) &&
-           ARE_ALL(in, impel_span, asset->state_kinds, is_text) && are_variables_of(in, &asset->inputs, IMPEL_AGENT) &&
+           ARE_ALL(in, impel_span, asset->enum_names, is_text) && ARE_ALL(in, impel_span, asset->tag_names, is_text) &&
+           ARE_ALL(in, impel_span, asset->state_kinds, is_text) &&
            ARE_ALL(in, impel_group_entry, asset->groups, is_sound_group) &&
+           are_variables_of(in, &asset->inputs, IMPEL_AGENT) &&
+           ARE_ALL(in, impel_combination_entry, asset->combinations, is_sound_combination) &&
+           asset->most_combinations > 0 && is_text(in, &asset->combinations_limit) &&
            ARE_ALL(in, impel_event_entry, asset->events, is_sound_event) &&
            ARE_ALL(in, impel_action_entry, asset->actions, is_sound_action) &&
            ARE_ALL(in, impel_output_entry, asset->outputs, is_sound_output) &&

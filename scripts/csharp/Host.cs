@@ -20,7 +20,7 @@ static class Host
             object message = Messages.Read(input, tag);
             try
             {
-                output.WriteLine(message.Fields().ContainsKey("load") ? Load(message.At("load")) : Decide(message));
+                output.WriteLine(message.Has("load") ? Load(message.At("load")) : Decide(message));
             }
             catch (ImpelException error)
             {
@@ -48,6 +48,9 @@ static class Host
                 double number => agent.Set(new Input<double>(name), number),
                 bool truth => agent.Set(new Input<bool>(name), truth),
                 string text => agent.Set(new Input<string>(name), text),
+                _ when value.Has("tags") => agent.Set(new Input<TagSet>(name), TagsOf(value)),
+                _ when value.Has("row") => agent.Set(new Input<Row<object>>(name), RowOf(value)),
+                _ when value.Has("id") => agent.Set(new Input<Reference<object>>(name), IdOf(value.At("id"))),
                 _ => agent.Set(new Input<Vector3d>(name), VectorOf(value)),
             };
         }
@@ -85,6 +88,9 @@ static class Host
                 double number => member.Set(new MemberInput<double>(name), number),
                 bool truth => member.Set(new MemberInput<bool>(name), truth),
                 string text => member.Set(new MemberInput<string>(name), text),
+                _ when value.Has("tags") => member.Set(new MemberInput<TagSet>(name), TagsOf(value)),
+                _ when value.Has("row") => member.Set(new MemberInput<Row<object>>(name), RowOf(value)),
+                _ when value.Has("id") => member.Set(new MemberInput<Reference<object>>(name), IdOf(value.At("id"))),
                 _ => member.Set(new MemberInput<Vector3d>(name), VectorOf(value)),
             };
         }
@@ -101,6 +107,9 @@ static class Host
                 double number => pending.Set(new EventField<double>(name), number),
                 bool truth => pending.Set(new EventField<bool>(name), truth),
                 string text => pending.Set(new EventField<string>(name), text),
+                _ when value.Has("tags") => pending.Set(new EventField<TagSet>(name), TagsOf(value)),
+                _ when value.Has("row") => pending.Set(new EventField<Row<object>>(name), RowOf(value)),
+                _ when value.Has("id") => pending.Set(new EventField<Reference<object>>(name), IdOf(value.At("id"))),
                 _ => pending.Set(new EventField<Vector3d>(name), VectorOf(value)),
             };
         }
@@ -111,6 +120,10 @@ static class Host
         double[] axes = ((object[])value).Select(Convert.ToDouble).ToArray();
         return new Vector3d(axes[0], axes[1], axes[2]);
     }
+
+    static IEnumerable<Tag> TagsOf(object value) => ((object[])value.At("tags")).Select(name => new Tag((string)name));
+
+    static Row<object> RowOf(object value) => new((string)value.At("row"));
 
     static Id IdOf(object id) => id is long number ? (Id)number : (string)id;
 }

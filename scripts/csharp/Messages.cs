@@ -20,6 +20,9 @@ static class Messages
 
     public static Dictionary<string, object> Fields(this object value) => (Dictionary<string, object>)value;
 
+    public static bool Has(this object value, string key) =>
+        value is Dictionary<string, object> fields && fields.ContainsKey(key);
+
     public static object At(this object value, string key) => value.Fields()[key];
 
     static object Next(BinaryReader input) => Read(input, input.ReadByte());

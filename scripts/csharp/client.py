@@ -128,7 +128,15 @@ def _typed(brain: Brain, inputs: Mapping[str, Any], targets: Mapping[str, Any], 
 
 def _values(prefix: str, variables: Sequence[Input], given: Mapping[str, Any]) -> dict[str, Any]:
     given = with_normalised_keys(given)
-    return {prefix + each.name: _BY_KIND[each.kind](given[each.name]) for each in variables if each.name in given}
+    return {prefix + each.name: _value(each, given[each.name]) for each in variables if each.name in given}
+
+
+def _value(variable: Input, given: Any) -> Any:
+    if variable.kind is Kind.TAGS:
+        return {"tags": list(map(normalised, given))}
+    if variable.of_table:
+        return {"row": None if given is None else normalised(str(_id(given)))}
+    return {"id": _id(given)} if variable.kind is Kind.REFERENCE else _BY_KIND[variable.kind](given)
 
 
 def _id(given: str | float | None, otherwise: int | None = None) -> str | int | None:

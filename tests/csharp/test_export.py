@@ -115,6 +115,38 @@ def test_any_names_compile_and_a_renamed_input_does_not(sdk, write, content, out
         build()
 
 
+def test_any_rows_and_tags_compile_and_a_wrong_or_renamed_one_does_not(sdk, write, content, out, tmp_path):
+    names = ["class", "hp", "Hp", "spell_rows", "status_tags", "equals", "体力", "ember", "wet"]
+    brain = {
+        "inputs": {"status": {"tags": names}, "status_tags": {}, "rival": {"of": "foe"}, "known": {"of": "spell"}},
+        "targets": {"foe": {}, "friend": {}, "friend_members": {}},
+        "tables": {"spell": {"rows": {name: {} for name in names}}, "level": {"rows": {"easy": {}}}},
+        "outputs": {"status": "status", "friend_members": "best(1 for friend)", "rival": "rival", "nobody": "none"},
+    }
+
+    def build(code, renamed=("", "")):
+        write("\n".join(f"{key}: {json.dumps(value)}" for key, value in brain.items()).replace(*renamed), "mage")
+        assert Export([content], out, "Game", False).run() == 0
+        user = f"using Impel; using Game; class User {{ object Use(Agent agent, Decision decision) => {code}; }}"
+        (tmp_path / "User.cs").write_text(user)
+        sdk.library(tmp_path / "Game.dll", [tmp_path / "User.cs", *sources_in(out)], [core_library(sdk)])
+
+    right = "agent.Set(Mage.Known, Mage.SpellRows.Ember).Set(Mage.Rival, decision.Get(Mage.Outputs.Rival))"
+    build(right := f"{right}.Set(Mage.Status, Mage.StatusOutputTags.Wet, true)")
+    with pytest.raises(SetupError, match="definition for 'Ember'"):
+        build(right, ("ember", "cinder"))
+    with pytest.raises(SetupError, match="definition for 'Wet'"):
+        build(right, ("wet", "soaked"))
+    wrong = [
+        "Mage.Known, Mage.LevelRows.Easy",
+        'Mage.Known, "ember"',
+        "Mage.Rival, decision.Get(Mage.Outputs.FriendMembers)",
+    ]
+    with pytest.raises(SetupError) as refused:
+        build("(" + ",\n".join(f"agent.Set({each})" for each in wrong) + ")")
+    assert all(f"User.cs({line}," in str(refused.value) for line in (1, 2, 3))
+
+
 def test_a_new_name_never_takes_over_an_identifier():
     assert identifiers(["max_hp"]) == {"max_hp": "MaxHp"}
     assert "MaxHp" not in identifiers(["max_hp", "MaxHp"]).values()

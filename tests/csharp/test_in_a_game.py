@@ -18,6 +18,7 @@ from impel.tools.exporting.asset import asset_of, sealed
 from scripts import unity_metas
 from scripts.bootstrap.dotnet import PACKAGE, core_library, documented, sources_in
 from tests.brains import CONTENT, ROOT
+from tests.csharp.parity import differences
 from tests.processes import eventually, serving
 
 HERE = Path(__file__).parent
@@ -25,7 +26,7 @@ SAMPLE = PACKAGE / "Samples~" / "Healer"
 CHECKS = re.findall(
     r"public static void (\w+)\(\)", "".join(file.read_text("utf-8") for file in sorted(HERE.glob("checks/*Checks.cs")))
 )
-CHECKS.remove("LinkedGame")
+CHECKS = [name for name in CHECKS if not name.startswith("Linked")]
 
 
 def edited_medics(folder):
@@ -52,11 +53,32 @@ def edited_medics(folder):
         (folder / f"{name}.impel").write_bytes(asset_of(blueprint_of(impel.load(folder / "medic.yaml"))))
 
 
+def edited_warlock():
+    """It has lost a tag and a row, gained others, and reordered the rest."""
+    warlock = yaml.safe_load((HERE / "warlock.yaml").read_text())
+    warlock["inputs"]["status"]["tags"][:] = [*(f"new{number}" for number in range(60)), "frozen", "oiled"]
+    rows = {"frost": {"power": 0.1}, "spark": {"power": 0.2}, "flame": {"power": 0.3, "exploits": ["oiled"]}}
+    warlock["tables"]["spell"]["rows"] = rows
+    return warlock
+
+
+def edited_warlocks(folder):
+    edited = edited_warlock()
+    edits = {
+        "edited": edited,
+        "nearest_friend": edited | {"outputs": edited["outputs"] | {"nearest": "best(1 for friend)"}},
+    }
+    for name, warlock in edits.items():
+        (folder / "warlock.yaml").write_text(json.dumps(warlock))
+        (folder / f"warlock_{name}.impel").write_bytes(asset_of(blueprint_of(impel.load(folder / "warlock.yaml"))))
+
+
 @pytest.fixture(scope="module")
 def game(sdk, tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
-    assert Export([CONTENT, HERE / "medic.yaml"], folder, "Impel.Brains", False).run() == 0
+    assert Export([CONTENT, HERE / "medic.yaml", HERE / "warlock.yaml"], folder, "Impel.Brains", False).run() == 0
     edited_medics(folder)
+    edited_warlocks(folder)
     (folder / "resident.yaml").write_bytes((CONTENT / "resident.yaml").read_bytes().replace(b"snack", b"bite"))
     (folder / "resident_without_snacks.impel").write_bytes(asset_of(blueprint_of(impel.load(folder / "resident.yaml"))))
     asset = (folder / "Medic.impel").read_bytes()
@@ -105,9 +127,9 @@ def test_much_damage(game, name, has_vectors):
 
 
 @contextmanager
-def linked(game, server, token=""):
+def linked(game, server, token="", name="LinkedGame"):
     """Gives a function that takes a frame, and returns its decision and the Console."""
-    options = game("LinkedGame", str(server.client.base_url), IMPEL_EDIT_TOKEN=token)
+    options = game(name, str(server.client.base_url), IMPEL_EDIT_TOKEN=token)
     with subprocess.Popen(**options, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def frame():
@@ -143,6 +165,33 @@ def test_a_linked_game_follows_saves_keeps_its_state_and_shows_in_the_debugger(g
         file.write_text(text.replace("inputs:\n", "inputs:\n  fear: {}\n", 1), "utf-8")
         eventually(lambda: "The running game does not set fear" in frame()[1])
         assert frame()[0]["revision"] == reply["revision"]
+
+
+def test_the_debugger_replays_a_linked_games_tags_and_references_even_after_some_are_removed(game, content, tmp_path):
+    file = content / "warlock.yaml"
+    file.write_text((HERE / "warlock.yaml").read_text())
+    with serving(content, tmp_path / "log") as server, linked(game, server, name="LinkedWarlock") as frame:
+
+        def recorded(revision):
+            frame()
+            server.client.post("/v1/live/watch", json={"name": "warlock", "source": file.read_text()})
+            lines = server.client.get("/v1/live/recordings/warlock").text.splitlines()
+            return lines and (last := json.loads(lines[-1])).get("reply", {}).get("revision") == revision and last
+
+        def replayed():
+            brain = impel.load(file)
+            last = eventually(lambda: recorded(brain.revision))
+            reply = brain.decide(**last["request"]).to_dict()
+            assert list(differences(reply, {key: last["reply"][key] for key in reply})) == []
+            return last["request"]
+
+        request = replayed()
+        assert request["inputs"] == {"status": ["wet", "frozen"], "favourite": None, "nemesis": "imp"}
+        assert request["targets"] == {"foe": [{"id": "imp", "casting": "shatter", "victim": 4}]}
+        assert request["events"] == [{"type": "hit", "by": "flame", "leaves": []}]
+        file.write_text(yaml.safe_dump(edited_warlock(), sort_keys=False))
+        request = replayed()
+        assert (request["inputs"]["status"], request["targets"]["foe"]) == (["frozen"], [{"id": "imp", "victim": 4}])
 
 
 def test_a_link_needs_the_edit_token_and_outlives_the_server(game, content, tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-BITS_PER_WORD = 52
+from impel.ir.asset_layout import BITS_PER_WORD
 
 
 class TagBits:

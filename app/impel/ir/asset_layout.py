@@ -12,6 +12,8 @@ from impel.ir.packing import Unsigned
 ASSET_VERSION = 3
 # The NUL keeps git from converting line ends, and the line end shows whether something has.
 ASSET_MAGIC = b"IMPEL\0\r\n"
+# How many tags one column holds.
+BITS_PER_WORD = 52
 
 
 class AssetCheck(IntEnum):
@@ -28,12 +30,18 @@ class AssetCheck(IntEnum):
 
 
 class ValueKind(IntEnum):
-    """A vector takes three columns or results in a row, and an enum's value is its position in `enum_names`."""
+    """A vector takes three columns or results in a row, and an enum's value is its position in `enum_names`. Tags take
+    as many as hold a bit for each of `tag_names`. A row is its position in its table, or -1. A member goes in as its
+    key and comes out as its position, or is -1.
+    """
 
     NUMBER = 0
     TRUTH = 1
     ENUM = 2
     VECTOR = 3
+    TAGS = 4
+    ROW = 5
+    MEMBER = 6
 
 
 class SlotForm(IntEnum):
@@ -48,6 +56,7 @@ class LayerResult(IntEnum):
     """A layer's results, from its `first` on. The outputs follow."""
 
     ACTION = 0
+    # A position among the combinations of the action's groups, the first outermost.
     TARGET = 1
     SCORE = 2
     STARTED = 3
@@ -62,22 +71,36 @@ class FileHeader(NamedTuple):
 
 
 class Variable(NamedTuple):
-    """Of an agent, a member or an event. An event's has its position among the event's numbers as its `column`."""
+    """Of an agent, a member or an event. An event's has its position among the event's numbers as its `column`, and a
+    table's has none.
+    """
 
     name: str
     kind: int
     column: int
     # A number for each of its columns, or none.
     defaults: Sequence[float]
+    # Positions in `enum_names`, or for tags in `tag_names`.
     choices: Sequence[int]
+    # The group or table that it refers to.
+    group: int
 
 
 class GroupEntry(NamedTuple):
-    """A target group. Its count of members goes into the column that has the group's own position."""
+    """A target group or a table. Its count of members goes into the column that has the group's own position."""
 
     name: str
     key_column: int
     variables: Sequence[Variable]
+    is_table: int
+    rows: Sequence[str]
+
+
+class CombinationEntry(NamedTuple):
+    """Groups whose members are combined, with the first action or value that does so."""
+
+    owner: str
+    groups: Sequence[int]
 
 
 class EventEntry(NamedTuple):
@@ -89,10 +112,10 @@ class EventEntry(NamedTuple):
 
 
 class ActionEntry(NamedTuple):
-    """An action, with the group that it is for."""
+    """An action, with the groups that it is for."""
 
     name: str
-    group: int
+    groups: Sequence[int]
 
 
 class LayerEntry(NamedTuple):
@@ -113,6 +136,10 @@ class OutputEntry(NamedTuple):
     position: int
     is_always_returned: int
     actions: Sequence[int]
+    # Positions in `tag_names`, in the order in which they are returned.
+    tags: Sequence[int]
+    # The group or table that it refers to. One that is always none has -1.
+    group: int
 
 
 class GiveUpEntry(NamedTuple):
@@ -133,10 +160,10 @@ class SlotEntry(NamedTuple):
 
 
 class MemoryEntry(NamedTuple):
-    """A target memory, with the group whose members it has records of."""
+    """A target memory, with the domain whose members or combinations it has records of."""
 
     key: str
-    group: int
+    domain: int
 
 
 class AssetHeader(NamedTuple):
@@ -152,8 +179,13 @@ class AssetHeader(NamedTuple):
     # For the key of the agent's id, or -1 if it has none.
     agent_key_column: int
     enum_names: Sequence[str]
+    tag_names: Sequence[str]
     inputs: Sequence[Variable]
     groups: Sequence[GroupEntry]
+    combinations: Sequence[CombinationEntry]
+    most_combinations: int
+    # The end of the sentence that refuses more.
+    combinations_limit: str
     events: Sequence[EventEntry]
     actions: Sequence[ActionEntry]
     layers: Sequence[LayerEntry]

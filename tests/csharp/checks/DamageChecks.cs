@@ -26,6 +26,17 @@ static class DamageChecks
             for (int id = 0; id < 5 * tick; id++) agent.Members(Rival.Enemy).Add(id).Set(Rival.EnemyDistance, id);
             agent.Raise(Rival.Events.Hit, tick, "me").Set(Rival.Events.HitDamage, 9);
         }),
+        ("Warlock", (agent, tick) =>
+        {
+            agent.Set(Warlock.Wards, Warlock.WardsTags.Cursed, true).Set(Warlock.Nemesis, 1).Members(Warlock.Friend).Add(tick);
+            agent.Members(Warlock.Foe).Add(tick).Set(Warlock.FoeStatus, new[] { Warlock.StatusTags.Wet }).Set(Warlock.FoeVictim, 1);
+            agent.Raise(Warlock.Events.Hit, tick).Set(Warlock.Events.HitBy, Warlock.SpellRows.Flame);
+        }),
+        ("Knight", (agent, tick) =>
+        {
+            agent.Set(Knight.Difficulty, Knight.LevelRows.Rookie).Members(Knight.Tile).Add(tick).Set(Knight.TilePosition, new Vector3d(tick, 0, 0));
+            agent.Members(Knight.Enemy).Add(tick).Set(Knight.EnemyPosition, new Vector3d(tick, 1, 0));
+        }),
         ("Guard", (agent, tick) => agent.Set(Guard.Health, 100).Set(Guard.SeesEnemy, true).Report(Guard.Actions.Grenade, ActionStatus.Failed)),
         ("Villager", (agent, tick) => agent.Set(Villager.Coins, tick).Set(Villager.Bread, 0)),
         ("Resident", (agent, tick) => agent.Set(Resident.Hunger, 80).Members(Resident.Object).Add(tick).Set(Resident.ObjectOffers, "meal").Set(Resident.ObjectDistance, 3)),

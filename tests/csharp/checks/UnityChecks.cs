@@ -31,6 +31,24 @@ static class UnityChecks
         Equal("-reload +reload -reload +reload", string.Join(" ", told));
     }
 
+    public static void AnActionEndsWhenAnyOfItsMembersChanges()
+    {
+        ImpelAgent warlock = Spawn("Warlock", out _);
+        var told = new List<string>();
+        warlock.actionStarted.AddListener(decision => told.Add($"+{decision.Targets}"));
+        warlock.actionEnded.AddListener(decision => told.Add($"-{decision.Targets}"));
+        warlock.Agent.Members(Warlock.Foe).Add("imp");
+        Play(1, warlock);
+        string saved = warlock.Agent.SaveState();
+        warlock.Agent.Members(Warlock.Foe).Add("ogre").Set(Warlock.FoeGap, 1);
+        Play(1, warlock);
+        // The brain goes on with what was saved, so only the members tell that the game must start it.
+        warlock.Agent.RestoreState(saved);
+        warlock.Agent.Members(Warlock.Foe).Remove("ogre");
+        Play(1, warlock);
+        Equal("+imp -imp +ogre -ogre +imp", string.Join(" ", told).Replace("spell: flame, foe: ", ""));
+    }
+
     public static void ALoadedGameGoesOnFromItsSaveWhateverTheClockShows()
     {
         foreach (double gap in new[] { 500, -50 })
@@ -116,11 +134,29 @@ static class UnityChecks
         ImpelAgent guard = Spawn("Guard", out _);
         (guard.id, guard.interval) = ("gate", 0);
         guard.sensing.AddListener(agent => agent.Set(Guard.Health, 100).Set(Guard.SeesEnemy, true));
-        guard.decided.AddListener(decision => Console.WriteLine(decision.ToJson()));
+        PlayLinked(guard);
+    }
+
+    public static void LinkedWarlock()
+    {
+        ImpelAgent warlock = Spawn("Warlock", out _);
+        (warlock.id, warlock.interval) = ("tower", 0);
+        warlock.sensing.AddListener(agent =>
+        {
+            agent.Set(Warlock.Status, new[] { Warlock.StatusTags.Frozen, Warlock.StatusTags.Wet }).Set(Warlock.Nemesis, "imp").Set(Warlock.Favourite, default);
+            agent.Members(Warlock.Foe).Add("imp").Set(Warlock.FoeCasting, Warlock.SpellRows.Shatter).Set(Warlock.FoeVictim, 4);
+            agent.Raise(Warlock.Events.Hit).Set(Warlock.Events.HitBy, Warlock.SpellRows.Flame).Set(Warlock.Events.HitLeaves, Array.Empty<Tag>());
+        });
+        PlayLinked(warlock);
+    }
+
+    static void PlayLinked(ImpelAgent agent)
+    {
+        agent.decided.AddListener(decision => Console.WriteLine(decision.ToJson()));
         var link = new ImpelLiveLink { address = Arguments[1] };
         while (Console.ReadLine() != null)
         {
-            Play(1 / 60.0, guard, link);
+            Play(1 / 60.0, agent, link);
             lock (Debug.Lines) Console.WriteLine(string.Join(" | ", Debug.Lines));
         }
         Send(link, "OnDisable");

@@ -19,11 +19,28 @@ typedef struct user {
 
 static void read_text(user *of, const impel_span *text) { of->sum += (double)strlen(ITEMS(char, *text)); }
 
+static int32_t width_of(const user *of, int32_t kind) {
+    if (kind == IMPEL_VALUE_KIND_TAGS) return 1 + (of->asset->tag_names.count - 1) / IMPEL_BITS_PER_WORD;
+    return kind == IMPEL_VALUE_KIND_VECTOR ? 3 : 1;
+}
+
+static void read_group(user *of, int32_t position) {
+    const impel_group_entry *group = ITEMS(impel_group_entry, of->asset->groups) + position;
+    read_text(of, &group->name);
+    EACH(impel_span, row, group->rows) read_text(of, row);
+}
+
+static void read_variable(user *of, const impel_variable *variable) {
+    const impel_span *names = variable->kind == IMPEL_VALUE_KIND_TAGS ? &of->asset->tag_names : &of->asset->enum_names;
+    read_text(of, &variable->name);
+    EACH(int32_t, choice, variable->choices) read_text(of, ITEMS(impel_span, *names) + *choice);
+    if (variable->kind == IMPEL_VALUE_KIND_ROW || variable->group != -1) read_group(of, variable->group);
+}
+
 static void set_variables(user *of, const impel_span *variables, double *cells, ptrdiff_t step) {
     EACH(impel_variable, variable, *variables) {
-        read_text(of, &variable->name);
-        EACH(int32_t, choice, variable->choices) read_text(of, ITEMS(impel_span, of->asset->enum_names) + *choice);
-        for (int32_t axis = 0; axis < (variable->kind == IMPEL_VALUE_KIND_VECTOR ? 3 : 1); axis++) {
+        read_variable(of, variable);
+        for (int32_t axis = 0; axis < width_of(of, variable->kind); axis++) {
             cells[(variable->column + axis) * step] =
                 variable->defaults.count ? ITEMS(double, variable->defaults)[axis] : 1;
         }
@@ -41,9 +58,14 @@ static void set_inputs(user *of) {
     }
     set_variables(of, &asset->inputs, of->cells, ROWS);
     EACH(impel_group_entry, group, asset->groups) {
-        read_text(of, &group->name);
-        set_variables(of, &group->variables, of->cells, ROWS);
-        set_cell(of, (int32_t)(group - ITEMS(impel_group_entry, asset->groups)), MEMBERS);
+        int32_t position = (int32_t)(group - ITEMS(impel_group_entry, asset->groups));
+        read_group(of, position);
+        if (group->is_table) {
+            EACH(impel_variable, column, group->variables) read_variable(of, column);
+        } else {
+            set_variables(of, &group->variables, of->cells, ROWS);
+        }
+        set_cell(of, position, MEMBERS);
         set_cell(of, group->key_column, 1);
     }
     set_cell(of, asset->time_column, 1);
@@ -62,7 +84,9 @@ static void read_results(user *of) {
         if (layer->plan != -1) read_result(of, layer->plan + layer->depth);
         EACH(impel_output_entry, output, asset->outputs) {
             read_text(of, &output->name);
-            read_result(of, layer->first + output->position + (output->kind == IMPEL_VALUE_KIND_VECTOR ? 2 : 0));
+            read_result(of, layer->first + output->position + width_of(of, output->kind) - 1);
+            EACH(int32_t, tag, output->tags) read_text(of, ITEMS(impel_span, asset->tag_names) + *tag);
+            if (output->kind == IMPEL_VALUE_KIND_ROW || output->group != -1) read_group(of, output->group);
             EACH(int32_t, action, output->actions)
             read_text(of, &ITEMS(impel_action_entry, asset->actions)[*action].name);
         }
@@ -89,7 +113,7 @@ static void run_with_each_event(user *of, impel_job *job, impel_event *event) {
             const impel_memory_entry *memory =
                 ITEMS(impel_memory_entry, asset->target_memories) + job->next_records[at].memory;
             read_text(of, &memory->key);
-            read_text(of, &ITEMS(impel_group_entry, asset->groups)[memory->group].name);
+            of->sum += axes_of(&asset->routine, memory->domain).count;
         }
     }
 }
@@ -116,6 +140,12 @@ double use_asset(const impel_asset_header *asset, allocator allocate) {
     read_text(&own, &asset->revision);
     read_text(&own, &asset->eviction_warning);
     EACH(impel_span, kind, asset->state_kinds) read_text(&own, kind);
+    read_text(&own, &asset->combinations_limit);
+    EACH(impel_combination_entry, combination, asset->combinations) {
+        read_text(&own, &combination->owner);
+        EACH(int32_t, group, combination->groups) read_group(&own, *group);
+    }
+    EACH(impel_action_entry, action, asset->actions) { EACH(int32_t, group, action->groups) read_group(&own, *group); }
     set_inputs(&own);
     impel_memory_record records[RECORD_ROOM];
     impel_frame *frame = impel_frame_init(memory, routine, ROWS, impel_widest_vectors());

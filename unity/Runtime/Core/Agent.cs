@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Impel.Driving;
 using Impel.Engine;
 using Impel.Loading;
@@ -108,6 +109,52 @@ namespace Impel
             return this;
         }
 
+        /// <summary>Sets all the tags of an input.</summary>
+        /// <param name="input">The input, from the class that <c>impel export</c> writes.</param>
+        /// <param name="tags">Those that it has. An array, a List or a HashSet is read without allocating.</param>
+        /// <returns>This agent, so that calls can be chained.</returns>
+        /// <exception cref="ImpelException">The set has no such tag. It stays as it was.</exception>
+        public Agent Set(Input<TagSet> input, IEnumerable<Tag> tags)
+        {
+            _form.WriteTags(Inputs, 0, 1, input.Name, tags);
+            return this;
+        }
+
+        /// <summary>Turns one tag of an input on or off, and leaves the others.</summary>
+        /// <param name="input">The input, from the class that <c>impel export</c> writes.</param>
+        /// <param name="tag">The tag.</param>
+        /// <param name="isOn">Whether the set has it.</param>
+        /// <returns>This agent, so that calls can be chained.</returns>
+        /// <exception cref="ImpelException">The set has no such tag.</exception>
+        public Agent Set(Input<TagSet> input, Tag tag, bool isOn)
+        {
+            _form.WriteTag(Inputs, 0, 1, input.Name, tag, isOn);
+            return this;
+        }
+
+        /// <summary>Sets an input that refers to a table.</summary>
+        /// <typeparam name="T">Stands for the table.</typeparam>
+        /// <param name="input">The input, from the class that <c>impel export</c> writes.</param>
+        /// <param name="row">The row, or default for none.</param>
+        /// <returns>This agent, so that calls can be chained.</returns>
+        /// <exception cref="ImpelException">The table has no such row.</exception>
+        public Agent Set<T>(Input<Row<T>> input, Row<T> row)
+        {
+            _form.WriteRow(Inputs, 0, 1, input.Name, row.Name);
+            return this;
+        }
+
+        /// <summary>Sets an input that refers to a group.</summary>
+        /// <typeparam name="T">Stands for the group.</typeparam>
+        /// <param name="input">The input, from the class that <c>impel export</c> writes.</param>
+        /// <param name="member">The member's id, or null. It counts as none while the group lacks it.</param>
+        /// <returns>This agent, so that calls can be chained.</returns>
+        public Agent Set<T>(Input<Reference<T>> input, Reference<T> member)
+        {
+            _form.WriteMember(Inputs, 0, 1, input.Name, member.Id);
+            return this;
+        }
+
         /// <summary>Gives the members of a target group, to add, change or remove them.</summary>
         /// <param name="group">The group, from the class that <c>impel export</c> writes.</param>
         /// <returns>This agent's own list, which it keeps between decisions.</returns>
@@ -145,7 +192,8 @@ namespace Impel
         /// </param>
         /// <returns>The choice and its outputs.</returns>
         /// <exception cref="ImpelException">
-        /// An input with no default was never set. The agent's state is as it was.
+        /// An input with no default was never set, or the members make too many combinations. The agent's state is as
+        /// it was.
         /// </exception>
         public Decision Decide(double time)
         {
@@ -160,7 +208,7 @@ namespace Impel
                 ? 0
                 : _seed ?? (long)(Scalars.SplitMix(unchecked(_luck++ * 0x9E3779B97F4A7C15)) >> 11);
             Action<string> reporter = Brain.Reporter;
-            string request = reporter == null ? null : Transcript.Request(this, time);
+            string request = reporter == null ? null : Transcript.Request(this, binding, time);
             Decider.Decide(this, binding, time, seed);
             _isRestored = false;
             var decision = new Decision(this, 0);

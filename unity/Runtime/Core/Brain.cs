@@ -39,6 +39,10 @@ namespace Impel
         /// <exception cref="ImpelException">
         /// It is damaged, is another brain, or does not fit what the game was compiled for.
         /// </exception>
-        public void Reload(byte[] asset) => Binding = new Binding(First, new CompiledBrain(asset));
+        public void Reload(byte[] asset)
+        {
+            var compiled = new CompiledBrain(asset);
+            lock (First) Binding = Binding.Reloaded(First, compiled);
+        }
     }
 }

@@ -15,13 +15,15 @@ namespace Impel
     {
         /// <summary>The action's name, or null if nothing was chosen.</summary>
         public readonly string Action;
-        /// <summary>The member that the action is for, or none.</summary>
+        /// <summary>The member or row that the action is for, or none. Of several, it is the first group's.</summary>
         public readonly Id Target;
         /// <summary>The target's position among its group's members, or -1.</summary>
         public readonly int TargetIndex;
+        /// <summary>The member of each group that the action is for.</summary>
+        public readonly Targets Targets;
         /// <summary>The chosen option's score, or 0 if nothing was chosen.</summary>
         public readonly double Score;
-        /// <summary>Whether this action starts now on this target, rather than goes on.</summary>
+        /// <summary>Whether this action starts now on these targets, rather than goes on.</summary>
         public readonly bool Started;
         /// <summary>Whether the layer repeats its last result, since it is not yet due.</summary>
         public readonly bool Held;
@@ -39,8 +41,17 @@ namespace Impel
             int action = (int)results[layer.Action];
             (_agent, _layer, _number, Layer) = (agent, index, latest.Number, layer.Name);
             Action = action < 0 ? null : latest.Compiled.Actions[action].Name;
-            Target = latest.Targets[index];
-            TargetIndex = Target.IsNone ? -1 : (int)results[layer.Target];
+            if (action < 0 || results[layer.Target] < 0)
+            {
+                (Target, TargetIndex) = (default, -1);
+                Targets = default;
+            }
+            else
+            {
+                int first = index * latest.Compiled.MostTargets;
+                (Target, TargetIndex) = latest.Targets[first];
+                Targets = new Targets(latest.Compiled.Actions[action].GroupNames, latest.Targets, first);
+            }
             Score = action < 0 ? 0 : results[layer.Score];
             Started = results[layer.Started] >= 0.5;
             Held = layer.Held >= 0 && results[layer.Held] >= 0.5;
@@ -105,6 +116,37 @@ namespace Impel
                 Latest.Results[position], Latest.Results[position + 1], Latest.Results[position + 2]);
         }
 
+        /// <summary>Reads an output that is tags.</summary>
+        /// <param name="output">The output, from the class that <c>impel export</c> writes.</param>
+        /// <returns>The tags that it has. The agent fills the same set again for later decisions.</returns>
+        /// <exception cref="ImpelException">
+        /// The brain has no such output, or the chosen action does not return it.
+        /// </exception>
+        public TagSet Get(Output<TagSet> output)
+        {
+            (int position, int[] tags) = (PositionOf(output.Name, ValueKind.Tags), Find(output.Name).Tags);
+            TagSet[] sets = Latest.TagSets ??= new TagSet[Latest.Results.Length];
+            return (sets[position] ??= new TagSet(tags.Length)).Filled(Latest, position, tags);
+        }
+
+        /// <summary>Reads an output that refers to a table.</summary>
+        /// <typeparam name="T">Stands for the table.</typeparam>
+        /// <param name="output">The output, from the class that <c>impel export</c> writes.</param>
+        /// <returns>The row, or none.</returns>
+        /// <exception cref="ImpelException">
+        /// The brain has no such output, or the chosen action does not return it.
+        /// </exception>
+        public Row<T> Get<T>(Output<Row<T>> output) => Row<T>.Of(Referred(PositionOf(output.Name, ValueKind.Row)));
+
+        /// <summary>Reads an output that refers to a group.</summary>
+        /// <typeparam name="T">Stands for the group.</typeparam>
+        /// <param name="output">The output, from the class that <c>impel export</c> writes.</param>
+        /// <returns>The member, or none.</returns>
+        /// <exception cref="ImpelException">
+        /// The brain has no such output, or the chosen action does not return it.
+        /// </exception>
+        public Reference<T> Get<T>(Output<Reference<T>> output) => Referred(PositionOf(output.Name, ValueKind.Member));
+
         /// <summary>How many steps a plan or a lookahead found. The first is the action.</summary>
         public int PlanLength
         {
@@ -143,8 +185,7 @@ namespace Impel
             get => _agent != null && _agent.Latest.Number == _number ? _agent.Latest : throw Outdated();
         }
 
-        internal bool Returns(OutputLayout output) => output.Actions == null
-            || Array.IndexOf(output.Actions, (int)Latest.Results[Layout.Action]) >= 0;
+        internal bool Returns(OutputLayout output) => output.IsReturnedBy((int)Latest.Results[Layout.Action]);
 
         LayerLayout Layout => Latest.Compiled.Layers[_layer];
 
@@ -153,6 +194,8 @@ namespace Impel
 
         static T Named<T>(T[] items, double result) =>
             Scalars.IsWholeWithin(result, 0, items.Length) ? items[(int)result] : throw AssetFile.Damaged();
+
+        Id Referred(int position) => Latest.References?[position] ?? default(Id);
 
         OutputLayout Find(int name)
         {

@@ -5,7 +5,7 @@ namespace Impel
     // `impel export` writes these for each brain. They go by name, so they also suit a brain that extends it.
 
     /// <summary>One of the agent's inputs.</summary>
-    /// <typeparam name="T">double, bool, Vector3d, or string for an enum.</typeparam>
+    /// <typeparam name="T">double, bool, Vector3d, TagSet, a Row, a Reference, or string for an enum.</typeparam>
     public readonly struct Input<T>
     {
         internal readonly int Name;
@@ -25,8 +25,19 @@ namespace Impel
         public Group(string name) => Name = Names.NumberOf(name);
     }
 
+    /// <summary>A table. Its members are its rows, which are written in the brain.</summary>
+    /// <typeparam name="T">Stands for the table: the class of its rows that <c>impel export</c> writes.</typeparam>
+    public readonly struct Table<T>
+    {
+        internal readonly int Name;
+
+        /// <summary>Refers to a table by name.</summary>
+        /// <param name="name">Its name in the brain, such as "ability".</param>
+        public Table(string name) => Name = Names.NumberOf(name);
+    }
+
     /// <summary>A variable of a group's members, such as "ally.health".</summary>
-    /// <typeparam name="T">double, bool, Vector3d, or string for an enum.</typeparam>
+    /// <typeparam name="T">double, bool, Vector3d, TagSet, a Row, a Reference, or string for an enum.</typeparam>
     public readonly struct MemberInput<T>
     {
         internal readonly int Name;
@@ -47,7 +58,7 @@ namespace Impel
     }
 
     /// <summary>A field of an event, such as "hit.damage".</summary>
-    /// <typeparam name="T">double, bool, Vector3d, or string for an enum.</typeparam>
+    /// <typeparam name="T">double, bool, Vector3d, TagSet, a Row, a Reference, or string for an enum.</typeparam>
     public readonly struct EventField<T>
     {
         internal readonly int Name;
@@ -58,7 +69,7 @@ namespace Impel
     }
 
     /// <summary>One of a decision's outputs.</summary>
-    /// <typeparam name="T">double, Vector3d, or string for an enum.</typeparam>
+    /// <typeparam name="T">double, Vector3d, TagSet, a Row, a Reference, or string for an enum.</typeparam>
     public readonly struct Output<T>
     {
         internal readonly int Name;

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Runtime.CompilerServices;
 using Impel.Engine;
 using Impel.Loading;
 
@@ -116,7 +115,7 @@ namespace Impel
             _index?.Clear();
         }
 
-        int Find(double key)
+        internal int Find(double key)
         {
             double[] keys = Keys;
             if (Count <= MostToScan)
@@ -131,67 +130,5 @@ namespace Impel
             while (_index.Count < Count) _index.Add(keys[_index.Count], _index.Count);
             return _index.TryGetValue(key, out int found) ? found : -1;
         }
-    }
-
-    /// <summary>One member, for setting its variables. It lasts until its list is cleared or loses a member.</summary>
-    public readonly struct Member
-    {
-        readonly MemberList _list;
-        readonly int _row, _arrangement;
-
-        internal Member(MemberList list, int row) => (_list, _row, _arrangement) = (list, row, list.Arrangement);
-
-        /// <summary>Sets a variable of this member that is a number.</summary>
-        /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
-        /// <param name="value">The number, which may not be NaN.</param>
-        /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Platform.Inlined)]
-        public Member Set(MemberInput<double> input, double value)
-        {
-            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
-            return this;
-        }
-
-        /// <summary>Sets a variable of this member that is a flag.</summary>
-        /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
-        /// <param name="value">Whether it is true.</param>
-        /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Platform.Inlined)]
-        public Member Set(MemberInput<bool> input, bool value)
-        {
-            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
-            return this;
-        }
-
-        /// <summary>Sets a variable of this member that is an enum.</summary>
-        /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
-        /// <param name="value">The name of one of the enum's values.</param>
-        /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Platform.Inlined)]
-        public Member Set(MemberInput<string> input, string value)
-        {
-            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
-            return this;
-        }
-
-        /// <summary>Sets a variable of this member that is a vector.</summary>
-        /// <param name="input">The variable, from the class that <c>impel export</c> writes.</param>
-        /// <param name="value">The vector.</param>
-        /// <returns>This member, so that calls can be chained.</returns>
-        [MethodImpl(Platform.Inlined)]
-        public Member Set(MemberInput<Vector3d> input, Vector3d value)
-        {
-            Form.Write(_list.Values, _row, _list.Stride, input.Name, value);
-            return this;
-        }
-
-        Form Form
-        {
-            [MethodImpl(Platform.Inlined)]
-            get => _list.Arrangement == _arrangement ? _list.Form : throw Moved();
-        }
-
-        static ImpelException Moved() =>
-            new ImpelException("This member's list has been cleared or has lost a member since. Add it again.");
     }
 }

@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using Impel.Driving;
 using Impel.Loading;
 
@@ -48,6 +49,52 @@ namespace Impel
         public PendingEvent Set(EventField<Vector3d> field, Vector3d value)
         {
             Form.Write(_event.Values, 0, 1, field.Name, value);
+            return this;
+        }
+
+        /// <summary>Sets all the tags of a field of this event.</summary>
+        /// <param name="field">The field, from the class that <c>impel export</c> writes.</param>
+        /// <param name="tags">Those that it has. An array, a List or a HashSet is read without allocating.</param>
+        /// <returns>This event, so that calls can be chained.</returns>
+        /// <exception cref="ImpelException">The set has no such tag. It stays as it was.</exception>
+        public PendingEvent Set(EventField<TagSet> field, IEnumerable<Tag> tags)
+        {
+            Form.WriteTags(_event.Values, 0, 1, field.Name, tags);
+            return this;
+        }
+
+        /// <summary>Turns one tag of a field of this event on or off, and leaves the others.</summary>
+        /// <param name="field">The field, from the class that <c>impel export</c> writes.</param>
+        /// <param name="tag">The tag.</param>
+        /// <param name="isOn">Whether the set has it.</param>
+        /// <returns>This event, so that calls can be chained.</returns>
+        /// <exception cref="ImpelException">The set has no such tag.</exception>
+        public PendingEvent Set(EventField<TagSet> field, Tag tag, bool isOn)
+        {
+            Form.WriteTag(_event.Values, 0, 1, field.Name, tag, isOn);
+            return this;
+        }
+
+        /// <summary>Sets a field of this event that refers to a table.</summary>
+        /// <typeparam name="T">Stands for the table.</typeparam>
+        /// <param name="field">The field, from the class that <c>impel export</c> writes.</param>
+        /// <param name="row">The row, or default for none.</param>
+        /// <returns>This event, so that calls can be chained.</returns>
+        /// <exception cref="ImpelException">The table has no such row.</exception>
+        public PendingEvent Set<T>(EventField<Row<T>> field, Row<T> row)
+        {
+            Form.WriteRow(_event.Values, 0, 1, field.Name, row.Name);
+            return this;
+        }
+
+        /// <summary>Sets a field of this event that refers to a group.</summary>
+        /// <typeparam name="T">Stands for the group.</typeparam>
+        /// <param name="field">The field, from the class that <c>impel export</c> writes.</param>
+        /// <param name="member">The member's id, or null. It counts as none while the group lacks it.</param>
+        /// <returns>This event, so that calls can be chained.</returns>
+        public PendingEvent Set<T>(EventField<Reference<T>> field, Reference<T> member)
+        {
+            Form.WriteMember(_event.Values, 0, 1, field.Name, member.Id);
             return this;
         }
 

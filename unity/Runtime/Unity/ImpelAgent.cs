@@ -139,7 +139,7 @@ namespace Impel
             {
                 Decision choice = decision.InLayer(layer);
                 if (choice.Layer == running.Layer)
-                    return !choice.Started && choice.Action == running.Action && choice.Target == running.Target;
+                    return !choice.Started && choice.Action == running.Action && choice.Targets == running.Targets;
             }
             return false;
         }

@@ -1,4 +1,6 @@
 using System;
+using System.Collections.Generic;
+using System.Linq;
 using Impel.Engine;
 using Impel.Loading;
 using Impel.State;
@@ -16,19 +18,28 @@ namespace Impel.Driving
             .Key("request").Raw(request).Key("reply").Raw(reply).Close('}').ToString();
 
         /// <summary>What the agent's next decision would be asked.</summary>
-        public static string Request(Agent agent, double time)
+        public static string Request(Agent agent, Binding binding, double time)
         {
             var json = new JsonWriter().Open('{').Key("time").Number(time).Key("state").Raw(agent.SaveState());
             WriteId(json, "id", agent.Id);
-            WriteRow(json.Key("inputs").Open('{'), agent.Brain.First.Inputs, agent.Inputs, 0, 1).Close('}');
+            void WriteAndClose(Form form, double[] values, int row, int stride)
+            {
+                foreach (Field variable in form.Variables)
+                    WriteVariable(json, agent, binding, variable, values, row + stride * variable.Place, stride);
+                json.Close('}');
+            }
+            json.Key("inputs").Open('{');
+            WriteAndClose(agent.Brain.First.Inputs, agent.Inputs, 0, 1);
             json.Key("targets").Open('{');
             foreach (MemberList members in agent.Groups)
             {
+                // An empty list would be warned of, if it is a table's.
+                if (members.Count == 0) continue;
                 json.Key(members.Form.Name).Open('[');
                 for (int row = 0; row < members.Count; row++)
                 {
                     WriteId(json.Open('{'), "id", members.Ids[row]);
-                    WriteRow(json, members.Form, members.Values, row, members.Stride).Close('}');
+                    WriteAndClose(members.Form, members.Values, row, members.Stride);
                 }
                 json.Close(']');
             }
@@ -37,7 +48,7 @@ namespace Impel.Driving
             {
                 WriteId(json.Open('{').Key("type").Text(queued.Form.Name), "source", queued.Source);
                 WriteId(json, "target", queued.Target);
-                WriteRow(json, queued.Form, queued.Values, 0, 1).Close('}');
+                WriteAndClose(queued.Form, queued.Values, 0, 1);
             }
             json.Close(']').Key("ended").Open('[');
             foreach ((string action, ActionStatus status) in agent.EventsAndReports.Reports)
@@ -66,29 +77,26 @@ namespace Impel.Driving
                 json.Close('}');
             }
             if (decision.Seed is long seed) json.Key("seed").Whole(seed);
-            if (decision.Warnings.Count > 0)
-            {
-                json.Key("warnings").Open('[');
-                foreach (string warning in decision.Warnings) json.Text(warning);
-                json.Close(']');
-            }
+            if (decision.Warnings.Count > 0) WriteTexts(json.Key("warnings"), decision.Warnings);
             return json.Close('}').ToString();
         }
 
         static JsonWriter WriteChoice(JsonWriter json, Decision decision)
         {
             json.Key("action").Text(decision.Action);
-            if (decision.Target.IsNone) json.Key("target").Text(null);
-            WriteId(json, "target", decision.Target);
+            WriteId(json.Key("target"), decision.Target);
+            if (decision.Targets.Count > 1)
+            {
+                json.Key("targets").Open('{');
+                for (int axis = 0; axis < decision.Targets.Count; axis++)
+                    WriteId(json.Key(decision.Targets.GroupAt(axis)), decision.Targets.At(axis).Id);
+                json.Close('}');
+            }
             json.Key("score").Number(decision.Action == null ? double.NaN : decision.Score);
             json.Key("started").Bool(decision.Started).Key("outputs").Open('{');
             foreach (OutputLayout output in decision.Latest.Compiled.Outputs)
             {
-                if (!decision.Returns(output)) continue;
-                json.Key(output.Name);
-                if (output.Kind == ValueKind.Number) json.Number(decision.Get(new Output<double>(output.Name)));
-                else if (output.Kind == ValueKind.Enum) json.Text(decision.Get(new Output<string>(output.Name)));
-                else WriteVector(json, decision.Get(new Output<Vector3d>(output.Name)));
+                if (decision.Returns(output)) WriteOutput(json.Key(output.Name), decision, output.Name, output.Kind);
             }
             json.Close('}');
             if (decision.Layer != "") json.Key("held").Bool(decision.Held);
@@ -99,28 +107,62 @@ namespace Impel.Driving
             return decision.Cost is double cost ? json.Key("cost").Number(cost) : json;
         }
 
-        static JsonWriter WriteRow(JsonWriter json, Form form, double[] values, int row, int stride)
+        static JsonWriter WriteOutput(JsonWriter json, Decision decision, string name, ValueKind kind) => kind switch
         {
-            foreach (Field variable in form.Variables)
+            ValueKind.Number => json.Number(decision.Get(new Output<double>(name))),
+            ValueKind.Enum => json.Text(decision.Get(new Output<string>(name))),
+            ValueKind.Tags => WriteTexts(json, decision.Get(new Output<TagSet>(name)).Select(tag => tag.Name)),
+            ValueKind.Row => json.Text(decision.Get(new Output<Row<object>>(name)).Name),
+            ValueKind.Member => WriteId(json, decision.Get(new Output<Reference<object>>(name)).Id),
+            _ => WriteVector(json, decision.Get(new Output<Vector3d>(name))),
+        };
+
+        /// <summary>It leaves out the tags and rows that a reload has removed, which the service would refuse.</summary>
+        static void WriteVariable(
+            JsonWriter json, Agent agent, Binding binding, Field variable, double[] values, int place, int stride)
+        {
+            double value = values[place];
+            if (double.IsNaN(value)) return;
+            string[] known = variable.Known?.Names;
+            string choice = variable.Kind is ValueKind.Enum or ValueKind.Row && value >= 0 ? known[(int)value] : null;
+            if (binding.Ignores(variable, choice)) return;
+            json.Key(variable.Name);
+            _ = variable.Kind switch
             {
-                int place = row + stride * variable.Place;
-                if (double.IsNaN(values[place])) continue;
-                json.Key(variable.Name);
-                if (variable.Kind == ValueKind.Number) json.Number(values[place]);
-                else if (variable.Kind == ValueKind.Truth) json.Bool(values[place] > 0);
-                else if (variable.Kind == ValueKind.Enum) json.Text(variable.Choices[(int)values[place]]);
-                else WriteVector(json, new Vector3d(values[place], values[place + stride], values[place + 2 * stride]));
-            }
-            return json;
+                ValueKind.Number => json.Number(value),
+                ValueKind.Truth => json.Bool(value > 0),
+                ValueKind.Enum or ValueKind.Row => json.Text(choice),
+                ValueKind.Member => WriteId(json, IdWithKey(agent, variable.Of, value)),
+                ValueKind.Tags => WriteTexts(json, known.Where(
+                    (tag, bit) => TagBits.Has(values, place, stride, bit) && !binding.Ignores(variable, tag))),
+                _ => WriteVector(json, new Vector3d(value, values[place + stride], values[place + 2 * stride])),
+            };
         }
 
-        static void WriteVector(JsonWriter json, Vector3d vector) =>
+        /// <summary>For a member that is away, the key itself is an id with that key.</summary>
+        static Id IdWithKey(Agent agent, string group, double key)
+        {
+            if (key < 0) return default;
+            MemberList members = Array.Find(agent.Groups, each => each.Form.Name == group);
+            return members?.Find(key) is int position and >= 0 ? members[position] : (long)key;
+        }
+
+        static JsonWriter WriteTexts(JsonWriter json, IEnumerable<string> texts)
+        {
+            json.Open('[');
+            foreach (string text in texts) json.Text(text);
+            return json.Close(']');
+        }
+
+        static JsonWriter WriteVector(JsonWriter json, Vector3d vector) =>
             json.Open('[').Number(vector.X).Number(vector.Y).Number(vector.Z).Close(']');
+
+        static JsonWriter WriteId(JsonWriter json, Id id) =>
+            id.IsNumber ? json.Raw(id.ToString()) : json.Text(id.IsNone ? null : id.ToString());
 
         static void WriteId(JsonWriter json, string key, Id id)
         {
-            if (id.IsNumber) json.Key(key).Raw(id.ToString());
-            else if (!id.IsNone) json.Key(key).Text(id.ToString());
+            if (!id.IsNone) WriteId(json.Key(key), id);
         }
     }
 }

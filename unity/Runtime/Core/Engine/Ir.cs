@@ -52,8 +52,9 @@ namespace Impel.Engine
         {
             73, 77, 80, 69, 76, 0, 13, 10
         };
+        public const int BitsPerWord = 52;
         public const int AssetCheckEnd = 7;
-        public const int ValueKindEnd = 4;
+        public const int ValueKindEnd = 7;
         public const int SlotFormEnd = 3;
         public const int LayerResultEnd = 4;
     }
@@ -417,6 +418,9 @@ namespace Impel.Engine
         Truth = 1,
         Enum = 2,
         Vector = 3,
+        Tags = 4,
+        Row = 5,
+        Member = 6,
     }
 
     internal enum SlotForm
@@ -442,7 +446,8 @@ namespace Impel.Engine
         public uint Checksum;
     }
 
-    // Of an agent, a member or an event. An event's has its position among the event's numbers as its `column`.
+    // Of an agent, a member or an event. An event's has its position among the event's numbers as its `column`, and
+    // a table's has none.
     [StructLayout(LayoutKind.Sequential)]
     internal struct Variable
     {
@@ -451,15 +456,26 @@ namespace Impel.Engine
         public int Column;
         public Span Defaults; // of double
         public Span Choices; // of int
+        public int Group;
     }
 
-    // A target group. Its count of members goes into the column that has the group's own position.
+    // A target group or a table. Its count of members goes into the column that has the group's own position.
     [StructLayout(LayoutKind.Sequential)]
     internal struct GroupEntry
     {
         public Span Name; // of byte
         public int KeyColumn;
         public Span Variables; // of Variable
+        public int IsTable;
+        public Span Rows; // of Span
+    }
+
+    // Groups whose members are combined, with the first action or value that does so.
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct CombinationEntry
+    {
+        public Span Owner; // of byte
+        public Span Groups; // of int
     }
 
     // A type of event, at the position of its handler.
@@ -471,12 +487,12 @@ namespace Impel.Engine
         public Span Fields; // of Variable
     }
 
-    // An action, with the group that it is for.
+    // An action, with the groups that it is for.
     [StructLayout(LayoutKind.Sequential)]
     internal struct ActionEntry
     {
         public Span Name; // of byte
-        public int Group;
+        public Span Groups; // of int
     }
 
     // Where a layer's results are. A plan is its cost, then as many steps as the depth.
@@ -499,6 +515,8 @@ namespace Impel.Engine
         public int Position;
         public int IsAlwaysReturned;
         public Span Actions; // of int
+        public Span Tags; // of int
+        public int Group;
     }
 
     // A warning to give when a result holds.
@@ -520,12 +538,12 @@ namespace Impel.Engine
         public int Position;
     }
 
-    // A target memory, with the group whose members it has records of.
+    // A target memory, with the domain whose members or combinations it has records of.
     [StructLayout(LayoutKind.Sequential)]
     internal struct MemoryEntry
     {
         public Span Key; // of byte
-        public int Group;
+        public int Domain;
     }
 
     // One brain.
@@ -540,8 +558,12 @@ namespace Impel.Engine
         public int SeedColumn;
         public int AgentKeyColumn;
         public Span EnumNames; // of Span
+        public Span TagNames; // of Span
         public Span Inputs; // of Variable
         public Span Groups; // of GroupEntry
+        public Span Combinations; // of CombinationEntry
+        public int MostCombinations;
+        public Span CombinationsLimit; // of byte
         public Span Events; // of EventEntry
         public Span Actions; // of ActionEntry
         public Span Layers; // of LayerEntry

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using Impel.Engine;
 using static Impel.Loading.AssetFile;
@@ -11,17 +12,23 @@ namespace Impel.Loading
     internal sealed unsafe class CompiledBrain
     {
         public readonly string Name, Revision;
-        public readonly string[] EnumNames, StateKinds;
+        public readonly string[] EnumNames, TagNames, StateKinds;
         /// <summary>It lasts as long as this does.</summary>
         public readonly RoutineHeader* Routine;
         /// <summary>What each column holds until it is given something else.</summary>
         public readonly double[] Resting;
         public readonly Form Inputs;
+        /// <summary>The tables are among them.</summary>
         public readonly GroupLayout[] Groups;
+        public readonly CombinationLimit CombinationLimit;
         public readonly EventLayout[] Events;
         public readonly ActionLayout[] Actions;
+        /// <summary>The most groups that one action is for.</summary>
+        public readonly int MostTargets;
         public readonly LayerLayout[] Layers;
         public readonly OutputLayout[] Outputs;
+        /// <summary>The outputs that refer to a member or a row.</summary>
+        public readonly OutputLayout[] References;
         public readonly (int Position, string Warning)[] GiveUps;
         public readonly int SeedColumn, KeyColumn, TimeColumn, LastTimeColumn, ResultCount, EventWidth;
         public readonly SlotLayout[] Slots;
@@ -39,18 +46,29 @@ namespace Impel.Loading
             (Name, Revision) = (Text(&asset->Name), Text(&asset->Revision));
             (EnumNames, StateKinds) = (Texts(&asset->EnumNames), Texts(&asset->StateKinds));
             Resting = Copied<double>(&asset->Resting);
-            Inputs = new Form(this, "", &asset->Inputs);
+            TagNames = Texts(&asset->TagNames);
+            string[] groupNames = Each(&asset->Groups, (GroupEntry* each) => Text(&each->Name));
+            string[][] rows = Each(&asset->Groups, (GroupEntry* each) => Texts(&each->Rows));
+            Form FormOf(string name, Span* variables, bool isEvent = false) => new Form(
+                Name, name, isEvent,
+                Each(variables, (Variable* each) => new Field(this, asset, each, groupNames, rows)));
+            Inputs = FormOf("", &asset->Inputs);
             Groups = Each(&asset->Groups, (GroupEntry* each) => new GroupLayout
             {
-                Form = new Form(this, Text(&each->Name), &each->Variables), KeyColumn = each->KeyColumn,
+                Form = FormOf(Text(&each->Name), &each->Variables), KeyColumn = each->KeyColumn,
+                Rows = each->IsTable != 0 ? Texts(&each->Rows) : null,
             });
+            CombinationLimit = new CombinationLimit(asset, groupNames);
             Events = Each(&asset->Events, (EventEntry* each) => new EventLayout
             {
-                Form = new Form(this, Text(&each->Name), &each->Fields), AsksAtMe = each->AsksAtMe != 0,
+                Form = FormOf(Text(&each->Name), &each->Fields, isEvent: true), AsksAtMe = each->AsksAtMe != 0,
             });
-            Actions = Each(
-                &asset->Actions,
-                (ActionEntry* each) => new ActionLayout { Name = Text(&each->Name), Group = each->Group });
+            Actions = Each(&asset->Actions, (ActionEntry* each) => new ActionLayout
+            {
+                Name = Text(&each->Name), Groups = Copied<int>(&each->Groups),
+                GroupNames = Array.ConvertAll(Copied<int>(&each->Groups), group => Groups[group].Form.Number),
+            });
+            MostTargets = Actions.Select(action => action.Groups.Length).DefaultIfEmpty().Max();
             Layers = Each(&asset->Layers, (LayerEntry* each) => new LayerLayout
             {
                 Name = Text(&each->Name), First = each->First, Held = each->Held,
@@ -60,7 +78,10 @@ namespace Impel.Loading
             {
                 Name = Text(&each->Name), Number = Names.NumberOf(Text(&each->Name)), Kind = (ValueKind)each->Kind,
                 Position = each->Position, Actions = each->IsAlwaysReturned != 0 ? null : Copied<int>(&each->Actions),
+                Tags = Copied<int>(&each->Tags), Group = each->Group,
+                GroupName = each->Group < 0 ? null : groupNames[each->Group],
             });
+            References = Array.FindAll(Outputs, output => output.Group >= 0);
             GiveUps = Each(&asset->GiveUps, (GiveUpEntry* each) => (each->Position, Text(&each->Warning)));
             (SeedColumn, KeyColumn, TimeColumn) = (asset->SeedColumn, asset->AgentKeyColumn, asset->TimeColumn);
             (LastTimeColumn, EventWidth) = (Routine->Tick.LastTimeColumn, Routine->Tick.EventWidth);
@@ -74,7 +95,7 @@ namespace Impel.Loading
             });
             TargetMemories = Each(
                 &asset->TargetMemories,
-                (MemoryEntry* each) => new TargetMemoryLayout { Key = Text(&each->Key), Group = each->Group });
+                (MemoryEntry* each) => new TargetMemoryLayout { Key = Text(&each->Key), Domain = each->Domain });
             (MostStateBytes, SafeRecords) = (asset->MostStateBytes, asset->SafeRecords);
             EvictionWarning = Text(&asset->EvictionWarning);
             // The engine has checked every position, but not what only a host gives a meaning.
@@ -82,6 +103,10 @@ namespace Impel.Loading
                 throw Damaged();
             GC.KeepAlive(_file);
         }
+
+        /// <summary>What a game sets.</summary>
+        public IEnumerable<Form> Forms => Groups.Where(group => group.Rows == null).Select(group => group.Form)
+            .Prepend(Inputs).Concat(Events.Select(each => each.Form));
 
         public bool IsRandom => SeedColumn >= 0;
 

@@ -1,3 +1,5 @@
+using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.CompilerServices;
 using Impel.Engine;
@@ -6,53 +8,44 @@ using static Impel.Engine.Scalars;
 
 namespace Impel.Loading
 {
-    internal sealed class Field
-    {
-        public string Name;
-        public ValueKind Kind;
-        public int Column, Place;
-        /// <summary>A number for each of its columns, or NaN where it has no default.</summary>
-        public double[] Default;
-        public string[] Choices;
-    }
-
     /// <summary>
-    /// The variables of an agent, a member or an event. They hold an enum as its position among its choices.
-    /// Each place has a column of values, and the columns are a stride apart.
+    /// The variables of an agent, a member or an event. They hold an enum or a row as its position among the known
+    /// choices, tags as a bit for each of those, and a member as its key. Each place has a column of values, and the
+    /// columns are a stride apart.
     /// </summary>
-    internal sealed unsafe class Form
+    internal sealed class Form
     {
+        const int MostWordsOnStack = 16;
+
         public readonly string Name;
+        /// <summary>An event may have the name of a group.</summary>
+        public readonly bool IsEvent;
         public readonly int Number, Width;
         public readonly Field[] Variables;
         readonly string _brain;
         // By a name's number plus its kind, or -1.
         readonly int[] _places;
+        // These two are by place.
         readonly Choices[] _choices;
+        readonly Field[] _fields;
 
         /// <summary>The agent's own has no name.</summary>
-        public Form(CompiledBrain compiled, string name, Span* variables)
+        public Form(string brain, string name, bool isEvent, Field[] variables)
         {
-            (_brain, Name, Number) = (compiled.Name, name, Names.NumberOf(name));
-            Variables = AssetFile.Each(variables, (Variable* each) => new Field
-            {
-                Name = AssetFile.Text(&each->Name),
-                Kind = (ValueKind)each->Kind,
-                Column = each->Column,
-                Default = each->Defaults.Count > 0
-                    ? AssetFile.Copied<double>(&each->Defaults)
-                    : Enumerable.Repeat(double.NaN, Asset.WidthOf(each->Kind)).ToArray(),
-                Choices = AssetFile.Copied<int>(&each->Choices).Select(code => compiled.EnumNames[code]).ToArray(),
-            });
+            (_brain, Name, IsEvent, Number, Variables) = (brain, name, isEvent, Names.NumberOf(name), variables);
             int[] numbers = Variables.Select(each => Names.NumberOf(Label(each)) + (int)each.Kind).ToArray();
             _places = Enumerable.Repeat(-1, numbers.DefaultIfEmpty().Max() + 1).ToArray();
-            _choices = new Choices[Variables.Sum(each => each.Default.Length)];
-            for (int index = 0; index < Variables.Length; Width += Variables[index++].Default.Length)
+            _fields = new Field[Variables.Sum(each => each.Size)];
+            for (int index = 0; index < Variables.Length; Width += Variables[index++].Size)
             {
                 _places[numbers[index]] = Variables[index].Place = Width;
-                if (Variables[index].Kind == ValueKind.Enum) _choices[Width] = new Choices(Variables[index].Choices);
+                _fields[Width] = Variables[index];
             }
+            _choices = Array.ConvertAll(_fields, field => field?.Known);
         }
+
+        /// <summary>The variable that stands for another version's, or null.</summary>
+        public Field Find(Field other) => Array.Find(Variables, other.IsSameAs);
 
         public string Label(Field variable) => Name == "" ? variable.Name : $"{Name}.{variable.Name}";
 
@@ -77,6 +70,66 @@ namespace Impel.Loading
             int place = PlaceOf(name, ValueKind.Enum), choice = _choices[place].PositionOf(value);
             values[row + stride * place] = choice >= 0 ? choice : throw NotAValue(name, place, value);
         }
+
+        public void WriteMember(double[] values, int row, int stride, int name, Id member) =>
+            values[row + stride * PlaceOf(name, ValueKind.Member)] = member.Key;
+
+        /// <summary>Null is none.</summary>
+        public void WriteRow(double[] values, int row, int stride, int name, string value)
+        {
+            Field field = _fields[PlaceOf(name, ValueKind.Row)];
+            int position = field.Known.PositionOf(value);
+            if (position < 0 && value != null)
+                throw new ImpelException($"{field.Of} has no row \"{value}\", so {Label(field)} cannot be set to it.");
+            values[row + stride * field.Place] = position;
+        }
+
+        /// <summary>If one is refused, the set stays as it was.</summary>
+        public void WriteTags(double[] values, int row, int stride, int name, IEnumerable<Tag> tags)
+        {
+            Field field = _fields[PlaceOf(name, ValueKind.Tags)];
+            Span<long> words = field.Size <= MostWordsOnStack ? stackalloc long[field.Size] : new long[field.Size];
+            words.Clear();
+            // Enumerating through an interface would allocate.
+            if (tags is IReadOnlyList<Tag> list)
+            {
+                for (int index = 0; index < list.Count; index++) Include(words, field, list[index]);
+            }
+            else if (tags is HashSet<Tag> set)
+            {
+                foreach (Tag tag in set) Include(words, field, tag);
+            }
+            else
+            {
+                foreach (Tag tag in tags ?? throw new ArgumentNullException(nameof(tags))) Include(words, field, tag);
+            }
+            for (int word = 0; word < words.Length; word++) values[row + stride * (field.Place + word)] = words[word];
+        }
+
+        /// <summary>The other tags stay as they are, which at first is as the default has them.</summary>
+        public void WriteTag(double[] values, int row, int stride, int name, Tag tag, bool isOn)
+        {
+            Field field = _fields[PlaceOf(name, ValueKind.Tags)];
+            int bit = BitOf(field, tag), first = row + stride * field.Place;
+            if (double.IsNaN(values[first]))
+            {
+                for (int word = 0; word < field.Size; word++) values[first + stride * word] = 0;
+                for (int each = 0; each < field.Codes.Length; each++)
+                    TagBits.Put(values, first, stride, each, TagBits.Has(field.Default, 0, 1, field.Codes[each]));
+            }
+            TagBits.Put(values, first, stride, bit, isOn);
+        }
+
+        void Include(Span<long> words, Field field, Tag tag)
+        {
+            int bit = BitOf(field, tag);
+            words[bit / Ir.BitsPerWord] |= TagBits.ValueOf(bit);
+        }
+
+        int BitOf(Field field, Tag tag) => field.Known.PositionOf(tag.Name) is int bit and >= 0
+            ? bit
+            : throw new ImpelException(
+                $"\"{tag}\" is not a tag of {Label(field)}, which has {string.Join(", ", field.Known.Names)}.");
 
         [MethodImpl(Inlined)]
         int PlaceOf(int name, ValueKind kind)

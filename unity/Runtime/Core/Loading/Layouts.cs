@@ -1,3 +1,4 @@
+using System;
 using Impel.Engine;
 
 // What a routine's columns and results mean, as ir/asset_layout.py describes it.
@@ -8,12 +9,17 @@ namespace Impel.Loading
     {
         public Form Form;
         public int KeyColumn;
+        /// <summary>A table's, or null for a group whose members the game gives.</summary>
+        public string[] Rows;
     }
 
     internal sealed class ActionLayout
     {
         public string Name;
-        public int Group;
+        /// <summary>Positions among the brain's groups, in the order of its "for".</summary>
+        public int[] Groups;
+        /// <summary>Those groups' names, by their numbers.</summary>
+        public int[] GroupNames;
     }
 
     internal sealed class LayerLayout
@@ -38,6 +44,13 @@ namespace Impel.Loading
         public int Number, Position;
         /// <summary>Those that return it, or null for always.</summary>
         public int[] Actions;
+        /// <summary>Positions among the brain's tag names.</summary>
+        public int[] Tags;
+        /// <summary>The group or table that it refers to.</summary>
+        public int Group;
+        public string GroupName;
+
+        public bool IsReturnedBy(int action) => Actions == null || Array.IndexOf(Actions, action) >= 0;
     }
 
     internal sealed class SlotLayout
@@ -69,7 +82,7 @@ namespace Impel.Loading
     internal sealed class TargetMemoryLayout
     {
         public string Key;
-        public int Group;
+        public int Domain;
     }
 
     internal sealed class EventLayout

@@ -7,7 +7,7 @@ namespace Impel.Loading
     internal static class Names
     {
         /// <summary>Numbers are this far apart, which leaves room to add a kind.</summary>
-        public const int Spacing = 4;
+        public const int Spacing = Ir.ValueKindEnd;
 
         static readonly Dictionary<string, int> Numbers = new Dictionary<string, int>();
         static readonly List<string> Texts = new List<string> { "" };
@@ -27,7 +27,8 @@ namespace Impel.Loading
             lock (Numbers) return Texts[number / Spacing];
         }
 
-        public static string Of(ValueKind kind) => new[] { "number", "bool", "enum", "vector" }[(int)kind];
+        public static string Of(ValueKind kind) =>
+            new[] { "number", "bool", "enum", "vector", "tags", "row", "reference" }[(int)kind];
 
         public static ImpelException Unknown(string brain, string noun, int name) =>
             new ImpelException($"The brain \"{brain}\" has no {noun} \"{TextOf(name)}\".");

@@ -15,12 +15,12 @@ namespace Impel.State
         struct Sighting : IComparable<Sighting>
         {
             public double Timestamp, Key;
-            public int Group, Record;
+            public int Domain, Record;
 
-            public bool IsOf(in Sighting other) => Group == other.Group && Key == other.Key;
+            public bool IsOf(in Sighting other) => Domain == other.Domain && Key == other.Key;
 
             public int CompareTo(Sighting other) => Timestamp != other.Timestamp ? Timestamp.CompareTo(other.Timestamp)
-                : Group != other.Group ? Group.CompareTo(other.Group)
+                : Domain != other.Domain ? Domain.CompareTo(other.Domain)
                 : Key.CompareTo(other.Key);
         }
 
@@ -64,8 +64,8 @@ namespace Impel.State
             Sighting[] all = _sightings;
             for (int index = 0; index < count; index++)
             {
-                int group = state.Compiled.TargetMemories[records[index].Memory].Group;
-                all[index] = new Sighting { Group = group, Key = records[index].Key, Record = index };
+                int domain = state.Compiled.TargetMemories[records[index].Memory].Domain;
+                all[index] = new Sighting { Domain = domain, Key = records[index].Key, Record = index };
             }
             // With no timestamps yet, this brings each member's records together.
             Array.Sort(all, 0, count);

@@ -41,16 +41,32 @@ namespace Impel.Engine
 
         bool AreResults(long first, long count) => count >= 0 && IsWithin(first, 0, _routine->ResultCount - count + 1);
 
-        public static int WidthOf(int kind) => kind == (int)ValueKind.Vector ? 3 : 1;
+        public static int WidthOf(AssetHeader* asset, int kind)
+        {
+            if (kind == (int)ValueKind.Tags) return 1 + (asset->TagNames.Count - 1) / BitsPerWord;
+            return kind == (int)ValueKind.Vector ? 3 : 1;
+        }
+
+        /// <summary>A row is a table's, and a member is of a group that is sent. Nothing else refers to either.</summary>
+        bool IsGroupFor(int kind, int group)
+        {
+            if (group == -1) return kind != (int)ValueKind.Row;
+            if (!IsWithin(group, 0, _asset->Groups.Count)) return false;
+            bool isTable = Items<GroupEntry>(&_asset->Groups)[group].IsTable != 0;
+            return kind == (int)(isTable ? ValueKind.Row : ValueKind.Member);
+        }
+
+        bool AreAxes(Span* groups) => groups->Count <= MostAxes && AreIndices(groups, _routine->GroupCount);
 
         /// <summary>All but its column, which depends on whose it is.</summary>
         bool IsSoundVariable(void* item)
         {
             var variable = (Variable*)item;
+            int nameCount = variable->Kind == (int)ValueKind.Tags ? _asset->TagNames.Count : _asset->EnumNames.Count;
             return IsText(&variable->Name) && IsWithin(variable->Kind, 0, ValueKindEnd)
                 && Fits<double>(&variable->Defaults, _end)
-                && (variable->Defaults.Count == 0 || variable->Defaults.Count == WidthOf(variable->Kind))
-                && AreIndices(&variable->Choices, _asset->EnumNames.Count);
+                && (variable->Defaults.Count == 0 || variable->Defaults.Count == WidthOf(_asset, variable->Kind))
+                && AreIndices(&variable->Choices, nameCount) && IsGroupFor(variable->Kind, variable->Group);
         }
 
         bool AreVariablesOf(Span* span, int domain)
@@ -59,7 +75,7 @@ namespace Impel.Engine
             for (int index = 0; index < span->Count; index++)
             {
                 Variable* variable = Items<Variable>(span) + index;
-                for (long axis = 0; axis < WidthOf(variable->Kind); axis++)
+                for (long axis = 0; axis < WidthOf(_asset, variable->Kind); axis++)
                 {
                     if (!IsInputOf(_routine, variable->Column + axis, domain)) return false;
                 }
@@ -71,9 +87,18 @@ namespace Impel.Engine
         {
             var group = (GroupEntry*)item;
             int position = (int)(group - Items<GroupEntry>(&_asset->Groups));
-            return IsText(&group->Name) && IsAgentInput(_routine, position)
-                && AreVariablesOf(&group->Variables, FirstGroup + position)
+            if (!IsText(&group->Name) || !IsAgentInput(_routine, position) || !AreAll<Span>(&group->Rows, IsText))
+                return false;
+            if (group->IsTable != 0)
+                return group->KeyColumn == -1 && AreAll<Variable>(&group->Variables, IsSoundVariable);
+            return group->Rows.Count == 0 && AreVariablesOf(&group->Variables, FirstGroup + position)
                 && (group->KeyColumn == -1 || IsInputOf(_routine, group->KeyColumn, FirstGroup + position));
+        }
+
+        bool IsSoundCombination(void* item)
+        {
+            var combination = (CombinationEntry*)item;
+            return IsText(&combination->Owner) && AreAxes(&combination->Groups);
         }
 
         bool IsSoundEvent(void* item)
@@ -84,7 +109,7 @@ namespace Impel.Engine
             for (int index = 0; index < entry->Fields.Count; index++)
             {
                 Variable* field = Items<Variable>(&entry->Fields) + index;
-                if (!IsWithin(field->Column, EventNumberEnd, width - WidthOf(field->Kind) + 1)) return false;
+                if (!IsWithin(field->Column, EventNumberEnd, width - WidthOf(_asset, field->Kind) + 1)) return false;
             }
             return width >= EventNumberEnd;
         }
@@ -92,14 +117,15 @@ namespace Impel.Engine
         bool IsSoundAction(void* item)
         {
             var action = (ActionEntry*)item;
-            return IsText(&action->Name) && IsWithin(action->Group, -1, _routine->GroupCount);
+            return IsText(&action->Name) && AreAxes(&action->Groups);
         }
 
         bool IsSoundOutput(void* item)
         {
             var output = (OutputEntry*)item;
             return IsText(&output->Name) && IsWithin(output->Kind, 0, ValueKindEnd) && output->Position >= 0
-                && AreIndices(&output->Actions, _asset->Actions.Count);
+                && AreIndices(&output->Actions, _asset->Actions.Count)
+                && AreIndices(&output->Tags, _asset->TagNames.Count) && IsGroupFor(output->Kind, output->Group);
         }
 
         /// <summary>Once the outputs are known to be sound.</summary>
@@ -109,7 +135,7 @@ namespace Impel.Engine
             for (int index = 0; index < _asset->Outputs.Count; index++)
             {
                 OutputEntry* output = Items<OutputEntry>(&_asset->Outputs) + index;
-                if (!AreResults((long)layer->First + output->Position, WidthOf(output->Kind))) return false;
+                if (!AreResults((long)layer->First + output->Position, WidthOf(_asset, output->Kind))) return false;
             }
             return IsText(&layer->Name) && AreResults(layer->First, LayerResultEnd)
                 && (layer->Held == -1 || AreResults(layer->Held, 1)) && layer->Depth >= 0
@@ -132,7 +158,7 @@ namespace Impel.Engine
         bool IsSoundMemory(void* item)
         {
             var memory = (MemoryEntry*)item;
-            return IsText(&memory->Key) && IsWithin(memory->Group, 0, _routine->GroupCount);
+            return IsText(&memory->Key) && IsWithin(memory->Domain, FirstGroup, DomainCount(_routine));
         }
 
         bool HasCountsOfItsRoutine() =>
@@ -146,8 +172,10 @@ namespace Impel.Engine
             && IsText(&_asset->Revision) && IsText(&_asset->EvictionWarning) && Fits<double>(&_asset->Resting, _end)
             && IsAgentInputOrNone(_routine, _asset->TimeColumn) && IsAgentInputOrNone(_routine, _asset->SeedColumn)
             && IsAgentInputOrNone(_routine, _asset->AgentKeyColumn) && AreAll<Span>(&_asset->EnumNames, IsText)
-            && AreAll<Span>(&_asset->StateKinds, IsText) && AreVariablesOf(&_asset->Inputs, Ir.Agent)
-            && AreAll<GroupEntry>(&_asset->Groups, IsSoundGroup) && AreAll<EventEntry>(&_asset->Events, IsSoundEvent)
+            && AreAll<Span>(&_asset->TagNames, IsText) && AreAll<Span>(&_asset->StateKinds, IsText)
+            && AreAll<GroupEntry>(&_asset->Groups, IsSoundGroup) && AreVariablesOf(&_asset->Inputs, Ir.Agent)
+            && AreAll<CombinationEntry>(&_asset->Combinations, IsSoundCombination) && _asset->MostCombinations > 0
+            && IsText(&_asset->CombinationsLimit) && AreAll<EventEntry>(&_asset->Events, IsSoundEvent)
             && AreAll<ActionEntry>(&_asset->Actions, IsSoundAction)
             && AreAll<OutputEntry>(&_asset->Outputs, IsSoundOutput) && AreAll<LayerEntry>(&_asset->Layers, IsSoundLayer)
             && AreAll<GiveUpEntry>(&_asset->GiveUps, IsSoundGiveUp) && AreAll<SlotEntry>(&_asset->Slots, IsSoundSlot)
