@@ -108,7 +108,8 @@ def test_a_handler_reads_a_row_and_skips_what_is_missing(load):
 
 def test_a_plan_can_change_a_reference(load):
     actions = "{draw: {effects: {weapon: fireball}}, strike: {when: weapon.reach > 5, effects: {won: true}}}"
-    text = f"{TABLE}  won: {{type: bool, default: false}}\nactions: {actions}\ndecide: {{plan: all, goals: [{{reach: won}}]}}"
+    text = TABLE + "  won: {type: bool, default: false}\ndecide: {plan: all, goals: [{reach: won}]}\n"
+    text += f"actions: {actions}"
     assert load(text).decide().plan == ["draw", "strike"]
 
 

@@ -26,6 +26,13 @@ class EnumValue(str):
 class Tag(EnumValue):
     """One name of a set of tags. It is tested with `is`, and is no value by itself."""
 
+    @classmethod
+    def declared(cls, owner: Path, names: Iterable[str]) -> tuple["Tag", ...]:
+        tags = tuple(map(cls, names))
+        for index, tag in enumerate(tags):
+            tag.path = (*owner, "tags", index)
+        return tags
+
 
 class Row(EnumValue):
     """What can be written for a reference: a table's row, or `none`, which belongs to any group."""

@@ -32,8 +32,11 @@ EXAMPLES = (
     "commander",
     "trooper",
     "bird",
+    "tactician",
+    "knight",
+    "pyromancer",
 )
-WORLDS = ("station", "dungeon", "village", "stealth", "skirmish", "flappy")
+WORLDS = ("station", "dungeon", "village", "stealth", "skirmish", "flappy", "tactics")
 SCHEMA_COMMENT = "# yaml-language-server: $schema="
 
 

@@ -17,6 +17,9 @@ def _check_tag_count(tags: list[str]) -> list[str]:
     return tags
 
 
+Tags = Annotated[Names, AfterValidator(_check_tag_count)]
+
+
 class Quantity(Definition):
     """A number that may have a range and fuzzy sets."""
 
@@ -46,9 +49,7 @@ class Variable(Measure):
 
     type: Literal["number", "bool", "vector"] | None = Field(None, description="A number, if left out.")
     values: Names | None = Field(None, description="Makes this an enum with these values.")
-    tags: Annotated[Names, AfterValidator(_check_tag_count)] | None = Field(
-        None, description="Makes this a set of any of these names."
-    )
+    tags: Tags | None = Field(None, description="Makes this a set of any of these names.")
     of: Reference | None = Field(None, description="Makes this a reference to one member of a group or table.")
     default: Any = Field(None, description="Used when a request leaves the variable out.")
 

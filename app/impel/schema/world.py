@@ -19,6 +19,8 @@ from impel.schema.base import (
     mistake,
 )
 from impel.schema.curves import CurveOrName
+from impel.schema.variables import Tags
+from impel.wording import quoted, suggest_or_list
 
 _COLOUR = r"^(#[0-9a-fA-F]{3,8}|[a-zA-Z]+)$"
 
@@ -51,24 +53,44 @@ _Place = Annotated[
     | Annotated[list[Number], Parameters("x", "y"), Tag("<point>")],
     by_form(lambda value: "point" if isinstance(value, list) else "marks"),
 ]
+_Start = Annotated[
+    Annotated[Expression, Tag("<expression>")] | Annotated[References, Tag("<tags>")],
+    by_form(
+        lambda value: (
+            "tags" if isinstance(value, list) and all(isinstance(each, str) for each in value) else "expression"
+        )
+    ),
+]
 _AT = 'Marks of the map, as in "at: S", or [x, y].'
 
 
 class Quantity(Definition):
     """Something that the world, or each thing of a kind, keeps."""
 
-    foreign_keys: ClassVar = {"default": 'A quantity\'s first value is its "start".'}
+    foreign_keys: ClassVar = {
+        "default": 'A quantity\'s first value is its "start".',
+        "of": "A brain's reference is filled by a number that holds an id, or for a table by an enum of its rows.",
+    }
 
     type: Literal["number", "bool", "vector"] | None = Field(None, description="A number, if left out.")
     values: Names | None = Field(None, description="Makes this an enum with these values.")
+    tags: Tags | None = Field(None, description='Makes this a set of these names, each set as in "status.wet: true".')
     range: Range | None = Field(None, description="[low, high], which it is kept within.")
-    start: Expression | None = Field(None, description="Its first value; else 0, false or the first of its values.")
+    start: _Start | None = Field(
+        None, description="Its first value, or a list of tags; else 0, false, the first of its values or no tags."
+    )
     drift: Expression | None = Field(None, description="What it gains each second.")
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
+        for index, tag in enumerate(self.start) if isinstance(self.start, list) else ():
+            if tag not in (self.tags or ()):
+                hint = suggest_or_list(tag, self.tags or ()) or ' Declare them under "tags".'
+                raise mistake(f"{quoted(tag)} is not one of the tags.{hint}", "start", index)
         if self.values is not None:
-            self.refuse_keys(("type", "range", "drift"), 'does not go with "values", which makes this an enum.')
+            self.refuse_keys(("type", "tags", "range", "drift"), 'does not go with "values", which makes this an enum.')
+        elif self.tags is not None:
+            self.refuse_keys(("type", "range", "drift"), 'does not go with "tags", which makes this a set of names.')
         elif self.type == "bool":
             self.refuse_keys(("range", "drift"), "does not go with a bool.")
         elif self.type == "vector":
@@ -114,6 +136,7 @@ class Sense(Definition):
     """What a thing knows of others. It fills the brain's target group of the same name."""
 
     of: _Kinds | None = Field(None, description="The kinds that it senses; else the one that it is named after.")
+    cells: bool = Field(False, description="Whether it senses the cells of the floor, in place of things.")
     range: _Distance | None = Field(None, description="How far it reaches; else everywhere.")
     field_of_view: float = Field(360.0, gt=0, le=360, description="Degrees, centred on the heading.")
     line_of_sight: bool = Field(False, description="Whether walls block it.")
@@ -125,6 +148,12 @@ class Sense(Definition):
     on_leave: Name | None = Field(None, description="An event that is raised when a member is no longer sensed.")
     events: _Kinds = Field([], description="The emitted events that it picks up.")
 
+    @model_validator(mode="after")
+    def _check_cells(self) -> Self:
+        if self.cells:
+            self.refuse_keys(("of", "noise", "events"), 'is for things, and this senses "cells".')
+        return self
+
 
 class Act(Outcome):
     """What an action of the brain does in this world."""
@@ -135,7 +164,10 @@ class Act(Outcome):
         "when": 'The brain says when. Here, "fails_if" stops an action.',
     }
 
-    target: Reference | None = Field(None, description='A sense, whose nearest member it takes if there is no "for".')
+    target: Reference | None = Field(
+        None,
+        description='A sense: the one of its groups that is its target, or with no "for" one whose nearest member is.',
+    )
     go: Expression | None = Field(None, description="A position to walk to, round the walls.")
     steer: Expression | None = Field(None, description="A velocity, such as a steering function gives.")
     speed: Expression | None = Field(None, description='The speed of "go"; else the kind\'s.')

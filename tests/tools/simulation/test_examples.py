@@ -151,3 +151,14 @@ def test_a_world_is_checked_and_is_not_taken_for_a_brain(write, content):
     assert 'Did you mean "idler"?' in checked.stdout
     assert "This is a world, not a brain." in impel_command("decide", file, "-").stderr
     assert "is not a world" in impel_command("simulate", content / "idler.yaml").stderr
+
+
+def test_in_tactics_each_side_wins_some_fights_with_its_own_abilities():
+    world = shipped("tactics")
+    plays = [Play(world, seed).run(world.seconds) for seed in range(8)]
+    assert {play.metrics["knights"] > 0 for play in plays} == {True, False}
+    assert all(play.simulation.has_ended for play in plays)
+    used = defaultdict(set)
+    for request, reply in (each for play in plays for each in play.decisions if each[1]["action"] == "strike"):
+        used[request["inputs"]["mana"] > 0].add(reply["targets"]["ability"])
+    assert {"fireball", "ember"} <= used[True] and {"slash", "javelin"} <= used[False]

@@ -7,7 +7,7 @@ from impel.compiler.expressions import members, tags
 from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
 from impel.ir.graph import Node
-from impel.ir.program import NOTHING, Op
+from impel.ir.program import NOTHING
 
 
 class HeldOutput:
@@ -36,12 +36,7 @@ class HeldOutput:
         graph, output, slots = self._graph, self._output, list(self._slots.values())
         if output.kind is Kind.REFERENCE:
             return [graph.find(self._keys(), *slots) if slots else graph.constant(NONE)]
-        if output.kind is not Kind.TAGS:
-            return slots
-        words = [graph.constant(0.0)] * output.width
-        for (word, bit), slot in zip(map(self._context.tag_bits.place, output.choices), slots, strict=True):
-            words[word] = graph.apply(Op.ADD, words[word], graph.scale(graph.at_least(slot, 0.5), bit))
-        return words
+        return tags.words_of(self._context, output.choices, slots) if output.kind is Kind.TAGS else slots
 
     def record(self, nodes: Sequence[Node]) -> None:
         context, graph, output = self._context, self._graph, self._output

@@ -95,9 +95,7 @@ def checked_variable(context: Context, path: Path, variable: Variable, column: i
         is_known &= context.find_group(of, Place(place), context.document.span(place))
         choices = context.rows.get(of, ())
     elif kind is Kind.TAGS:
-        choices = tuple(map(Tag, variable.tags or ()))
-        for index, tag in enumerate(choices):
-            tag.path = (*path, "tags", index)
+        choices = Tag.declared(path, variable.tags or ())
     else:
         choices = context.declare_enum(path, variable.values or ())
     like = Term(kind, (), choices)

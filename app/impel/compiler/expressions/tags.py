@@ -1,5 +1,7 @@
 """Tests sets of tags, and counts what two have in common."""
 
+from collections.abc import Sequence
+
 from impel.compiler.compiled import Kind
 from impel.compiler.expressions.lowering import NOUNS, Lowering
 from impel.compiler.symbols.context import Context
@@ -13,6 +15,15 @@ from impel.wording import suggest_or_list
 def has(context: Context, words: tuple[Node, ...], name: str) -> Node:
     word, bit = context.tag_bits.place(name)
     return context.graph.apply(Op.COMMON_BITS, words[word], context.graph.constant(bit))
+
+
+def words_of(context: Context, names: Sequence[str], truths: Sequence[Node]) -> list[Node]:
+    """The set of those names whose truths hold."""
+    graph = context.graph
+    words = [graph.constant(0.0)] * context.tag_bits.width
+    for (word, bit), truth in zip(map(context.tag_bits.place, names), truths, strict=True):
+        words[word] = graph.add(words[word], graph.scale(graph.at_least(truth, 0.5), bit))
+    return words
 
 
 def overlap(lowering: Lowering, tree: Call) -> Term | None:

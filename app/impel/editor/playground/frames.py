@@ -1,5 +1,7 @@
 """A running world, as the playground draws it."""
 
+from itertools import compress
+
 import numpy as np
 
 from impel.compiler.compiled import Kind
@@ -80,6 +82,8 @@ def _brief(column: Array) -> list[float]:
 
 def _reading(world_state: WorldState, name: str, variable: Variable, row: int) -> Reading | bool:
     parts: list[float] = [world_state.things[key].item(row) for key in variable.keys(name)]
+    if variable.kind is Kind.TAGS:
+        return ", ".join(compress(variable.choices, parts)) or "no tags"
     if variable.kind is Kind.ENUM:
         return world_state.world.enum_names[int(parts[0])]
     return parts if variable.kind is Kind.VECTOR else parts[0] >= 0.5 if variable.kind is Kind.TRUTH else parts[0]

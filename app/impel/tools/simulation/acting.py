@@ -1,11 +1,12 @@
 """The third part of a tick: agents do what their brains chose."""
 
 from collections import Counter
+from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
 from impel.ir.program import LEAST_SLACK
 from impel.runtime.brain import blueprint_of
 from impel.runtime.decisions import BatchLayer
@@ -15,8 +16,9 @@ from impel.tools.simulation.effects import Applier
 from impel.tools.simulation.events import EventQueue
 from impel.tools.simulation.population import ID, IS_STEERED, ROUTE
 from impel.tools.simulation.routes import ROUTE_WIDTH, Walk
+from impel.tools.simulation.table_rows import row_columns
 from impel.tools.simulation.world import Act, Effects, ThingKind, Variable
-from impel.tools.simulation.world_state import Subjects, WorldState
+from impel.tools.simulation.world_state import Subjects, WorldState, chosen_key
 
 
 class Activity(NamedTuple):
@@ -63,12 +65,10 @@ class Actors:
             for position in np.flatnonzero(np.bincount(chosen + 1)[1:]).tolist():
                 if act := kind.binding.acts.get(position):
                     doers = np.flatnonzero(chosen == position)
-                    if act.sense and len(starters := doers[is_fresh[doers]]):
-                        things[activity.aim][rows[starters]] = self._aims(
-                            kind, act, starters, layer.target_index[places]
-                        )
+                    if (act.sense or act.chosen) and len(starters := doers[is_fresh[doers]]):
+                        self._start(kind, act, name, decided, starters)
                     doing = rows if len(doers) == len(rows) else rows[doers]
-                    done, failed = self._perform(kind, act, activity, doing)
+                    done, failed = self._perform(kind, act, name, doing)
                     for ended, status in ((done, "done"), (failed, "failed")):
                         if len(ended):
                             things[activity.doing][ended] = 0
@@ -78,28 +78,44 @@ class Actors:
     def _keep_outputs(self, decided: DecidedBatch, layer: BatchLayer, rows: Array, places: slice) -> None:
         """One that the chosen action does not return keeps its last value."""
         for output in blueprint_of(decided.brain).compiled.outputs:
-            values = layer.outputs[output.name][places]
-            if output.kind is Kind.ENUM:
-                codes = {name: self._world_state.world.enum_names.index(name) for name in output.choices}
-                values = np.array([codes.get(name, np.nan) for name in values], np.float64)
-            keys = Variable(output.kind).keys(f"output.{output.name}")
-            for key, part in zip(keys, values.reshape(len(rows), -1).T, strict=True):
-                column = self._world_state.things[key]
-                column[rows] = part if output.actions is None else np.where(np.isnan(part), column[rows], part)
+            variable, world_state = Variable.of(output), self._world_state
+            parts = variable.columns(layer.outputs[output.name][places], world_state.world.enum_names)
+            is_returned = output.actions is None or np.isin(layer.action_index[places], list(output.actions))
+            for key, part in zip(variable.keys(f"output.{output.name}"), parts, strict=True):
+                column = world_state.things[key]
+                column[rows] = part if is_returned is True else np.where(is_returned, part, column[rows])
 
-    def _aims(self, kind: ThingKind, act: Act, starters: Array, target_index: Array) -> Array:
-        """The ids of their targets, or 0."""
-        sighting = self._world_state.sightings[kind.name][str(act.sense)]
-        members = target_index[starters] if act.is_aimed_by_brain else np.zeros(len(starters), np.int64)
-        is_there = (members >= 0) & (members < sighting.counts[starters])
-        return np.append(sighting.columns[ID], 0)[np.where(is_there, sighting.starts[starters] + members, -1)]
+    def _start(self, kind: ThingKind, act: Act, layer_name: str, decided: DecidedBatch, starters: Array) -> None:
+        """Notes their targets' ids, or 0, and what the action reads of the members that it was chosen for."""
+        world_state, things, layer = self._world_state, self._world_state.things, layers_of(decided)[layer_name]
+        rows, sightings = things.rows[kind.name][starters], world_state.sightings[kind.name]
+        tables = {table.name: table for table in blueprint_of(decided.brain).compiled.tables}
 
-    def _perform(self, kind: ThingKind, act: Act, activity: Activity, rows: Array) -> tuple[Array, Array]:
+        @cache
+        def members(group: str) -> tuple[Mapping[str, Array], Array]:
+            """A group's columns, and each starter's row there, or -1. A sense that it is not for gives its nearest."""
+            indices = (
+                layer.target_indices[group] if group in act.groups[1:] and layer.target_indices else layer.target_index
+            )
+            positions = indices[decided.places[kind.name]][starters] * (group in act.groups)
+            if group in tables:
+                return row_columns(tables[group], world_state.world.enum_names), positions
+            sighting = sightings[group]
+            is_there = (positions >= 0) & (positions < sighting.counts[starters])
+            return sighting.columns, np.where(is_there, sighting.starts[starters] + positions, -1)
+
+        wanted = [(chosen_key(layer_name, group, key), group, key) for _, key, group in act.chosen]
+        for column, group, key in [*wanted, *[(Activity.of(layer_name).aim, act.sense, ID)] * bool(act.sense)]:
+            columns, places = members(group)
+            things[column][rows] = np.append(columns[key], 0)[places]
+
+    def _perform(self, kind: ThingKind, act: Act, layer: str, rows: Array) -> tuple[Array, Array]:
         """The rows for which it is done, and those for which it has failed."""
         world_state, things, written = self._world_state, self._world_state.things, act.definition
+        activity = Activity.of(layer)
         # One whose target is gone reads some other row, and fails whatever that gives.
         partners = things.find(things[activity.aim][rows]) if act.sense else None
-        subjects = Subjects(kind.name, rows, partners, things[activity.since][rows])
+        subjects = Subjects(kind.name, rows, partners, things[activity.since][rows], layer)
         fails, goal_x, goal_y, reach, speed, seconds, *steering = world_state.evaluate(act.orders, subjects)
         has_failed = fails >= 0.5 if partners is None else (fails >= 0.5) | (partners < 0)
         working = np.flatnonzero(~has_failed)

@@ -1,6 +1,7 @@
 """The second part of a tick: one batch for each brain."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +12,9 @@ from impel.formats.column_requests import single_requests
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.decisions import BatchDecision
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.simulation.events import Event
+from impel.tools.simulation.events import Event, as_sent
 from impel.tools.simulation.population import ID
-from impel.tools.simulation.world import ThingKind
+from impel.tools.simulation.world import ThingKind, Variable
 from impel.tools.simulation.world_state import Subjects, WorldState
 
 
@@ -79,8 +80,12 @@ def _columns(world_state: WorldState, brain: Brain, kind: ThingKind) -> dict[str
     def filled(variables: Sequence[Input], group: str = "") -> dict[str, Array]:
         columns = {}
         for each in variables:
-            column = np.stack([next(results) for _ in range(3)], axis=1) if each.kind is Kind.VECTOR else next(results)
-            columns[batch_key(each.name, group)] = column.astype(np.int64) if each.kind is Kind.ENUM else column
+            variable = Variable.of(each)
+            column = np.stack([next(results) for _ in variable.parts], axis=1) if variable.parts else next(results)
+            is_whole = each.kind in (Kind.ENUM, Kind.REFERENCE)
+            columns[batch_key(each.name, group)] = (
+                column.astype(np.int64) if is_whole else column >= 0.5 if each.kind is Kind.TAGS else column
+            )
         return columns
 
     request: dict[str, Any] = {
@@ -104,9 +109,12 @@ def _joined(parts: list[Any]) -> Any:
 
 
 def _plain(variables: Sequence[Input], columns: Mapping[str, Array], group: str = "") -> dict[str, list[Any]]:
-    plain = {}
-    for each in variables:
-        column = columns[batch_key(each.name, group)]
-        typed = np.array(each.choices)[column] if each.choices else column >= 0.5 if each.kind is Kind.TRUTH else column
-        plain[batch_key(each.name, group)] = typed.tolist()
-    return plain
+    return {(key := batch_key(each.name, group)): _listed(each, columns[key]) for each in variables}
+
+
+def _listed(variable: Input, column: Array) -> list[Any]:
+    if variable.kind is Kind.TAGS:
+        return [list(compress(variable.choices, row)) for row in column.tolist()]
+    if variable.kind is Kind.ENUM or variable.of_table:
+        return list(np.array([*variable.choices, None], object)[column].tolist())
+    return as_sent(variable, (column >= 0.5 if variable.kind is Kind.TRUTH else column).tolist())

@@ -2,19 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.compiled import Input, Kind
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.requests.plain_lists import Array
+from impel.schema.tables import NONE
 from impel.tools.simulation.population import ID, KIND
 from impel.tools.simulation.sightings import pairs_of
 from impel.tools.simulation.world import Emission, ThingKind, Variable
 from impel.tools.simulation.world_state import WorldState
 
 Event = dict[str, Any]
+
+
+def as_sent(variable: Input, values: list[Any]) -> list[Any]:
+    """A world's "none" and its id 0 are a reference to nobody."""
+    return [None if each in (NONE, 0) else each for each in values] if variable.of else values
 
 
 class EventQueue:
@@ -34,10 +41,10 @@ class EventQueue:
         for agent in self._world_state.things[ID][rows].tolist():
             self._reports[agent].append({"action": action, "status": status})
 
-    def fields_read(self, kind: ThingKind, type_: str) -> list[str] | None:
+    def fields_read(self, kind: ThingKind, type_: str) -> Sequence[Input] | None:
         """None if its brain has no handler for the event."""
         handler = kind.binding and blueprint_of(self.brains[kind.binding.brain]).compiled.handlers.get(type_)
-        return [field.name for field in handler.fields] if handler else None
+        return handler.fields if handler else None
 
     def send(self, agent: int, event: Event, delay: int = 0) -> None:
         self._events[self._world_state.ticks + delay][agent].append(event)
@@ -46,6 +53,8 @@ class EventQueue:
         """As a request holds them."""
         if variable.kind is Kind.ENUM:
             return [self._world_state.world.enum_names[int(code)] for code in columns[0].tolist()]
+        if variable.kind is Kind.TAGS:
+            return [list(compress(variable.choices, row)) for row in np.stack(columns, axis=1).tolist()]
         return list((np.stack(columns, axis=1) if variable.kind is Kind.VECTOR else columns[0]).tolist())
 
     def emit(self, emission: Emission, kind: str, rows: Array, partners: Array | None, columns: list[Array]) -> None:
@@ -59,7 +68,10 @@ class EventQueue:
         for listener in self._world_state.world.kinds.values():
             if (read := self.fields_read(listener, emission.type)) is None:
                 continue
-            told, heard = roles | {name: fields[name] for name in read if name in fields}, set()
+            told, heard = (
+                roles | {each.name: as_sent(each, fields[each.name]) for each in read if each.name in fields},
+                set(),
+            )
             for row, place, delay, noise in self._hearings(emission, kind, listener, rows, partners):
                 if (row, place) not in heard:
                     heard.add((row, place))

@@ -67,13 +67,15 @@ def _outside_of(brain: Brain) -> object:
     lists = [
         compiled.inputs,
         *(group.inputs for group in compiled.groups),
+        *(table.columns for table in compiled.tables),
         *(each.fields for each in compiled.handlers.values()),
     ]
     return (
         [[(each.name, each.kind, each.default, each.choices) for each in variables] for variables in lists],
         [[group.name for group in compiled.groups], list(compiled.handlers), [layer.name for layer in compiled.layers]],
-        [(action.name, action.definition.for_, action.definition.effects) for action in compiled.actions],
+        [(action.name, action.definition.groups, action.definition.effects) for action in compiled.actions],
         [(not action.definition.cooldown, not action.definition.duration) for action in compiled.actions],
+        [(table.name, table.names) for table in compiled.tables],
         compiled.outputs,
         compiled.enum_names,
     )

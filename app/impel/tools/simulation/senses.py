@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 
 import numpy as np
 
-from impel.tools.simulation.events import EventQueue
+from impel.tools.simulation.events import EventQueue, as_sent
 from impel.tools.simulation.population import ID
 from impel.tools.simulation.sightings import Sighting
 from impel.tools.simulation.world import Sense, ThingKind
@@ -44,9 +44,20 @@ class Senses:
         observers, subjects = things.rows[kind.name], things.rows_of(sense.kinds)
         path = (*kind.path, "senses", sense.name)
         view = written.range, written.field_of_view, written.line_of_sight, None if sense.where else written.nearest
-        counts, places = world_state.near(path, observers, subjects, *view)
-        errors = self._noise.normal(0, written.noise, (2, len(places))) if written.noise else None
-        sighting = world_state.sighting(kind.name, sense, counts, subjects[places], errors)
+        if written.cells:
+            bodies, subjects, viewers = world_state.cells.with_observers(things, observers)
+            counts, places = world_state.near(path, viewers, subjects, *view, bodies)
+            columns = {key: bodies[key][places] for key in sense.keys}
+            if "is_taken" in columns:
+                agents = things.rows_of(list(world_state.world.definition.agents))
+                columns["is_taken"] = world_state.cells.are_taken(
+                    columns[ID], things, agents, np.repeat(observers, counts)
+                )
+            sighting = world_state.sighting_of(kind.name, sense, counts, columns)
+        else:
+            counts, places = world_state.near(path, observers, subjects, *view)
+            errors = self._noise.normal(0, written.noise, (2, len(places))) if written.noise else None
+            sighting = world_state.sighting(kind.name, sense, counts, subjects[places], errors)
         if sense.where and written.nearest:
             sighting = sighting.nearest(written.nearest)
         if len(places) > (most := world_state.world.limits.members) and sighting.counts.max() > most:
@@ -61,11 +72,10 @@ class Senses:
             return
         members = np.flatnonzero(~np.isin(having.pairs, lacking.pairs))
         fields = {"source": having.columns[ID][members].tolist()}
-        for name in read:
-            if variable := sense.variables.get(name):
-                fields[name] = self._event_queue.values_of(
-                    variable, [having.columns[key][members] for key in variable.keys(name)]
-                )
+        for field in read:
+            if variable := sense.variables.get(field.name):
+                columns = [having.columns[key][members] for key in variable.keys(field.name)]
+                fields[field.name] = as_sent(field, self._event_queue.values_of(variable, columns))
         for place, agent in enumerate(having.observers[having.owners[members]].tolist()):
             self._event_queue.send(agent, {"type": type_, **{name: values[place] for name, values in fields.items()}})
 

@@ -1,33 +1,62 @@
 """A compiled world, as data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from impel.compiler.compiled import Kind
+import numpy as np
+
+from impel.compiler.compiled import Input, Kind, Output
 from impel.errors import Problem
 from impel.ir.routine import Routine
 from impel.limits import Limits
+from impel.runtime.requests.plain_lists import Array
 from impel.schema import world as schema
+from impel.schema.tables import NONE
 from impel.syntax.yaml.nodes import Document, Path
 from impel.tools.simulation.terrain import Terrain
 
 
 class Variable(NamedTuple):
+    """A world holds no references. It has an id as a number, and a table's row as an enum."""
+
     kind: Kind
     choices: tuple[str, ...] = ()
     range: tuple[float, float] | None = None
 
+    @classmethod
+    def of(cls, declared: Input | Output) -> "Variable":
+        """What stands for a brain's variable or output."""
+        if declared.kind is not Kind.REFERENCE:
+            return cls(declared.kind, declared.choices)
+        return cls(Kind.ENUM, (NONE, *declared.choices)) if declared.choices else cls(Kind.NUMBER)
+
+    @property
+    def parts(self) -> Sequence[str]:
+        """Each has a column: a vector's axes, or a truth for each tag."""
+        return "xyz" if self.kind is Kind.VECTOR else self.choices if self.kind is Kind.TAGS else ()
+
     def keys(self, name: str) -> list[str]:
         """The names of its columns."""
-        return [f"{name}.{axis}" for axis in "xyz"] if self.kind is Kind.VECTOR else [name]
+        return [f"{name}.{part}" for part in self.parts] or [name]
+
+    def columns(self, values: Sequence[Any], enum_names: Sequence[str]) -> Array:
+        """From values as a reply has them, with a row for each of its keys."""
+        if self.kind is Kind.TAGS:
+            return np.array([[tag in (each or ()) for each in values] for tag in self.choices], np.float64)
+        if self.kind is Kind.ENUM:
+            codes = {name: enum_names.index(name) for name in self.choices}
+            return np.array([[codes.get(each or NONE, 0) for each in values]], np.float64)
+        numbers = [each or 0 for each in values] if np.asarray(values).dtype == object else values
+        return np.asarray(numbers, np.float64).reshape(len(values), len(self.parts) or 1).T
 
 
 NUMBER, TRUTH, VECTOR = Variable(Kind.NUMBER), Variable(Kind.TRUTH), Variable(Kind.VECTOR)
 # What every thing has, and an effect may set.
 MOTION = {"position": VECTOR, "velocity": VECTOR, "heading": VECTOR}
 BODY = {**MOTION, "id": NUMBER, "age": NUMBER, "radius": NUMBER, "is_blocked": TRUTH}
+CELL = {"position": VECTOR, "id": NUMBER, "walls": NUMBER, "is_taken": TRUTH}
 
 
 class Holder(Enum):
@@ -36,6 +65,8 @@ class Holder(Enum):
     OWN = auto()
     # An action's target, or the other in a contact.
     PARTNER = auto()
+    # A member that the action was chosen for, as it was when the action began.
+    CHOSEN = auto()
     WORLD = auto()
     MEMBERS = auto()
     COUNTS = auto()
@@ -61,6 +92,8 @@ class Formula:
     groups: Mapping[str, int]
     # The keys under which its last results are kept for its next run.
     kept: tuple[str, ...]
+    # The positions of the groups that it combines, with where that is written.
+    combinations: Mapping[tuple[int, ...], str]
 
 
 class Emission(NamedTuple):
@@ -98,9 +131,11 @@ class Act(NamedTuple):
     """`orders` gives: whether it fails, its goal's x and y, the reach, the speed, the seconds, and any steering."""
 
     definition: schema.Act
-    # The sense of its target.
+    # The sense of its target, if that is a thing.
     sense: str | None
-    is_aimed_by_brain: bool
+    # The brain's, and what the action reads of their chosen members.
+    groups: tuple[str, ...]
+    chosen: set[Source]
     orders: Formula
     during: Effects | None
     finish: Effects | None

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from impel.errors import ContentError
-from impel.ir.program import AGENT, LEAST_SLACK
+from impel.ir.program import AGENT, FIRST_GROUP, LEAST_SLACK
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
+from impel.tools.simulation.cells import Cells
 from impel.tools.simulation.formulas import FormulaContext
 from impel.tools.simulation.geometry import Geometry
 from impel.tools.simulation.population import ID, POSITION, Population
@@ -25,13 +26,19 @@ class Subjects(NamedTuple):
     partners: Array | None = None
     # When each one's action or touch began.
     since: Array | None = None
+    # That of the action.
+    layer: str = ""
 
     def taken(self, places: Array | list[int]) -> "Subjects":
         partners, since = (None if each is None else each[places] for each in (self.partners, self.since))
-        return Subjects(self.kind, self.rows[places], partners, since)
+        return Subjects(self.kind, self.rows[places], partners, since, self.layer)
 
 
 WORLD = Subjects(None, np.zeros(1, np.int64))
+
+
+def chosen_key(layer: str, group: str, key: str) -> str:
+    return f":chosen:{layer}:{group}:{key}"
 
 
 class WorldState:
@@ -43,7 +50,7 @@ class WorldState:
         # The world's own quantities and values.
         self.own: dict[str, float] = {":seed": seed, "time": 0.0}
         self.sightings: dict[str, dict[str, Sighting]] = {name: {} for name in world.kinds}
-        self.geometry = Geometry(world.terrain)
+        self.geometry, self.cells = Geometry(world.terrain), Cells(world.terrain)
         self._contexts: dict[Formula, FormulaContext] = {}
 
     @property
@@ -67,7 +74,7 @@ class WorldState:
     def evaluate(
         self, formula: Formula, subjects: Subjects = WORLD, sightings: Mapping[str, Sighting] | None = None
     ) -> list[Array]:
-        kind, rows, partners, since = subjects
+        kind, rows, partners, since, layer = subjects
         things, lengths, most = self.things, {AGENT: len(rows)}, 0
         members: dict[str, tuple[Mapping[str, Array], Array | slice, Array]] = {}
         for name, domain in formula.groups.items():
@@ -81,6 +88,10 @@ class WorldState:
                 counts, picked = sighting.members_of(things.rows[kind].searchsorted(rows))
                 members[name] = sighting.columns, picked, counts
             lengths[domain], most = int(members[name][2].sum()), max(most, int(members[name][2].max(initial=0)))
+        if formula.combinations:
+            self._check_combinations(
+                formula, {formula.groups[name] - FIRST_GROUP: each[2] for name, each in members.items()}
+            )
         columns: list[Array | float] = []
         for holder, key, group in formula.sources.values():
             if holder is Holder.OWN:
@@ -91,6 +102,8 @@ class WorldState:
                 columns.append(self.own.get(key, 0.0))
             elif holder is Holder.KEPT:
                 columns.append(self.own.get(key, 0.0) if kind is None else things[key][rows])
+            elif holder is Holder.CHOSEN:
+                columns.append(things[chosen_key(layer, group, key)][rows])
             elif holder is Holder.SINCE:
                 columns.append(self.time if since is None else since)
             else:
@@ -104,12 +117,25 @@ class WorldState:
                 things[key][rows] = results.pop()
         return results
 
+    def _check_combinations(self, formula: Formula, counts: Mapping[int, Array]) -> None:
+        for groups, place in formula.combinations.items():
+            if (
+                np.prod([np.maximum(counts[group], 1.0) for group in groups], axis=0).max(initial=0)
+                > self.world.limits.combinations
+            ):
+                raise self.over_limit(
+                    tuple(place.split(".")), "what one expression combines here", "combinations", "combinations"
+                )
+
     def sighting(self, kind: str, sense: Sense, counts: Array, members: Array, errors: Array | None = None) -> Sighting:
         """What a sense tells of these rows, less those that fail its `where`. `errors` are along x, and y."""
-        things, observers = self.things, self.things.rows[kind]
-        columns = {key: things[key][members] for key in sense.keys - {"distance"}}
+        columns = {key: self.things[key][members] for key in sense.keys - {"distance"}}
         for key, error in zip(POSITION, () if errors is None else errors, strict=False):
             columns[key] += error
+        return self.sighting_of(kind, sense, counts, columns)
+
+    def sighting_of(self, kind: str, sense: Sense, counts: Array, columns: dict[str, Array]) -> Sighting:
+        things, observers = self.things, self.things.rows[kind]
         if "distance" in sense.keys:
             columns["distance"] = np.hypot(
                 *(columns[key] - np.repeat(things[key][observers], counts) for key in POSITION)
@@ -130,11 +156,15 @@ class WorldState:
         field_of_view: float = 360.0,
         needs_sight: bool = False,
         most: int | None = None,
+        bodies: Population | None = None,
     ) -> tuple[Array, Array]:
-        """How many subjects each observer has, and their places among `subjects`, nearest first."""
+        """How many subjects each observer has, and their places among `subjects`, nearest first.
+
+        Both are rows of the things, unless other `bodies` are given.
+        """
         limit = self.world.limits.batch_members
         sense = math.inf if reach is None else reach, math.radians(field_of_view / 2), needs_sight
-        counts, places = self.geometry.neighbours(self.things, observers, subjects, *sense, most or 0, limit)
+        counts, places = self.geometry.neighbours(bodies or self.things, observers, subjects, *sense, most or 0, limit)
         if len(places) > limit:
             raise self.over_limit(path, "what this finds", "batch_members", "pairs")
         return counts, places

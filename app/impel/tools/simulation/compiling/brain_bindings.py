@@ -12,7 +12,8 @@ from impel.syntax.yaml.nodes import Path
 from impel.tools.simulation.compiling.effects import Changes
 from impel.tools.simulation.compiling.kinds import KindLowering
 from impel.tools.simulation.compiling.scope import Scope
-from impel.tools.simulation.world import NUMBER, TRUTH, VECTOR, Act, BrainBinding, Variable
+from impel.tools.simulation.table_rows import row_variables
+from impel.tools.simulation.world import NUMBER, TRUTH, VECTOR, Act, BrainBinding, Holder, Variable
 from impel.wording import did_you_mean, listed, quoted, suggest_or_list
 
 _USUAL_REACH = 0.5
@@ -20,12 +21,8 @@ _USUAL_REACH = 0.5
 _LIKELY_TYPO = 0.9
 
 
-def variable_of(declared: Input) -> Variable:
-    return Variable(declared.kind, declared.choices)
-
-
 def outputs_of(brain: CompiledBrain) -> dict[str, Variable]:
-    return {f"output.{each.name}": Variable(each.kind, each.choices) for each in brain.outputs}
+    return {f"output.{each.name}": Variable.of(each) for each in brain.outputs}
 
 
 def misfit(given: Variable, wanted: Variable) -> str | None:
@@ -33,7 +30,11 @@ def misfit(given: Variable, wanted: Variable) -> str | None:
     if given.kind is not wanted.kind and (given.kind, wanted.kind) != (Kind.TRUTH, Kind.NUMBER):
         return f"is {NOUNS[wanted.kind]}, but would get {NOUNS[given.kind]}."
     strangers = [value for value in given.choices if value not in wanted.choices]
-    return f"has no value {listed(map(quoted, strangers), 'or')}." if strangers else None
+    return (
+        f"has no {'tag' if wanted.kind is Kind.TAGS else 'value'} {listed(map(quoted, strangers), 'or')}."
+        if strangers
+        else None
+    )
 
 
 class BrainBindingLowering:
@@ -44,6 +45,9 @@ class BrainBindingLowering:
     def finish(self) -> BrainBinding:
         definition, actions = self._definition, [action.name for action in self._brain.actions]
         variables = [name for name, _, _ in self._variables()]
+        variables += [
+            f"{name}.{tag}" for name, each, _ in self._variables() if each.kind is Kind.TAGS for tag in each.choices
+        ]
         for section, known, noun in (("inputs", variables, "variable"), ("actions", actions, "action")):
             for name in getattr(definition, section).keys() - set(known):
                 message = f"The brain {definition.brain} has no {noun} {quoted(name)}, so this is never used."
@@ -58,7 +62,7 @@ class BrainBindingLowering:
         for name, declared, group_name in self._variables():
             if (domain := self._kind.own_scope.context.groups.get(group_name) if group_name else AGENT) is not None:
                 nodes += self._filling(name, declared, domain)
-                domains += [domain] * declared.kind.width
+                domains += [domain] * len(Variable.of(declared).keys(name))
         acts = {position: act for position, action in enumerate(self._brain.actions) if (act := self._act(action))}
         return BrainBinding(definition.brain, self._kind.own_scope.formula(nodes, domains), acts)
 
@@ -76,7 +80,7 @@ class BrainBindingLowering:
         return [name for name in self._kind.own_scope.context.symbols if name not in read]
 
     def _filling(self, name: str, declared: Input, domain: int) -> tuple[Node, ...]:
-        scope, wanted, path = self._kind.own_scope, variable_of(declared), (*self._path, "inputs", name)
+        scope, wanted, path = self._kind.own_scope, Variable.of(declared), (*self._path, "inputs", name)
         if name in self._definition.inputs:
             nodes = scope.nodes(self._definition.inputs[name], path, wanted, domain=domain)
         elif name in scope.context.symbols:
@@ -86,7 +90,7 @@ class BrainBindingLowering:
                 term = None
             nodes = scope.fitted(term, (*self._path, "values", name), wanted, domain=domain)
         else:
-            if declared.default is None:
+            if declared.is_required:
                 hint = (
                     did_you_mean(name, scope.context.symbols)
                     or ' Add a quantity of that name, or an entry under "inputs".'
@@ -96,45 +100,88 @@ class BrainBindingLowering:
                 message = f"The brain {self._definition.brain} reads {name}, which takes its default here."
                 self._shared.warn_at_name((*self._path, "brain"), f"{message} Is {quoted(near[0])} meant to be it?")
             scope.choices(wanted)
-            nodes = tuple(map(scope.graph.constant, declared.resting(scope.context.enum_codes)))
+            # No thing's id is text.
+            typical = (
+                None
+                if declared.of and not declared.of_table and isinstance(declared.typical, str)
+                else declared.typical
+            )
+            nodes = tuple(map(scope.graph.constant, wanted.columns([typical], self._shared.enum_names)[:, 0].tolist()))
+        if wanted.kind is Kind.TAGS:
+            return tuple(self._tag(key, usual, domain) for key, usual in zip(wanted.keys(name), nodes, strict=True))
         if wanted.kind is not Kind.ENUM:
             return nodes
-        # A batch takes an enum as its position among the brain's values.
-        graph, position = scope.graph, scope.graph.constant(0.0)
+        # A batch takes an enum as its position among the brain's values, and no row as -1.
+        graph, position = scope.graph, scope.graph.constant(-1.0 if declared.of else 0.0)
         for place, value in enumerate(declared.choices):
             position = graph.where(
                 graph.equals(nodes[0], scope.context.enum_code(value)), graph.constant(place), position
             )
         return (position,)
 
+    def _tag(self, name: str, usual: Node, domain: int) -> Node:
+        if (text := self._definition.inputs.get(name)) is None:
+            return usual
+        return self._kind.own_scope.nodes(text, (*self._path, "inputs", name), TRUTH, domain=domain)[0]
+
+    def _target_of(self, action: ScoredAction, written: str | None, path: Path) -> str | None:
+        """Unless the world says, it is the first of the action's groups that has things, or else its first."""
+        senses, groups = self._kind.senses, action.definition.groups
+        sensed = [group for group in groups if group in senses]
+        if written is not None and written not in senses:
+            self._shared.report(
+                path, f"{self._kind.name} has no sense {quoted(written)}.{suggest_or_list(written, senses)}"
+            )
+        elif written is not None and sensed and written not in sensed:
+            self._shared.report(path, f"In the brain this action is for {listed(sensed)}, which gives its target.")
+        elif written is not None:
+            return written
+        return next((group for group in sensed if not senses[group].definition.cells), next(iter(sensed), None))
+
+    def _act_scope(self, groups: tuple[str, ...], target: str | None) -> Scope:
+        senses = self._kind.senses
+        is_thing = target is not None and not senses[target].definition.cells
+        if not groups and target is None:
+            return self._kind.own_scope
+        scope = self._kind.scope("target", senses[str(target)].kinds) if is_thing else self._kind.scope()
+        members = {group: senses[group].variables for group in groups if group in senses}
+        members |= {table.name: row_variables(table) for table in self._brain.tables if table.name in groups}
+        for group, variables in members.items():
+            scope.add(Holder.CHOSEN, variables, f"chosen.{group}", group=group)
+            scope.context.name_hints.setdefault(f"{group}.", f'For the chosen one, write "chosen.{group}".')
+        scope.context.name_hints["chosen."] = (
+            f"It can read the chosen {listed(members, 'or')}, and what is known of that."
+        )
+        if target is not None and not is_thing:
+            scope.add(Holder.CHOSEN, senses[target].variables, "target", group=target)
+            scope.context.name_hints["target."] = f"Its target is a cell, which has {listed(senses[target].variables)}."
+        return scope
+
     def _act(self, action: ScoredAction) -> Act | None:
         definition = self._definition.actions.get(action.name, schema.Act())
-        path = (*self._path, "actions", action.name)
-        senses, aim = self._kind.senses, action.definition.for_
-        if definition.target is not None and definition.target not in senses:
-            hint = suggest_or_list(definition.target, senses)
-            self._shared.report((*path, "target"), f"{self._kind.name} has no sense {quoted(definition.target)}.{hint}")
-        elif definition.target is not None and aim not in (None, definition.target):
-            self._shared.report((*path, "target"), f"In the brain this action is for {aim}, which gives its target.")
+        path, groups = (*self._path, "actions", action.name), action.definition.groups
+        sense = self._target_of(action, definition.target, (*path, "target"))
         if action.definition.cooldown and not action.definition.duration and (definition.takes or definition.go):
             message = f"In the brain, {action.name} has a cooldown and no duration, so it is dropped after one tick."
             self._shared.warn_at_name(path, f'{message} Give it "duration: until_done" there.')
-        sense = aim or definition.target
-        kinds = senses[sense].kinds if sense in senses else ()
-        scope = self._kind.scope("target", kinds) if sense else self._kind.own_scope
+        scope, known_formulas = self._act_scope(groups, sense), len(self._shared.formulas)
         (fails,) = scope.nodes(definition.fails_if, (*path, "fails_if"), TRUTH)
         finish = Changes(scope).add_outcome(definition, path)
         if "effects" not in definition.model_fields_set and action.definition.effects:
-            self._add_brains_effects(action, scope, finish)
+            self._add_brains_effects(action, sense, scope, finish)
         outcome = finish.if_any(scope.graph.fails(fails))
         if outcome is None and action.name not in self._definition.actions:
             return None
+        orders = scope.formula([fails, *self._orders(scope, definition, path, sense is not None)])
+        during = Changes(scope).add_effects(definition.during, (*path, "during")).if_any(scope.graph.fails(fails))
+        sources = (each for formula in self._shared.formulas[known_formulas:] for each in formula.sources.values())
         return Act(
             definition=definition,
-            sense=sense,
-            is_aimed_by_brain=aim is not None,
-            orders=scope.formula([fails, *self._orders(scope, definition, path, sense is not None)]),
-            during=Changes(scope).add_effects(definition.during, (*path, "during")).if_any(scope.graph.fails(fails)),
+            sense=None if sense is None or self._kind.senses[sense].definition.cells else sense,
+            groups=groups,
+            chosen={source for source in sources if source.holder is Holder.CHOSEN},
+            orders=orders,
+            during=during,
             finish=outcome,
             can_end=bool(
                 outcome or definition.takes or ((definition.go or definition.within) and not definition.during)
@@ -159,13 +206,16 @@ class BrainBindingLowering:
             ]
         return [*orders, *scope.nodes(definition.steer, (*path, "steer"), VECTOR)[:2]]
 
-    def _add_brains_effects(self, action: ScoredAction, scope: Scope, changes: Changes) -> None:
-        """Those on variables that a quantity fills as it is. They may read only such variables."""
+    def _add_brains_effects(self, action: ScoredAction, target: str | None, scope: Scope, changes: Changes) -> None:
+        """Those on variables that a quantity fills as it is. They may read only such variables, and tables."""
         direct = {
-            name: f"target.{declared.name}" if group else name
+            name: f"target.{declared.name}" if group == target else f"chosen.{name}" if group else name
             for name, declared, group in self._variables()
-            if group in ("", action.definition.for_) and name not in self._definition.inputs
+            if group in ("", *action.definition.groups) and name not in self._definition.inputs
         }
+        for table in self._brain.tables:
+            names = (".".join(filter(None, [table.name, key])) for key in row_variables(table))
+            direct |= {name: f"chosen.{name}" for name in names}
         direct = {name: ours for name, ours in direct.items() if ours in scope.context.symbols}
         reported = len(self._shared.problems)
         with scope.renamed(direct):

@@ -11,7 +11,18 @@ from impel.schema import world as schema
 from impel.schema.base import ends_of
 from impel.syntax.yaml.nodes import Path
 from impel.tools.simulation.compiling.scope import Scope
-from impel.tools.simulation.world import MOTION, NUMBER, VECTOR, Birth, Effects, Emission, Holder, Source, Variable
+from impel.tools.simulation.world import (
+    MOTION,
+    NUMBER,
+    TRUTH,
+    VECTOR,
+    Birth,
+    Effects,
+    Emission,
+    Holder,
+    Source,
+    Variable,
+)
 from impel.wording import quoted, suggest_or_list
 
 
@@ -20,8 +31,8 @@ def variables_of(quantities: Mapping[str, schema.Quantity]) -> dict[str, Variabl
 
 
 def _variable(quantity: schema.Quantity) -> Variable:
-    if quantity.values:
-        return Variable(Kind.ENUM, tuple(quantity.values))
+    if names := quantity.values or quantity.tags:
+        return Variable(Kind.ENUM if quantity.values else Kind.TAGS, tuple(names))
     return Variable(Kind(quantity.type or "number"), (), ends_of(quantity.range))
 
 
@@ -44,13 +55,16 @@ class Changes:
     ) -> "Changes":
         scope, known = self._scope, writable or self._scope.writable
         for name, text in effects.items():
-            owner, _, axis = name.rpartition(".")
+            owner, _, part = name.rpartition(".")
             if name in known:
                 source, variable = known[name]
                 self.write(source.holder, source.key, variable, scope.nodes(text, (*path, name), variable))
-            elif owner in known and known[owner][1].kind is Kind.VECTOR and axis in ("x", "y", "z"):
-                source = known[owner][0]
-                self.write(source.holder, f"{source.key}.{axis}", NUMBER, scope.nodes(text, (*path, name), NUMBER))
+            elif owner in known and part in list(known[owner][1].parts):
+                source, variable = known[owner][0], TRUTH if known[owner][1].kind is Kind.TAGS else NUMBER
+                self.write(source.holder, f"{source.key}.{part}", variable, scope.nodes(text, (*path, name), variable))
+            elif owner in known and known[owner][1].kind is Kind.TAGS:
+                hint = suggest_or_list(part, known[owner][1].choices)
+                scope.shared.report_at_name((*path, name), f"{owner} has no tag {quoted(part)}.{hint}")
             elif writable:
                 scope.shared.report_at_name(
                     (*path, name), f"It has no {quoted(name)} to set.{suggest_or_list(name, known)}"
@@ -101,6 +115,9 @@ def lower_starts(scope: Scope, holder: Holder, quantities: Mapping[str, schema.Q
     """In this scope a quantity's name means its first value, so that one can start from another."""
     variables, changes = variables_of(quantities), Changes(scope)
     for name, quantity in quantities.items():
+        if isinstance(quantity.start, list) or (quantity.tags and quantity.start is None):
+            scope.define_tags(name, variables[name], quantity.start or [])
+            continue
         usual = {Kind.NUMBER: "0", Kind.TRUTH: "false", Kind.VECTOR: "vector(0, 0)"}.get(variables[name].kind)
         text = quantity.start or usual or variables[name].choices[0]
         scope.define(name, text, (*path, name, "start"), variables[name])

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from impel.compiler.compiled import CompiledBrain
 from impel.syntax.yaml.nodes import Path
-from impel.tools.simulation.compiling.brain_bindings import misfit, variable_of
+from impel.tools.simulation.compiling.brain_bindings import misfit
 from impel.tools.simulation.compiling.scope import Shared
 from impel.tools.simulation.world import Holder, ThingKind, Variable
 from impel.wording import did_you_mean, quoted
+
+_OF_MEMBERS = (Holder.MEMBERS, Holder.CHOSEN)
 
 
 def check_events(shared: Shared, kinds: Mapping[str, ThingKind], brains: Mapping[str, CompiledBrain]) -> None:
@@ -38,16 +40,16 @@ def _check_fields(
 ) -> None:
     for field in brain.handlers[type_].fields if type_ in brain.handlers else ():
         if field.name in given:
-            fault = misfit(given[field.name], variable_of(field))
+            fault = misfit(given[field.name], Variable.of(field))
         else:
-            fault = None if field.default is not None else f"is not sent.{did_you_mean(field.name, given)}"
+            fault = None if not field.is_required else f"is not sent.{did_you_mean(field.name, given)}"
         if fault:
             shared.report_at_name(path, f"In the brain {name}, {type_} has the field {field.name}, which {fault}")
 
 
 def note_sensed_columns(shared: Shared, kinds: Mapping[str, ThingKind], brains: Mapping[str, CompiledBrain]) -> None:
     """A sense copies only what some expression or event reads."""
-    read = {each for formula in shared.formulas for each in formula.sources.values() if each.holder is Holder.MEMBERS}
+    read = {each for formula in shared.formulas for each in formula.sources.values() if each.holder in _OF_MEMBERS}
     for kind in kinds.values():
         handlers = brains[kind.binding.brain].handlers if kind.binding else {}
         for sense in kind.senses.values():

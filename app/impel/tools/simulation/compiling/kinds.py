@@ -11,6 +11,7 @@ from impel.tools.simulation.compiling.scope import Scope, Shared
 from impel.tools.simulation.population import ID
 from impel.tools.simulation.world import (
     BODY,
+    CELL,
     MOTION,
     NUMBER,
     TRUTH,
@@ -29,6 +30,7 @@ BUILT_IN = (*BODY, "speed", "distance", "time", "tick", "target", "other", "outp
 _PARTNER_HINTS = {
     "target": 'Only an action with a target has one. Give it "for" in the brain, or "target: SENSE" here.',
     "other": '"other" can only be read in a contact.',
+    "chosen": 'An action can read the members that it was chosen for, as in "chosen.GROUP.position".',
 }
 
 
@@ -101,16 +103,12 @@ class KindLowering:
         kinds = (
             self._known(definition.of or (), (*path, "of")) if definition.of is not None else (name,) * (name in every)
         )
-        if definition.of is None and not kinds and not definition.events:
+        variables = {**BODY, "distance": NUMBER, **self._in_common(kinds)}
+        if definition.cells:
+            kinds, variables = (), CELL | {"distance": NUMBER}
+        elif definition.of is None and not kinds and not definition.events:
             self.shared.report_at_name(path, f'Say what it senses, as in "of: {next(iter(every))}".')
-        sense = Sense(
-            name,
-            definition,
-            kinds,
-            {**BODY, "distance": NUMBER, **self._in_common(kinds)},
-            None,
-            {ID, "position.x", "position.y"},
-        )
+        sense = Sense(name, definition, kinds, variables, None, {ID, "position.x", "position.y"})
         if definition.where is None:
             return sense
         scope = self.bare_scope([sense])

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from impel.compiler.compiled import CompiledBrain
+from impel.compiler.compiled import CompiledBrain, Kind
+from impel.compiler.tag_bits import TagBits
 from impel.errors import ContentError
 from impel.ir.program import AGENT
 from impel.limits import Limits
 from impel.schema import world as schema
+from impel.schema.tables import NONE
 from impel.syntax.yaml.nodes import Document, Path, Scalar
 from impel.tools.simulation.compiling.brain_bindings import BrainBindingLowering, outputs_of
 from impel.tools.simulation.compiling.effects import Changes, lower_starts, lower_upkeep, variables_of
@@ -26,15 +28,20 @@ def compile_world(
     quantities += [each for kind in definition.kinds.values() for each in kind.quantities.values()]
     enum_names = [value for each in quantities for value in each.values or ()]
     enum_names += [value for name in sorted(brains) for value in brains[name].enum_names]
-    shared = Shared(definition, document, limits, tuple(dict.fromkeys(enum_names)))
+    tables = [table for name in sorted(brains) for table in brains[name].tables]
+    enum_names += [row for table in tables for row in (NONE, *table.names)]
+    tags = [tag for each in quantities for tag in each.tags or ()]
+    tags += [tag for name in sorted(brains) for tag in brains[name].tag_bits.names]
+    shared = Shared(definition, document, limits, tuple(dict.fromkeys(enum_names)), TagBits(tags))
     terrain = _terrain(shared)
     _check_names(shared)
     scope = _world_scope(shared)
     values, changes = dict[str, Variable](), Changes(scope)
     for name in definition.values:
-        if (term := scope.term_of(name)) and term.domain == AGENT:
-            values[name] = Variable(term.kind, tuple(map(str, term.choices)))
-            changes.write(Holder.WORLD, name, values[name], term.nodes)
+        if (term := scope.term_of(name)) and term.domain == AGENT and term.kind is not Kind.REFERENCE:
+            values[name] = variable = Variable(term.kind, tuple(map(str, term.choices)))
+            nodes = scope.fitted(term, ("values", name), variable) if term.kind is Kind.TAGS else term.nodes
+            changes.write(Holder.WORLD, name, variable, nodes)
     measures = [*scope.nodes(definition.end_if, ("end_if",), TRUTH)]
     for name, metric in definition.metrics.items():
         measures += scope.nodes(metric.value, ("metrics", name, "value"), NUMBER)
