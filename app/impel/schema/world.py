@@ -1,6 +1,7 @@
 """A world, in which brains play."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, Tag, model_validator
@@ -233,6 +234,13 @@ class AgentKind(ObjectKind):
         {}, description="Expressions for the brain's variables. Others are filled from whatever has the same name."
     )
     actions: dict[Name, Act] = Field({}, description="What the brain's actions do.")
+
+    def target_sense(self, action: str, groups: Sequence[str]) -> str | None:
+        """Unless the world says, it is the first of the action's groups that has things, or else the first of cells."""
+        written, sensed = self.actions.get(action, Act()).target, [group for group in groups if group in self.senses]
+        if written in (sensed or self.senses):
+            return written
+        return min(sensed, key=lambda group: self.senses[group].cells, default=None)
 
 
 class Spawner(Definition):

@@ -166,6 +166,10 @@ def test_an_example_world_plays_as_before_whatever_is_renamed(name):
         definition = DraftFolder(EXAMPLES, {}).blueprint(brain).definition
         paths = [[section, key] for section in ("inputs", "targets", "events") for key in getattr(definition, section)]
         paths += [["targets", group, key] for group, held in definition.targets.items() for key in held]
+        for key, table in definition.tables.items():
+            paths += [["tables", key], *(["tables", key, "columns", column] for column in table.columns)]
+            paths += [["tables", key, "rows", next(iter(table.rows))]]
+        paths += [["inputs", key, "tags", 1] for key, variable in definition.inputs.items() if variable.tags]
         source = EXAMPLES.read(EXAMPLES.only_file(brain)).decode()
         for path in paths:
             request = RenameRequest(name=brain, source=source, others=steady, path=path, to="novel")

@@ -103,6 +103,10 @@ def _outside(brain: CompiledBrain) -> set[Path]:
         *(("event", name) for name in brain.handlers),
         *(("field", name, each.name) for name, handler in brain.handlers.items() for each in handler.fields),
         *(("value", name) for name in brain.enum_names),
+        *(("value", row) for table in brain.tables for row in table.names),
+        *(("tag", name) for name in brain.tag_bits.names),
+        *(("chosen", name) for name in brain.group_names),
+        *(("chosen", table.name, each.name) for table in brain.tables for each in table.columns),
     }
 
 
@@ -118,7 +122,7 @@ class _Plan:
                     self._brains[kind] = Versions(*[after.blueprint(agent.brain).compiled] * 2)
 
     def written(self, is_thorough: bool) -> str:
-        """If `is_thorough`, the world's own quantity or enum value of the same name is renamed too."""
+        """If `is_thorough`, the world's own quantity, enum value or tag of the same name is renamed too."""
         lost = {kind: _outside(before) - _outside(after) for kind, (before, after) in self._brains.items()}
         unfilled = [
             (kind, ".".join(map(str, name[1:])))
@@ -133,6 +137,8 @@ class _Plan:
                 self._fill(kind, variable)
         if is_thorough and any(("value", self._old) in names for names in lost.values()):
             self._rename_enum_value()
+        if is_thorough and any(("tag", self._old) in names for names in lost.values()):
+            self._rename_tag()
         return self._text.written()
 
     def _follow(self, kind: str, name: Path) -> bool:
@@ -149,6 +155,9 @@ class _Plan:
                 text.rekey((*path, "actions", old), new)
             case ("output", _):
                 text.rename_in_expressions(path, lambda word, _: _with_start(word, f"output.{old}", f"output.{new}"))
+            case ("chosen", *_, last) if last == old:
+                written = ".".join(map(str, name))
+                text.rename_in_expressions(path, lambda word, _: _with_start(word, written, _with_last(written, new)))
             case ("event", _):
                 self._rename_event(agent, path)
             case ("field", str(event), last) if last == old and event in self._brains[kind].after.handlers:
@@ -184,7 +193,12 @@ class _Plan:
         declared = {*world.quantities, *world.values}
         declared |= {name for kind in kinds for name in (*kind.quantities, *kind.values)}
         others = {*world.kinds, *world.curves, "x", "y", "z", *(name for kind in kinds for name in kind.senses)}
-        others |= {value for _, part in self._text.parts if isinstance(part, Quantity) for value in part.values or ()}
+        others |= {
+            value
+            for _, part in self._text.parts
+            if isinstance(part, Quantity)
+            for value in part.values or part.tags or ()
+        }
         kept = {
             name[-1]
             for before, after in self._brains.values()
@@ -196,8 +210,10 @@ class _Plan:
     def _rename_quantity(self) -> None:
         def renamed(word: str, is_term: bool = False) -> str:
             parts = [self._new if part == self._old else part for part in word.split(".")]
-            return word if is_term or word.startswith("output.") else ".".join(parts)
+            return word if is_term or word.startswith(brains_own) else ".".join(parts)
 
+        tables = (table for _, after in self._brains.values() for table in after.tables)
+        brains_own = ("output.", *(f"chosen.{table.name}." for table in tables))
         self._text.rename_in_expressions((), renamed)
         for path, part in self._text.parts:
             is_declaration = path[-2:-1] in (("quantities",), ("values",)) and (
@@ -216,12 +232,25 @@ class _Plan:
             if isinstance(part, Quantity):
                 self._text.replace((*path, "values"), self._old, self._new)
 
+    def _rename_tag(self) -> None:
+        text, old, new = self._text, self._old, self._new
+        if self._users_of(("tag", old)):
+            return
+        text.rename_in_expressions((), lambda word, is_term: new if is_term and word == old else word)
+        for path, part in text.parts:
+            if isinstance(part, Quantity) and part.tags:
+                text.replace((*path, "tags"), old, new)
+                text.replace((*path, "start"), old, new)
+            elif path[-2:-1] and path[-2] in (*_EFFECTS, "inputs") and str(path[-1]).endswith(f".{old}"):
+                text.rekey(path, _with_last(str(path[-1]), new))
+
     def _fill(self, kind: str, variable: str) -> None:
         """Maps the renamed variable to what filled it. The brain's effects then pass it by, so they are written out."""
         agent, path = self._world.agents[kind], ("agents", kind)
         self._text.assign((*path, "inputs", _with_last(variable, self._new)), variable)
         for action in self._brains[kind].before.actions:
-            act, group, effects = agent.actions.get(action.name), action.definition.for_, action.definition.effects
+            act, groups, effects = agent.actions.get(action.name), action.definition.groups, action.definition.effects
+            group = target if (target := agent.target_sense(action.name, groups)) in groups else None
             is_affected = any(
                 name == variable or renamed_in(text, lambda word, _: _with_start(word, variable, "")) != text
                 for name, text in effects.items()
@@ -231,7 +260,7 @@ class _Plan:
             sensed = self._sensed(group, agent.senses[group]) if group and group in agent.senses else ()
             writable = {*agent.quantities, *self._world.quantities, *MOTION}
             writable |= {f"{group}.{name}" for name in (*sensed, *MOTION)}
-            ours = partial(_of_target, group)
+            ours = partial(_in_action, group, groups)
             written = {
                 ours(name): renamed_in(text, ours)
                 for name, text in effects.items()
@@ -288,5 +317,6 @@ def _with_start(name: str, old: str, new: str) -> str:
     return new + name.removeprefix(old) if f"{name}.".startswith(f"{old}.") else name
 
 
-def _of_target(group: str | None, name: str, _: bool = False) -> str:
-    return _with_start(name, group, "target") if group else name
+def _in_action(target: str | None, groups: tuple[str, ...], name: str, _: bool = False) -> str:
+    group = name.partition(".")[0]
+    return _with_start(name, group, "target") if group == target else f"chosen.{name}" if group in groups else name

@@ -84,7 +84,9 @@ def renamed_in(expression: str, renamer: Renamer) -> str:
     splices = [
         Splice(token.start_pos, token.end_pos, name)
         for token, before, after in zip(tokens, kinds, kinds[2:], strict=False)
-        if token.type == "NAME" and after != "OPEN" and (name := renamer(token.value, before == "IS")) != token.value
+        if token.type in ("NAME", "PART")
+        and after != "OPEN"
+        and (name := renamer(token.value, before == "IS")) != token.value
     ]
     return spliced(expression, splices)
 

@@ -124,19 +124,13 @@ class BrainBindingLowering:
             return usual
         return self._kind.own_scope.nodes(text, (*self._path, "inputs", name), TRUTH, domain=domain)[0]
 
-    def _target_of(self, action: ScoredAction, written: str | None, path: Path) -> str | None:
-        """Unless the world says, it is the first of the action's groups that has things, or else its first."""
-        senses, groups = self._kind.senses, action.definition.groups
-        sensed = [group for group in groups if group in senses]
-        if written is not None and written not in senses:
-            self._shared.report(
-                path, f"{self._kind.name} has no sense {quoted(written)}.{suggest_or_list(written, senses)}"
-            )
-        elif written is not None and sensed and written not in sensed:
+    def _check_target(self, written: str, groups: tuple[str, ...], path: Path) -> None:
+        senses = self._kind.senses
+        if written not in senses:
+            hint = suggest_or_list(written, senses)
+            self._shared.report(path, f"{self._kind.name} has no sense {quoted(written)}.{hint}")
+        elif (sensed := [group for group in groups if group in senses]) and written not in sensed:
             self._shared.report(path, f"In the brain this action is for {listed(sensed)}, which gives its target.")
-        elif written is not None:
-            return written
-        return next((group for group in sensed if not senses[group].definition.cells), next(iter(sensed), None))
 
     def _act_scope(self, groups: tuple[str, ...], target: str | None) -> Scope:
         senses = self._kind.senses
@@ -160,7 +154,9 @@ class BrainBindingLowering:
     def _act(self, action: ScoredAction) -> Act | None:
         definition = self._definition.actions.get(action.name, schema.Act())
         path, groups = (*self._path, "actions", action.name), action.definition.groups
-        sense = self._target_of(action, definition.target, (*path, "target"))
+        sense = self._definition.target_sense(action.name, groups)
+        if definition.target is not None:
+            self._check_target(definition.target, groups, (*path, "target"))
         if action.definition.cooldown and not action.definition.duration and (definition.takes or definition.go):
             message = f"In the brain, {action.name} has a cooldown and no duration, so it is dropped after one tick."
             self._shared.warn_at_name(path, f'{message} Give it "duration: until_done" there.')
