@@ -177,6 +177,7 @@ scenarios:
       - {inputs: {tiredness: 85, hour: 14}, expect: {action: nap, target: sofa}}
       - {inputs: {hour: 23}, expect: {action: sleep, target: bed}}
   hurries to the toilet that is free, then washes:
+    inherit: true
     targets:
       object:
         - {id: upstairs, offers: toilet, distance: 2, in_use: true}
@@ -198,6 +199,7 @@ scenarios:
       - {inputs: {loneliness: 35}, expect: {action: chat, target: friend}}
       - {inputs: {hunger: 90}, expect: {action: argue, target: rival, values: {mood: {max: -0.5}}}}
   runs from a fire, however hungry:
+    inherit: true
     inputs: {hunger: 100}
     targets: {object: [{id: stove, offers: meal, distance: 4, on_fire: true}, {id: fridge, offers: meal, distance: 2}]}
     expect: {action: flee, outputs: {pace: 2}}

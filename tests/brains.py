@@ -4,12 +4,14 @@ import json
 import re
 from pathlib import Path
 
-from impel.content.folder import ContentFolder
+from impel.content.folder import ContentFolder, brain_files
 from impel.content.loader import load_text
 from impel.limits import Limits
 
 ROOT = Path(__file__).resolve().parents[1]
 CONTENT = ROOT / "content"
+# The example brains that decide by themselves.
+CONCRETE = [file for file in brain_files(CONTENT) if not ContentFolder(CONTENT, Limits()).is_abstract_file(file)]
 
 
 def brain_from(document, **limits):

@@ -41,7 +41,7 @@ def test_an_abstract_brain_is_edited_through_the_descendant_that_was_chosen(desi
 def test_a_descendants_own_name_is_locked_there_but_renamed_in_the_whole_family(designer, studio, family):
     designer.open("fighter/values/brave")
     expect(designer.inspector.get_by_role("note")).to_contain_text("coward defines this")
-    expect(designer.inspector.locator("fieldset.borrowed input").first).to_be_disabled()
+    expect(designer.inspector.locator("fieldset.borrowed")).to_have_attribute("inert", "")
     designer.fill("Name", "bold")
     designer.save()
     assert {name: studio.read(name) for name in FAMILY} == {

@@ -19,7 +19,7 @@ def titles(brain):
 def test_only_a_marked_scenario_runs_in_descendants(write, load):
     write(BASE, "base")
     write("extends: base\nscenarios: {middling: {expect: {action: rest}}}", "middle")
-    assert titles(load("extends: middle\nscenarios: {own: {expect: {action: rest}}}")) == ["shared", "own"]
+    assert titles(load("extends: middle\nscenarios: {own: {expect: {action: rest}}}")) == ["own", "shared"]
     assert titles(load("extends: middle")) == titles(load("extends: middle\nscenarios:")) == ["shared"]
 
 

@@ -11,10 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import impel
-from impel.content.folder import brain_files
 from impel.runtime.brain import blueprint_of
 from impel.tools.analysis.steps import requests_of
-from tests.brains import CONTENT, ROOT, brain_from
+from tests.brains import CONCRETE, CONTENT, ROOT, brain_from
 from tests.compiler.fuzzy.outputs import AREA_METHODS, Output
 from tests.compiler.fuzzy.random_outputs import fired_outputs
 from tests.compiler.test_networks import ACTIVATIONS, random_network
@@ -30,7 +29,7 @@ from tests.runtime.state.histories import BRAINS, history
 from tests.tools.importers.samples import FILES, Sample
 from tests.tools.importers.test_fll import ENGINES
 
-WITH_SCENARIOS = [*brain_files(CONTENT), ROOT / "tests" / "browser" / "everything.yaml"]
+WITH_SCENARIOS = [*CONCRETE, ROOT / "tests" / "browser" / "everything.yaml"]
 
 
 @pytest.mark.parametrize("file", WITH_SCENARIOS, ids=lambda file: file.stem)

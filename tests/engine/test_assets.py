@@ -6,13 +6,12 @@ from ctypes import c_char_p, c_int32, c_uint64
 import pytest
 
 import impel
-from impel.content.folder import brain_files
 from impel.engine.core import function
 from impel.ir.asset_layout import ASSET_MAGIC, ASSET_VERSION, AssetCheck, ValueKind
 from impel.ir.packing import packed
 from impel.runtime.brain import blueprint_of
 from impel.tools.exporting.asset import asset_header, asset_of, sealed
-from tests.brains import CONTENT, ROOT
+from tests.brains import CONCRETE, ROOT
 from tests.compatibility import samples
 from tests.engine.digest import assets
 
@@ -31,7 +30,7 @@ def of_version(version):
 
 
 def test_whatever_is_exported_is_sound():
-    examples = [asset_of(blueprint_of(impel.load(file))) for file in brain_files(CONTENT)]
+    examples = [asset_of(blueprint_of(impel.load(file))) for file in CONCRETE]
     assert set(map(verdict, [*examples, *assets()])) == {AssetCheck.SOUND}
 
 

@@ -1,9 +1,8 @@
 import pytest
 
 import impel
-from impel.content.folder import brain_files
 from impel.tools.analysis.scenarios import run_scenarios
-from tests.brains import CONTENT
+from tests.brains import CONCRETE
 
 BRAIN = """
 inputs: {x: {}, sky: {values: [sunny, rain], default: rain}, at: {type: vector, default: [1, 2]}}
@@ -21,7 +20,7 @@ def report_of(load, scenario):
     return run_scenarios(load(f"scenarios:\n  title: {scenario}{BRAIN}"))
 
 
-@pytest.mark.parametrize("file", list(brain_files(CONTENT)), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", CONCRETE, ids=lambda file: file.stem)
 def test_a_shipped_brain_passes_its_scenarios_and_names_its_schema(file):
     outcomes = run_scenarios(impel.load(file)).outcomes
     assert outcomes

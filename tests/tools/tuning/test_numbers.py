@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import impel
-from impel.content.folder import brain_files
 from impel.content.loader import folder_of, load_blueprint
 from impel.content.refusals import ConflictError
 from impel.editor.schemas.drafts import Draft
@@ -15,7 +14,7 @@ from impel.editor.tuning.rewriting import rewritten
 from impel.errors import SettingError
 from impel.limits import Limits
 from impel.tools.tuning.evolution import founders
-from tests.brains import CONTENT, ROOT
+from tests.brains import CONCRETE, ROOT
 from tests.tools.tuning.subjects import candidates_of
 
 MIXED = """
@@ -46,7 +45,7 @@ actions:
     effects: {health: health + 10}
   wait:
 """
-EXAMPLES = [*brain_files(CONTENT), ROOT / "tests" / "browser" / "everything.yaml"]
+EXAMPLES = [*CONCRETE, ROOT / "tests" / "browser" / "everything.yaml"]
 
 
 def text_with(file, candidates, values):

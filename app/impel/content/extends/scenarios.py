@@ -52,7 +52,8 @@ def with_scenarios(merged: Mapping, brain: Writer, problems: list[Problem]) -> M
         # The section stands where the last of them is written.
         last = brain.written if isinstance(own, Mapping) else list(held.values())[-1].writer.written
         scenarios = Mapping(last.values["scenarios"].span, lost=own.lost if isinstance(own, Mapping) else frozenset())
-        for title, each in held.items():
+        # Its own come first, since they show what it is for, and the editor opens with the first.
+        for title, each in sorted(held.items(), key=lambda item: item[1].writer is not brain):
             scenarios.put(title, each.title, each.node)
         merged.put("scenarios", last.keys["scenarios"], scenarios)
     elif own is not None and not (isinstance(own, Scalar) and own.is_null):
