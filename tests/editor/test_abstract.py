@@ -170,3 +170,24 @@ def test_the_analyses_go_through_its_descendants(desk):
     assert "brave" in ask("why", request={}, action="attack")["reason"]
     [changed] = ask("diff", source=idle, old_source=FIGHTER, through="hero")["brains"]
     assert (changed["name"], changed["changed_share"] > 0.3) == ("hero", True)
+
+
+@pytest.mark.parametrize(
+    ("path", "changed"),
+    [
+        (["values", "knows"], {"tactician", "knight", "pyromancer"}),
+        (["deciders", "engage"], {"tactician", "knight"}),
+        (["tables", "ability", "rows", "fireball"], {"tactician", "pyromancer", "/abilities.csv"}),
+        (["tables", "ability", "columns", "school"], {"tactician", "knight", "pyromancer", "/abilities.csv"}),
+    ],
+)
+def test_a_rename_in_the_tactician_leaves_its_archetypes_passing(desk_for, path, changed):
+    desk = desk_for(has_git=False)
+    sources = desk.ask("rename", "tactician", through="pyromancer", path=path, to="renamed")["sources"]
+    assert {name for name in sources if not name.endswith(".world")} == changed
+    for name in ("knight", "pyromancer"):
+        results = desk.ask("scenarios", name, sources.get(name), others=sources)["scenarios"]
+        assert (len(results), [each["title"] for each in results if each["failures"]]) == (
+            10 if name == "pyromancer" else 9,
+            [],
+        )

@@ -63,7 +63,7 @@ def test_a_list_that_is_cut_short_says_how_long_it_was(monkeypatch):
 def test_every_use_that_the_compiler_knows_is_found():
     folder = DraftFolder(EXAMPLES, {})
     for name in folder.files:
-        for mention in mentions_in(folder.blueprint(name)):
+        for mention in (each for each in mentions_in(folder.editable(name)) if each.span.source.file.endswith(".yaml")):
             span = mention.span
             places = [
                 each.span

@@ -23,7 +23,7 @@ export function DescendantsPart({ path, children }: { path: Path; children: Reac
           <Hint>
             {isLocked
               ? `${through.name} defines this, so it is changed there. A new name reaches the whole family.`
-              : `${through.name} overrides ${what}. The graph shows ${through.name}'s, and the fields edit this brain's.`}
+              : `${through.name} overrides ${what}. The preview decides with ${through.name}'s, and this form edits this brain's.`}
           </Hint>
           <div className="line">
             <LinkButton onClick={() => openBrain(through.name, pointer(path))}>Open it in {through.name}</LinkButton>
