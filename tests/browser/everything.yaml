@@ -16,6 +16,8 @@ targets:
   foe:
     gap: {range: [0, 10]}
   spot: {}
+tables:
+  tool: {columns: {heft: {default: 1}}, rows: {axe: {heft: 2}, twig: {}}}
 memory:
   alarm: {range: [0, 1], sets: [low, high]}
   foe.grudge: {}

@@ -116,6 +116,7 @@ def test_a_table_with_no_columns_has_the_rows_under_its_header(rows):
         ("reach,element\n1,fire", 1, 1, "put a column of names before this one"),
         ("slash,1\nstab,2", 1, 1, "A CSV starts with a line of titles"),
         ('name,reach\n"slash,1\nstab,2', 2, 1, "A quote in this row is not closed"),
+        ("tip,reach,name\nSo quick,1,slash", 1, 11, "Move it to the front."),
         ("name,reach\na,1\nb,2\ntotal,9", 4, 1, "looks like a total"),
         ("name,reach\népée,1\nété,2".encode("cp1252"), 2, 1, "This line is not UTF-8 text."),
         ("name,reach\n<<<<<<< HEAD\na,1\n=======\na,2\n>>>>>>> main\n", 2, 1, "unresolved merge conflict"),

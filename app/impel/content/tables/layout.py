@@ -11,6 +11,7 @@ from impel.syntax.yaml.source import Source, Span
 from impel.wording import normalised
 
 AXES = "xyz"
+NAME_TITLES = ("name", "id")
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def layout_of(source: Source, columns: tuple[Column, ...]) -> Layout | None:
     titles += tuple(f"{column.name}.{axis}" for column in columns if column.kind == "vector" for axis in AXES)
 
     def rate(cells: list[str]) -> float:
-        return len(matched(cells[1:], titles)) + (loosely(next(filter(None, cells))) in ("name", "id")) / 2
+        return len(matched(cells[1:], titles)) + (loosely(next(filter(None, cells))) in NAME_TITLES) / 2
 
     if (csv := read_table(source, None, rate)) is None:
         return None

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from impel.content.tables.columns import Column
-from impel.content.tables.layout import Layout, cell_at, layout_of
+from impel.content.tables.layout import NAME_TITLES, Layout, cell_at, layout_of
 from impel.decoding import EncodingError, decode, find_undecoded
 from impel.errors import Problem
 from impel.limits import Limits
@@ -86,6 +86,7 @@ class _Reader:
         for row in self._csv.rows:
             self._add(rows, row)
         self._drop_total(rows)
+        self._warn_of_misplaced_names(header)
         return rows
 
     def _report(self, span: Span, message: str) -> None:
@@ -171,6 +172,17 @@ class _Reader:
                     # Either mark is a decimal here, since no one groups the thousands in a vector.
                     return [read_number(part, {"," if "," in part else "."}, ".") for part in parts]
         raise ValueError(f'{quoted(cell)} is not a vector. Write 2 or 3 numbers, as in "(1, 0, 2)".')
+
+    def _warn_of_misplaced_names(self, header: list[Span]) -> None:
+        def holds_names(position: int) -> bool:
+            return all(cell.isidentifier() for cell in self._csv.cells(position) if cell)
+
+        first = self._layout.first
+        if loosely(self._csv.header.cells[first]) not in NAME_TITLES and not holds_names(first):
+            for title, at in self._layout.undeclared.items():
+                if loosely(title) in NAME_TITLES and holds_names(at):
+                    message = "The rows' names are read from the first column, and not from this. Move it to the front."
+                    self.problems.append(header[at].warning(message))
 
     def _drop_total(self, rows: Mapping) -> None:
         """A last row called "total" is left out only if it does add up those above it."""
