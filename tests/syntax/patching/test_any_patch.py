@@ -115,6 +115,18 @@ def test_the_result_means_the_patched_document_and_other_lines_stay(example, ran
             previous = path or previous
 
 
+@given(st.sampled_from(EXAMPLES), st.randoms(use_true_random=True), st.data())
+def test_many_changes_at_once_mean_what_was_asked_and_keep_every_comment(example, random, data):
+    wanted = meaning(example)
+    styled = StyledText(wanted, random)
+    for _ in range(20):
+        wanted = draw_operation(data, wanted)[1]
+    editor = TextEditor(styled.text, Limits())
+    editor.assign((), wanted)
+    assert is_same(meaning(editor.source), wanted)
+    assert sorted(re.findall(r"# note \d+", editor.source)) == sorted(re.findall(r"# note \d+", styled.text))
+
+
 @given(st.sampled_from(EXAMPLES), st.data())
 @settings(max_examples=settings().max_examples // 2)
 def test_patches_in_a_row_on_brains_with_anchors_change_only_what_they_report(example, data):

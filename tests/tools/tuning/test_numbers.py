@@ -9,6 +9,7 @@ import pytest
 import impel
 from impel.content.loader import folder_of, load_blueprint
 from impel.content.refusals import ConflictError
+from impel.editor.drafts.folder import DraftFolder
 from impel.editor.schemas.drafts import Draft
 from impel.editor.tuning.rewriting import rewritten
 from impel.errors import SettingError
@@ -187,8 +188,8 @@ def test_any_candidate_is_the_brain_that_its_text_loads_as(write, file):
     assert all(candidates.repaired(row) == row for row in rows)
     values, scored = next((row, lowered) for row in rows if (lowered := candidates.lowered(row)))
     assert not np.array_equal(values, candidates.original)
-    source = text_with(file, candidates, values).source
-    loaded = load_blueprint(folder_of(file, Limits()), file, source.encode())
+    source, _, _, sheets = text_with(file, candidates, values)
+    loaded = load_blueprint(DraftFolder.of_texts(folder_of(file, Limits()), sheets), file, source.encode())
     assert (loaded.revision, repr(loaded.compiled.program)) == (scored.revision, repr(scored.compiled.program))
     assert source.count("#") == file.read_text("utf-8").count("#")
 
