@@ -1,5 +1,6 @@
 import csv
 import io
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from impel.syntax.patching import layout
+from tests.editor.conftest import Desk
 from tests.editor.tables import ACTIONS, COLUMNS, CSV, MAGE, NOVICE, SHEET, at, write_mage
 
 ROWS = "    rows:\n      slash: {reach: 1.50}  # quick\n      fireball: {reach: 6, element: fire, follow: slash}\n"
@@ -14,9 +16,10 @@ INLINE = f"impel: 1\ntables:\n  ability:\n{COLUMNS}{ROWS}{ACTIONS}"
 
 
 @pytest.fixture
-def desk(desk):
-    write_mage(desk.content)
-    return desk
+def desk(content):
+    """Without the examples, which take longer to load than these tests do."""
+    write_mage(content)
+    return Desk(SimpleNamespace(content=content, root=content.parent, git=None))
 
 
 def rows_of(reply):
@@ -211,3 +214,27 @@ def test_any_edits_give_the_rows_that_they_ask_for(desk, table):
             assert found == rows
 
     check()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "path",
+    [
+        "ability",
+        "level",
+        "ability.columns.reach",
+        "ability.columns.mana",
+        "ability.columns.element.values.2",
+        "ability.columns.exploits.tags.1",
+        "ability.rows.fireball",
+        "ability.rows.arrow",
+        "level.rows.veteran",
+    ],
+)
+def test_any_part_of_a_table_is_renamed_through_a_family_and_its_scenarios(desk_for, path):
+    desk = desk_for(has_git=False)
+    steps = [int(step) if step.isdigit() else step for step in path.split(".")]
+    sources = desk.ask("rename", "pyromancer", path=["tables", *steps], to="änderung")["sources"]
+    for name in ("knight", "pyromancer"):
+        scenarios = desk.ask("scenarios", name, sources.get(name), others=sources)["scenarios"]
+        assert [each["failures"] for each in scenarios] == [[]] * 9 + [[]] * (name == "pyromancer")

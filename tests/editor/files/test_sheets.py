@@ -16,6 +16,8 @@ LONGER = CSV.replace("ember;4", "ember;11")
 @pytest.fixture
 def desk(desk_for):
     desk = desk_for()
+    for file in desk.content.iterdir():
+        file.unlink()
     write_mage(desk.content)
     desk.git("add", "content")
     desk.git("commit", "-m", "Add the mage")

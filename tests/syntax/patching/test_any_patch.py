@@ -120,7 +120,7 @@ def test_many_changes_at_once_mean_what_was_asked_and_keep_every_comment(example
     wanted = meaning(example)
     styled = StyledText(wanted, random)
     for _ in range(20):
-        wanted = draw_operation(data, wanted)[1]
+        wanted = draw_operation(data, wanted)[1] or wanted
     editor = TextEditor(styled.text, Limits())
     editor.assign((), wanted)
     assert is_same(meaning(editor.source), wanted)

@@ -87,9 +87,10 @@ def tune_brain(options: TuneOptions) -> int:
         diff += _diff(sheet, source_of(folder.read(sheet)), source_of(sheet_bytes(text, None)))
     if not options.as_json:
         _print(result, diff)
+    copy = tuned_from(data, is_copy=True) if tuned.sheets else tuned
     is_accepted = _is_accepted(options, result)
     if is_accepted:
-        _write(options, folder, data, tuned_from(data, True) if tuned.sheets else tuned, tuned_from)
+        _write(options, folder, data, copy, tuned_from)
     if is_accepted or not diff:
         checkpoint.unlink(missing_ok=True)
     if options.as_json:

@@ -111,8 +111,13 @@ def _dotted(document: Document, place: Place, target: Path) -> Iterator[Mention]
 
 def _parts(span: Span, target: Path, path: Path, is_key: bool) -> Iterator[Mention]:
     parts, targets = list(re.finditer(r"[^.\s]+", span.text)), [target]
-    if target[0] == "targets" and len(target) == 3:
-        targets = [target[:2], target]
+    if (target[0] == "targets" and len(target) == 3) or target[::2] == ("tables", "columns"):
+        # After a reference, as in "weapon.reach", the group is not written.
+        is_after_group = len(parts) > 1 and normalised(parts[0][0]) == target[1]
+        targets = [target[:2], target] if is_after_group else [target]
+    elif target[::2] == ("tables", "rows"):
+        # A row's name may hold any character.
+        parts = list(re.finditer(r".+", span.text))
     elif target[0] == "memory" and len(target) == 2 and (group := str(target[1]).rpartition(".")[0]):
         # As in "source.hatred", the group may be left out.
         targets = [("targets", group), target] if len(parts) > 1 and normalised(parts[-2][0]) == group else [target]
@@ -175,6 +180,7 @@ class _Scenarios:
         for path, target in variables:
             yield self._key(path, target)
             yield from self._enum_values(path, [target])
+            yield from self._rows(path, self._referred_by(target))
         for event in self._below((*step, "events")):
             name = self._plain((*event, "type")) if (*event, "type") in self._below(event) else None
             if isinstance(name, str) and name in self._compiled.handlers:
@@ -182,6 +188,7 @@ class _Scenarios:
                 for path in self._declared(event, "events", "*", "fields"):
                     yield self._key(path, ("events", name, "fields", path[-1]))
                     yield from self._enum_values(path, [("events", name, "fields", path[-1])])
+                    yield from self._rows(path, self._referred_by(("events", name, "fields", path[-1])))
         for report in self._below((*step, "ended")):
             yield from self._actions((*report, "action"))
 
@@ -202,18 +209,51 @@ class _Scenarios:
     def _expectation(self, expect: Path) -> Iterator[Mention]:
         yield from self._actions((*expect, "action"))
         yield from self._actions((*expect, "plan"))
+        yield from self._chosen(expect)
         for layer in self._below((*expect, "layers")):
             yield self._key(layer, ("layers", layer[-1]))
             yield from self._expectation(layer)
         for path in self._below((*expect, "values")):
             if target := self._values.get(str(path[-1])):
                 yield from _parts(key_text(self._document.key_span(path)), target, path, is_key=True)
-                yield from self._enum_values(path, self._enums_behind([target]))
+                yield from self._for_members(path, target)
         for path in self._below((*expect, "outputs")):
             yield self._key(path, ("outputs", path[-1]))
             written = [each for each in _output_keys(self._document) if each[-1] == path[-1]]
             listed = [each for each in self._below(("outputs",)) if self._plain(each) == path[-1]]
             yield from self._enum_values(path, self._enums_behind(written + listed))
+            yield from self._rows(path, [each.of for each in self._compiled.outputs if each.name == path[-1]])
+
+    def _chosen(self, expect: Path) -> Iterator[Mention]:
+        named = {mention.target[1] for mention in self._actions((*expect, "action"))}
+        actions = [each for each in self._compiled.actions if not named or each.name in named]
+        yield from self._rows((*expect, "target"), [group for each in actions for group in each.definition.groups[:1]])
+        for path in self._below((*expect, "targets")):
+            section = "tables" if node_at(self._document.root, ("tables", path[-1])) else "targets"
+            yield self._key(path, (section, path[-1]))
+            yield from self._rows(path, [str(path[-1])])
+
+    def _for_members(self, path: Path, value: Path, depth: int = 0) -> Iterator[Mention]:
+        """What a value should be, which is nested by id for each group that it varies over."""
+        site, compiled = self._compiled.sites[value], self._compiled
+        groups = [compiled.group_names[each] for each in sorted(compiled.program.groups_of(site.domain))]
+        if depth < len(groups) and isinstance(self._document.node(path), Mapping):
+            for each in self._below(path):
+                if node_at(self._document.root, row := ("tables", groups[depth], "rows", each[-1])):
+                    yield self._key(each, row)
+                yield from self._for_members(each, value, depth + 1)
+        else:
+            yield from self._enum_values(path, self._enums_behind([value]))
+            yield from self._rows(path, [site.of])
+
+    def _referred_by(self, variable: Path) -> list[str]:
+        return [of.text] if isinstance(of := node_at(self._document.root, (*variable, "of")), Scalar) else []
+
+    def _rows(self, path: Path, groups: list[str]) -> Iterator[Mention]:
+        """The id at `path`, if it is a row of one of these."""
+        if isinstance(node := node_at(self._document.root, path), Scalar):
+            rows = (("tables", group, "rows", normalised(node.text)) for group in dict.fromkeys(groups))
+            yield from (Mention(row, path, scalar_text(node)) for row in rows if node_at(self._document.root, row))
 
     def _plain(self, path: Path) -> Any:
         value = to_plain(self._document.node(path))
@@ -229,7 +269,7 @@ class _Scenarios:
         found = list(expressions)
         for path in found:
             for place, target in self._compiled.references.targets.items():
-                enum = target[:-2] if target[-2:-1] == ("values",) and len(target) > 2 else target
+                enum = target[:-2] if target[-2:-1] in (("values",), ("tags",)) and len(target) > 2 else target
                 site = self._compiled.sites.get(enum)
                 if place.path[: len(path)] == path and site and site.choices and enum not in found:
                     found.append(enum)
@@ -237,6 +277,6 @@ class _Scenarios:
 
     def _enum_values(self, path: Path, enums: list[Path]) -> Iterator[Mention]:
         for each in self._below(path) or [path]:
-            declared = (value for enum in enums for value in self._below((*enum, "values")))
+            declared = (value for enum in enums for key in ("values", "tags") for value in self._below((*enum, key)))
             if target := next((value for value in declared if self._plain(value) == self._plain(each)), None):
                 yield Mention(target, each, scalar_text(self._document.node(each)))

@@ -210,7 +210,7 @@ def _warnings(
 
 
 def _use_in_game(blueprint: Blueprint, path: Path, name: str) -> str | None:
-    is_enum_value = len(path) > 2 and path[-2] == "values"
+    is_enum_value = len(path) > 2 and path[-2] in ("values", "tags")
     if path[0] in ("inputs", "targets", "events") and is_enum_value:
         return "sends the value"
     if path[0] == "fuzzy" and is_enum_value:

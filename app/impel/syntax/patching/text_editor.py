@@ -109,6 +109,7 @@ class TextEditor:
                 place: splices
                 for place, splices in Batch(self._text, self._splicer).changes(nodes[-1], path, new)
                 if (value_at(new, place[len(path) :]) is values.MISSING) == is_removing
+                and not any("#" in self._text[splice.start : splice.end] for splice in splices)
             }
             text = spliced(self._text, [splice for splices in planned.values() for splice in splices])
             with suppress(PatchError):
