@@ -49,7 +49,7 @@ static int32_t width_of(const impel_asset_header *asset, int32_t kind) {
     return kind == IMPEL_VALUE_KIND_VECTOR ? 3 : 1;
 }
 
-/* A row is a table's, and a member is of a group that is sent. Nothing else refers to either. */
+/* A row is a table's, and a member a sent group's. Nothing else refers to either. */
 static bool is_group_for(const bounds *in, int32_t kind, int32_t group) {
     if (group == -1) return kind != IMPEL_VALUE_KIND_ROW;
     if (!is_within(group, 0, in->asset->groups.count)) return false;

@@ -11,6 +11,7 @@ from impel.errors import RequestError
 from impel.runtime.brain import blueprint_of
 from tests.brains import CONTENT, brain_from
 from tests.csharp.parity import same_reply
+from tests.runtime.nested_loops import Author
 
 WARLOCK = yaml.safe_load(Path(__file__).with_name("warlock.yaml").read_text())
 STATUSES, SPELLS = WARLOCK["inputs"]["status"]["tags"], [*WARLOCK["tables"]["spell"]["rows"]]
@@ -90,6 +91,17 @@ def test_the_most_tags_and_the_most_groups(csharp):
         members = {name: [{"id": f"{name}{n}", "has": some(random, tags)} for n in range(2)] for name in groups}
         reply = same_reply(csharp, brain, {"inputs": {"own": some(random, tags)}, "targets": members})
         assert len(reply["targets"]) == 8 and reply["outputs"]["has"]
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(40), pytest.param(range(40, 500), marks=pytest.mark.slow)], ids=["quick", "long"]
+)
+def test_generated_brains_decide_and_draw_the_same(csharp, seeds):
+    for seed in seeds:
+        author, state = Author(seed), None
+        brain = author.brain(decide={"utility": "all"} | ({"select": "weighted", "top": 3} if seed % 2 else {}))
+        for most_members in (2, 7, 4, 12):
+            state = same_reply(csharp, brain, author.request(most_members) | {"seed": seed, "state": state})["state"]
 
 
 @pytest.mark.parametrize("name", ["knight", "pyromancer"])

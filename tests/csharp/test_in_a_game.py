@@ -18,7 +18,6 @@ from impel.tools.exporting.asset import asset_of, sealed
 from scripts import unity_metas
 from scripts.bootstrap.dotnet import PACKAGE, core_library, documented, sources_in
 from tests.brains import CONTENT, ROOT
-from tests.csharp.parity import differences
 from tests.processes import eventually, serving
 
 HERE = Path(__file__).parent
@@ -181,8 +180,8 @@ def test_the_debugger_replays_a_linked_games_tags_and_references_even_after_some
         def replayed():
             brain = impel.load(file)
             last = eventually(lambda: recorded(brain.revision))
-            reply = brain.decide(**last["request"]).to_dict()
-            assert list(differences(reply, {key: last["reply"][key] for key in reply})) == []
+            reply, kept = brain.decide(**last["request"]).to_dict(), ("action", "targets", "score", "outputs")
+            assert [reply[key] for key in kept] == [last["reply"][key] for key in kept]
             return last["request"]
 
         request = replayed()

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.brains import brain_from
+from tests.csharp import test_data as data
 from tests.csharp import test_parity as parity
 from tests.csharp.parity import same_reply
 from tests.runtime.state.histories import BRAINS, history
@@ -16,6 +17,13 @@ pytestmark = pytest.mark.slow
 
 def test_generated_brains(mono):
     parity.test_generated_brains_decide_and_draw_the_same(mono, range(200))
+
+
+def test_tables_tags_references_and_several_groups(mono):
+    data.test_generated_brains_decide_and_draw_the_same(mono, range(100))
+    data.test_a_state_survives_edits_in_the_same_way(mono)
+    data.test_the_most_tags_and_the_most_groups(mono)
+    data.test_too_many_combinations_are_refused_in_the_same_words(mono, 2)
 
 
 @given(BRAINS, st.integers(0, 999))

@@ -1,4 +1,4 @@
-"""Domains with several axes. No brain is compiled to them, so their code is put into another's asset."""
+"""Domains with several axes. A brain reduces along one at a time, so this code is put into another's asset."""
 
 import numpy as np
 import pytest

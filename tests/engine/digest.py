@@ -8,6 +8,7 @@ import hashlib
 from impel.runtime.brain import blueprint_of
 from impel.tools.exporting.asset import asset_of
 from tests.conformance import cases
+from tests.runtime import nested_loops
 from tests.runtime.generated import Author
 
 GENERATED_BRAINS = 40
@@ -26,6 +27,7 @@ def replies():
 
 def assets():
     brains = [*map(cases.brain_of, cases.NAMES), *(Author(seed).brain() for seed in range(GENERATED_BRAINS))]
+    brains += [nested_loops.Author(seed).brain() for seed in range(GENERATED_BRAINS // 4)]
     return [asset_of(blueprint_of(brain)) for brain in brains]
 
 

@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 import yaml
 
+import impel
 from impel.engine.vm import Frame
 from impel.ir.assembler import assemble
 from impel.ir.image_layout import Line
 from impel.ir.program import Op
 from impel.runtime.brain import blueprint_of
+from impel.tools.exporting.asset import asset_of
 from scripts.bootstrap.core import ARITHMETIC, sources
 from scripts.bootstrap.environment import ROOT
 from scripts.bootstrap.programs import CLANG
@@ -73,7 +75,8 @@ def test_fuzzing_finds_no_fault(fuzzer, tmp_path, monkeypatch, kind, runs):
     # So that a search fits in the memory that the fuzzer allows.
     monkeypatch.setenv("IMPEL_MAX_SEARCH_STATES", "200")
     if kind == "assets":
-        seeds = [each for each in assets() if len(each) < MOST_SEED_BYTES]
+        warlock = asset_of(blueprint_of(impel.load(ROOT / "tests" / "csharp" / "warlock.yaml")))
+        seeds = [warlock, *(each for each in assets() if len(each) < MOST_SEED_BYTES)]
     else:
         seeds, ops = recorded(seed_ticks, most_of_a_routine=3, most_bytes=MOST_SEED_BYTES)
         assert ops == set(Op)

@@ -117,7 +117,7 @@ namespace Impel.Driving
             _ => WriteVector(json, decision.Get(new Output<Vector3d>(name))),
         };
 
-        /// <summary>It leaves out the tags and rows that a reload has removed, which the service would refuse.</summary>
+        /// <summary>Without the tags and rows that a reload has removed, which the service would refuse.</summary>
         static void WriteVariable(
             JsonWriter json, Agent agent, Binding binding, Field variable, double[] values, int place, int stride)
         {

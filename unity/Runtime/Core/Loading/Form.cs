@@ -144,7 +144,8 @@ namespace Impel.Loading
             Names.Unknown(_brain, Names.Of(kind) + (Name == "" ? " input" : $" of {Name} called"), name);
 
         ImpelException NotAValue(int name, int place, string value) => new ImpelException(
-            $"\"{value}\" is not a value of {Names.TextOf(name)}, which has {string.Join(", ", _choices[place].Names)}.");
+            $"\"{value}\" is not a value of {Names.TextOf(name)}, "
+            + $"which has {string.Join(", ", _choices[place].Names)}.");
 
         static ImpelException NotFinite(int name) =>
             new ImpelException($"{Names.TextOf(name)} must be finite, not NaN or infinity.");

@@ -47,7 +47,7 @@ namespace Impel.Engine
             return kind == (int)ValueKind.Vector ? 3 : 1;
         }
 
-        /// <summary>A row is a table's, and a member is of a group that is sent. Nothing else refers to either.</summary>
+        /// <summary>A row is a table's, and a member a sent group's. Nothing else refers to either.</summary>
         bool IsGroupFor(int kind, int group)
         {
             if (group == -1) return kind != (int)ValueKind.Row;
