@@ -11,7 +11,7 @@ from impel.content.tables.layout import NAME_TITLES, Layout, cell_at, layout_of
 from impel.decoding import EncodingError, decode, find_undecoded
 from impel.errors import Problem
 from impel.limits import Limits
-from impel.schema.tables import NONE
+from impel.schema.tables import NONE, TAG
 from impel.syntax.csv.cells import is_gap, read_number, read_truth
 from impel.syntax.csv.fields import unmarked, unpadded
 from impel.syntax.csv.names import loose_match, loosely, matched
@@ -22,7 +22,6 @@ from impel.syntax.yaml.syntax_errors import merge_markers
 from impel.wording import normalised, quoted, tidy
 
 _SAVE_AS_UTF8 = 'Save it as UTF-8, which Excel calls "CSV UTF-8", or open its table in the editor to convert it.'
-_TAG_BREAK = re.compile(r"[\s,|]+")
 _BRACKETS = re.compile(r"(?:Vector[23]i?)?\((.*)\)|\[(.*)\]", re.DOTALL)
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
@@ -218,8 +217,5 @@ def _tags(span: Span, cell: str, names: tuple[str, ...]) -> Sequence:
     """The word "none" is how a cell says that it has no tags, where its column has a default."""
     if loosely(cell) == NONE and loose_match(cell, names) is None:
         return Sequence(span)
-    whole, items, end = Scalar(span, cell, cell), list[Node](), 0
-    for word in filter(None, _TAG_BREAK.split(cell)):
-        start = cell.index(word, end)
-        items.append(_named(whole.part(start, end := start + len(word)), word, names))
-    return Sequence(span, items)
+    whole = Scalar(span, cell, cell)
+    return Sequence(span, [_named(whole.part(*word.span()), word[0], names) for word in TAG.finditer(cell)])
