@@ -94,7 +94,7 @@ def test_a_notice_covers_no_panel_and_goes_with_an_undo(designer):
 def test_every_border_moves_by_mouse_and_by_keyboard_and_is_remembered(designer):
     page = designer.open("commuter?view=split").page
     borders = page.get_by_role("main").get_by_role("separator")
-    expect(borders).to_have_count(6)
+    expect(borders).to_have_count(7)
 
     def places():
         return [float(each.get_attribute("aria-valuenow")) for each in borders.all()]
@@ -108,6 +108,6 @@ def test_every_border_moves_by_mouse_and_by_keyboard_and_is_remembered(designer)
         assert first != dragged != places() != first
     last = places()
     page.reload()
-    expect(borders).to_have_count(6)
+    expect(borders).to_have_count(7)
     designer.settle()
     assert places() == pytest.approx(last, abs=0.2)

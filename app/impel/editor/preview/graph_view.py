@@ -196,9 +196,8 @@ class GraphEvaluation:
             x = self._number(static_graph.diagram.considerations[path].plotted)
             node["point"] = [x, value] if isinstance(value, float) and x is not None else None
         elif kind == "named_consideration":
-            uses = sorted(static_graph.diagram.plain_uses(path), key=lambda use: use.path not in self._lit)
-            x, y = (self._number(uses[0].plotted), self._number(uses[0].score)) if uses else (None, None)
-            node["value"], node["point"] = y, None if x is None or y is None else [x, y]
+            node["point"] = point = self._named_point(path)
+            node["value"] = point[1] if point else None
         elif kind == "named_decider":
             uses_of = static_graph.diagram.copies.uses_of(path)
             node["is_lit"] = any(step.path in uses_of for step in self._trace.asked(self._compiled))
@@ -229,6 +228,13 @@ class GraphEvaluation:
             sets = static_graph.diagram.sets.get(path, ())
             node["sets"] = [{"name": self._compiled.sites[each].name, "degree": self._degree(each)} for each in sets]
         return node
+
+    def _named_point(self, path: Path) -> list[float] | None:
+        """Where the winning path reads the named consideration, or else its first use that has a value does."""
+        for use in sorted(self._diagram.plain_uses(path), key=lambda use: use.path not in self._lit):
+            if (x := self._number(use.plotted)) is not None and (y := self._number(use.score)) is not None:
+                return [x, y]
+        return None
 
     def _curve_point(self, path: Path) -> list[float] | None:
         """Where the winning path reads the curve, or else its first user does."""
