@@ -211,9 +211,8 @@ namespace Impel
             string request = reporter == null ? null : Transcript.Request(this, binding, time);
             Decider.Decide(this, binding, time, seed);
             _isRestored = false;
-            var decision = new Decision(this, 0);
-            reporter?.Invoke(Transcript.Recorded(Brain.Name, request, decision.ToJson()));
-            return decision;
+            reporter?.Invoke(Transcript.Recorded(this, request));
+            return new Decision(this, 0);
         }
 
         /// <summary>Saves what the agent remembers. Inputs and members are no part of it.</summary>

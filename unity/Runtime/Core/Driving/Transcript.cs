@@ -12,10 +12,10 @@ namespace Impel.Driving
     {
         const int RecordingVersion = 1;
 
-        public static string Recorded(string brain, string request, string reply) => new JsonWriter().Open('{')
-            .Key("version").Whole(RecordingVersion).Key("brain").Text(brain)
+        public static string Recorded(Agent agent, string request) => new JsonWriter().Open('{')
+            .Key("version").Whole(RecordingVersion).Key("brain").Text(agent.Brain.Name)
             .Key("at").Number(DateTimeOffset.UtcNow.ToUnixTimeMilliseconds() / 1000.0)
-            .Key("request").Raw(request).Key("reply").Raw(reply).Close('}').ToString();
+            .Key("request").Raw(request).Key("reply").Raw(new Decision(agent, 0).ToJson()).Close('}').ToString();
 
         /// <summary>What the agent's next decision would be asked.</summary>
         public static string Request(Agent agent, Binding binding, double time)
