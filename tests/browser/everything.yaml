@@ -1,5 +1,6 @@
 # Uses every definition of the format, so that every form is shown.
 impel: 1
+abstract: false
 inputs:
   level: {range: [0, 10], sets: [low, high]}
   weather: {values: [dry, wet]}
@@ -80,6 +81,7 @@ layers:
         wild: {do: {plan: [rest], goals: [{reach: armed}], else: {lookahead: [rest], depth: 1, maximize: level}}}
 scenarios:
   once:
+    inherit: true
     inputs: {level: 1, weather: dry}
     targets: {foe: [{id: 0, gap: 5}], spot: [{id: here}]}
     state: {version: 1, brain: everything}

@@ -57,14 +57,12 @@ export class Server {
     if (name && !this.files.has(name)) return Response.json({ detail: "There is no such brain." }, { status: 404 });
     switch (route.replace(`brains/${name}`, "brains/{name}")) {
       case "GET /v1/editor/workspace": {
-        const brains = [...this.files.keys()]
-          .sort()
-          .map((name) => ({
-            name,
-            etag: this.etag(name),
-            parents: this.files.get(name)?.match(PARENT) ?? [],
-            sheets: [],
-          }));
+        const brains = [...this.files.keys()].sort().map((name) => ({
+          name,
+          etag: this.etag(name),
+          parents: this.files.get(name)?.match(PARENT) ?? [],
+          sheets: [],
+        }));
         return { id: "folder", brains, renames: this.renames, renames_since: this.since };
       }
       case "GET /v1/editor/vocabulary":
