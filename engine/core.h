@@ -46,6 +46,8 @@ typedef struct impel_job {
     /* The tick leaves the records as they are, and writes the next ones here. Their count is -1 if they did not fit. */
     impel_memory_record *next_records;
     int64_t record_room, next_record_count;
+    /* The tick sets this if one agent's shortlist did not fit in the frame's rows. */
+    bool lacks_rows;
 } impel_job;
 
 /* A hash of the headers that this build was made from, for a host that mirrors them. */
@@ -70,11 +72,13 @@ IMPEL_API const impel_asset_header *impel_asset_in(const void *file);
 /* What the file's header must hold as its checksum. */
 IMPEL_API uint32_t impel_asset_checksum(const void *file, uint64_t size);
 
-/* In bytes. `rows` bounds the agents in a block, and the rows of each domain there. */
-IMPEL_API uint64_t impel_frame_size(const impel_routine *routine, int32_t rows);
+/* In bytes. `rows` bounds the agents in a block and the rows of each domain that registers hold, and `combinations`
+ * the rows of each product that buffers hold. */
+IMPEL_API uint64_t impel_frame_size(const impel_routine *routine, int32_t rows, int32_t combinations);
 
 /* `memory` need not be cleared, and a search touches only as much of it as it needs. `routine` must outlive it. */
-IMPEL_API impel_frame *impel_frame_init(void *memory, const impel_routine *routine, int32_t rows, int32_t vectors);
+IMPEL_API impel_frame *impel_frame_init(void *memory, const impel_routine *routine, int32_t rows, int32_t combinations,
+                                        int32_t vectors);
 
 /* Fails if a column is too short or is not finite, if one agent has more rows than the frame, if an item of a list is
  * found to be invalid, or if the next records do not fit. It changes none of what it is given to read. */

@@ -5,7 +5,8 @@
 #include "fuzzy/centroid.h"
 #include "fuzzy/defuzzify.h"
 #include "groups/groups.h"
-#include "groups/products.h"
+#include "loops/chunks.h"
+#include "loops/sinks.h"
 #include "math/series.h"
 #include "search/search.h"
 #include "tick/target_memory.h"
@@ -13,9 +14,7 @@
 IMPEL_INLINE bool holds_anywhere(const impel_frame *frame, const impel_line *line, int rows) {
     for (uint32_t index = 0; index < line->b; index++) {
         const double *mask = listed_operand(frame, line, index);
-        for (int row = 0; row < rows; row++) {
-            if (mask[row] >= 0.5) return true;
-        }
+        if (mask[0] >= 0.5 || (rows > 1 && any_at_least(mask, rows, 0.5))) return true;
     }
     return false;
 }
@@ -25,6 +24,8 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
     const impel_routine *routine = frame->routine;
     double *spare = spare_register(frame, 0);
     prefetcher ahead = prefetcher_for(frame);
+    /* The last block may have failed inside a loop. */
+    frame->domains[chunk_domain(routine)].count = 0;
     for (const impel_line *line = lines_of(routine), *end = line + routine->lines.count; line < end; line++) {
         fetch_ahead(frame, &ahead);
         int rows = frame->domains[line->domain].count;
@@ -63,12 +64,33 @@ IMPEL_INLINE bool run_lines(impel_frame *frame) {
         case IMPEL_OP_BROADCAST: impel_broadcast(frame, line); break;
         case IMPEL_OP_SUM:
         case IMPEL_OP_GREATEST:
-        case IMPEL_OP_POSITION_OF_GREATEST:
-        case IMPEL_OP_MEMBER_AT: impel_reduce(frame, line); break;
+        case IMPEL_OP_POSITION_OF_GREATEST: impel_reduce(frame, line); break;
+        case IMPEL_OP_MEMBER_AT:
+        case IMPEL_OP_GATHER:
+            impel_gather(frame, line, register_at(frame, line->a), (int32_t)k[0], register_at(frame, line->b));
+            break;
         case IMPEL_OP_INDEX: impel_number_rows(frame, line); break;
-        case IMPEL_OP_GATHER: impel_gather(frame, line); break;
         case IMPEL_OP_FIND: impel_find(frame, line); break;
         case IMPEL_OP_DRAW: impel_draw(frame, line); break;
+
+        case IMPEL_OP_LOOP:
+            line = impel_begin_loop(frame, line);
+            if (!line) return false;
+            break;
+        case IMPEL_OP_REPEAT: line = impel_repeat_loop(frame); break;
+        case IMPEL_OP_SPREAD: combine_runs(frame, IMPEL_OP_SPREAD, 1, k, out); break;
+        case IMPEL_OP_COMBINE: combine(frame, k, out); break;
+        case IMPEL_OP_FETCH:
+            impel_gather(frame, line, view_of(frame, k).values, view_of(frame, k).domain, register_at(frame, line->a));
+            break;
+        case IMPEL_OP_LOAD_CHUNK:
+        case IMPEL_OP_STORE_CHUNK:
+            if (!copy_chunk(frame, line, k)) return false;
+            break;
+        case IMPEL_OP_KEEP: keep(frame, view_of(frame, k), register_at(frame, line->a)); break;
+        case IMPEL_OP_ADD_UP: add_up(frame, view_of(frame, k), register_at(frame, line->a)); break;
+        case IMPEL_OP_KEEP_GREATEST: keep_greatest(frame, k, register_at(frame, line->a)); break;
+        case IMPEL_OP_SHORTLIST: shortlist_rows(frame, k, register_at(frame, line->a)); break;
 
         case IMPEL_OP_CLIPPED_CENTROID: clipped_centroid(frame, line, rows); break;
         case IMPEL_OP_DEFUZZIFY: impel_defuzzify(frame, line); break;

@@ -102,8 +102,20 @@ enum {
     IMPEL_OP_ADD_THREE = 68,
     IMPEL_OP_PLATEAU = 69,
     IMPEL_OP_AVERAGE = 70,
+    IMPEL_OP_LOOP = 71,
+    IMPEL_OP_GATE = 72,
+    IMPEL_OP_REPEAT = 73,
+    IMPEL_OP_SPREAD = 74,
+    IMPEL_OP_COMBINE = 75,
+    IMPEL_OP_FETCH = 76,
+    IMPEL_OP_LOAD_CHUNK = 77,
+    IMPEL_OP_STORE_CHUNK = 78,
+    IMPEL_OP_KEEP = 79,
+    IMPEL_OP_ADD_UP = 80,
+    IMPEL_OP_KEEP_GREATEST = 81,
+    IMPEL_OP_SHORTLIST = 82,
 };
-enum { IMPEL_OP_END = 71 };
+enum { IMPEL_OP_END = 83 };
 /* For each op in turn, its counts of operands and of numbers. */
 #define IMPEL_OP_COUNTS \
     {0, 1} /* CONSTANT */, \
@@ -175,7 +187,19 @@ enum { IMPEL_OP_END = 71 };
     {2, 2} /* ADD_BOTH_SCALED */, \
     {3, 0} /* ADD_THREE */, \
     {1, 4} /* PLATEAU */, \
-    {3, 2} /* AVERAGE */
+    {3, 2} /* AVERAGE */, \
+    {0, 4} /* LOOP */, \
+    {0, 3} /* GATE */, \
+    {0, 0} /* REPEAT */, \
+    {0, 3} /* SPREAD */, \
+    {0, -1} /* COMBINE */, \
+    {1, 3} /* FETCH */, \
+    {0, 3} /* LOAD_CHUNK */, \
+    {1, 3} /* STORE_CHUNK */, \
+    {1, 3} /* KEEP */, \
+    {1, 3} /* ADD_UP */, \
+    {1, 5} /* KEEP_GREATEST */, \
+    {2, 5} /* SHORTLIST */
 
 enum {
     IMPEL_RECALLED_VALUE = 0,
@@ -215,6 +239,12 @@ enum { IMPEL_MOST_STATES = 268435456 };
 
 enum { IMPEL_MOST_AXES = 8 };
 
+enum { IMPEL_SLOT_BITS = 4 };
+
+enum { IMPEL_MOST_GATES = 16 };
+
+enum { IMPEL_CHUNK_ROWS = 1024 };
+
 /* An assembled instruction. One that lists its operands apart has the list's start in `a` and its length in `b`. */
 typedef struct impel_line {
     uint32_t op;
@@ -227,9 +257,18 @@ typedef struct impel_line {
     uint32_t number_count;
 } impel_line;
 
+enum {
+    IMPEL_STORAGE_NOWHERE = 0,
+    IMPEL_STORAGE_BUFFERS = 1,
+    IMPEL_STORAGE_REGISTERS = 2,
+    IMPEL_STORAGE_SHORTLIST = 3,
+};
+enum { IMPEL_STORAGE_END = 4 };
+
 /* A domain with a row for each combination of members. Its axes differ, and the last varies fastest. */
 typedef struct impel_product {
     impel_span axes; /* of int32_t */
+    int32_t storage;
 } impel_product;
 
 /* A column that becomes 1 when a report names the action that another holds. */
@@ -256,6 +295,7 @@ typedef struct impel_tick_header {
 /* An image opens with this. */
 typedef struct impel_routine_header {
     int32_t register_count;
+    int32_t buffer_count;
     int32_t group_count;
     int32_t result_count;
     impel_span input_domains; /* of int32_t */
@@ -415,6 +455,36 @@ typedef struct impel_summary {
     double roughness;
 } impel_summary;
 enum { IMPEL_SUMMARY_WIDTH = 7 };
+
+/* A LOOP's numbers. Its gates are the lines that follow it. */
+typedef struct impel_loop_header {
+    double product;
+    double gate_count;
+    double first_inner;
+    double run_cost;
+} impel_loop_header;
+enum { IMPEL_LOOP_HEADER_WIDTH = 4 };
+
+/* How a loop's rows fall among those of a register, or of a buffer if the domain is kept in those.
+
+    For a COMBINE, the domain SHARED stands for a register that has the chunk's rows already.
+     */
+typedef struct impel_view {
+    double holder;
+    double domain;
+    double slots;
+} impel_view;
+enum { IMPEL_VIEW_WIDTH = 3 };
+
+/* A View of some of the greatest values, and where their positions go. */
+typedef struct impel_ranking {
+    double holder;
+    double domain;
+    double slots;
+    double order;
+    double positions;
+} impel_ranking;
+enum { IMPEL_RANKING_WIDTH = 5 };
 
 enum { IMPEL_ASSET_VERSION = 3 };
 

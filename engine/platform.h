@@ -23,6 +23,15 @@
 #define IMPEL_INLINE static inline __attribute__((always_inline))
 #define IMPEL_RESTRICT __restrict
 
+/* Before a loop over a short run of rows, which would otherwise leave up to four vectors' worth to a plain loop. */
+#if defined(__clang__)
+#define ONE_VECTOR_AT_A_TIME _Pragma("clang loop interleave_count(1)")
+#define FOUR_AT_A_TIME _Pragma("clang loop unroll_count(4)")
+#else
+#define ONE_VECTOR_AT_A_TIME
+#define FOUR_AT_A_TIME
+#endif
+
 #define IMPEL_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 IMPEL_INLINE uint64_t bits_of(double x) {

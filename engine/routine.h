@@ -26,6 +26,18 @@ IMPEL_INLINE int32_t domain_count(const impel_routine *routine) {
     return first_product(routine) + routine->products.count;
 }
 
+/* The lines of a loop have a row for each of its chunk's. */
+IMPEL_INLINE int32_t chunk_domain(const impel_routine *routine) { return domain_count(routine); }
+
+IMPEL_INLINE const impel_product *product_at(const impel_routine *routine, int32_t domain) {
+    return ITEMS(impel_product, routine->products) + (domain - first_product(routine));
+}
+
+/* Of any domain but the chunk's. */
+IMPEL_INLINE int32_t storage_of(const impel_routine *routine, int32_t domain) {
+    return domain < first_product(routine) ? (int32_t)IMPEL_STORAGE_REGISTERS : product_at(routine, domain)->storage;
+}
+
 IMPEL_INLINE int32_t used_domain(const impel_routine *routine, int32_t index) {
     return ITEMS(int32_t, routine->used_domains)[index];
 }
@@ -37,7 +49,7 @@ typedef struct axis_list {
 IMPEL_INLINE axis_list axes_of(const impel_routine *routine, int32_t domain) {
     axis_list axes = {domain >= IMPEL_FIRST_GROUP, {domain - IMPEL_FIRST_GROUP}};
     if (domain < first_product(routine)) return axes;
-    const impel_product *product = ITEMS(impel_product, routine->products) + (domain - first_product(routine));
+    const impel_product *product = product_at(routine, domain);
     for (axes.count = 0; axes.count < product->axes.count; axes.count++) {
         axes.items[axes.count] = ITEMS(int32_t, product->axes)[axes.count];
     }
@@ -50,6 +62,9 @@ IMPEL_INLINE bool has_axis(const axis_list *axes, int32_t axis) {
     }
     return false;
 }
+
+/* The place among a loop's axes that the lowest bits of a view's slots name. */
+IMPEL_INLINE int32_t first_slot(uint32_t slots) { return (int32_t)(slots & ((1U << IMPEL_SLOT_BITS) - 1)) - 1; }
 
 IMPEL_INLINE const impel_handler_header *handler_at(const impel_routine *routine, int32_t index) {
     return ITEMS(impel_handler_header, routine->tick.handlers) + index;
@@ -65,9 +80,6 @@ IMPEL_INLINE const int32_t *changes_of(const impel_search *search) { return ITEM
 
 /* A RECALL's numbers. */
 enum { RECALL_COLUMN, RECALL_MEMORY, RECALL_FIELD };
-
-/* A GATHER's numbers. */
-enum { GATHER_DOMAIN, GATHER_AXIS };
 
 /* A SEARCH's operands. After the variables comes what no step changes. */
 enum { MASK_OPERAND, FAVOURITE_OPERAND, FIRST_VARIABLE_OPERAND };

@@ -5,8 +5,11 @@
 #include "../core.h"
 
 void impel_broadcast(const impel_frame *frame, const impel_line *line);
-/* A SUM, a GREATEST, its position or a MEMBER_AT. */
+/* A SUM, a GREATEST or its position. */
 void impel_reduce(const impel_frame *frame, const impel_line *line);
+/* Each row takes the value at its position among its agent's rows of `domain`, or 0. */
+void impel_gather(const impel_frame *frame, const impel_line *line, const double *values, int32_t domain,
+                  const double *positions);
 /* An INDEX. */
 void impel_number_rows(const impel_frame *frame, const impel_line *line);
 void impel_find(const impel_frame *frame, const impel_line *line);

@@ -2,37 +2,15 @@
 #include "../fuzzy/tables.h"
 #include "soundness.h"
 
-static bool has_rows_for_agents(const impel_routine *routine, double domain) {
-    return is_whole_within(domain, IMPEL_AGENT, domain_count(routine));
-}
-
-/* Whether the wide domain has every axis of the narrow one, but for `spared`. */
-static bool is_narrower(const impel_routine *routine, double narrow, double wide, int32_t spared) {
-    if (!has_rows_for_agents(routine, narrow) || !has_rows_for_agents(routine, wide)) return false;
-    axis_list few = axes_of(routine, (int32_t)narrow), all = axes_of(routine, (int32_t)wide);
-    for (int32_t at = 0; at < few.count; at++) {
-        if (few.items[at] != spared && !has_axis(&all, few.items[at])) return false;
-    }
-    return true;
-}
-
 static bool is_own_input(const impel_routine *routine, const impel_line *line, double input) {
     return input == to_integer(input) && is_input_of(routine, to_integer(input), (int32_t)line->domain);
-}
-
-static bool is_sound_gather(const impel_routine *routine, const impel_line *line) {
-    const double *numbers = numbers_of(routine, line);
-    int32_t axis = to_integer(numbers[GATHER_AXIS]);
-    if (axis != numbers[GATHER_AXIS] || !is_narrower(routine, numbers[GATHER_DOMAIN], line->domain, axis)) return false;
-    axis_list axes = axes_of(routine, (int32_t)numbers[GATHER_DOMAIN]);
-    return has_axis(&axes, axis);
 }
 
 static bool is_sound_draw(const impel_routine *routine, const impel_line *line) {
     if (line->number_count < DRAW_FIRST_DOMAIN || line->b != FIRST_SCORE_OPERAND + 2 * (uint64_t)option_count(line))
         return false;
     for (uint32_t at = DRAW_FIRST_DOMAIN; at < line->number_count; at++) {
-        if (!has_rows_for_agents(routine, numbers_of(routine, line)[at])) return false;
+        if (!is_in_registers(routine, numbers_of(routine, line)[at])) return false;
     }
     return true;
 }
@@ -60,20 +38,21 @@ static bool has_sound_numbers(const impel_routine *routine, const impel_line *li
         return is_whole_within(numbers[0], 0, input_count(routine)) && is_agent_input(routine, (int32_t)numbers[0]);
     case IMPEL_OP_STORE:
     case IMPEL_OP_STORE_INTEGER:
-        return is_whole_within(numbers[0], input_count(routine), input_count(routine) + routine->result_count);
+        return (int32_t)line->domain != chunk_domain(routine) &&
+               is_whole_within(numbers[0], input_count(routine), input_count(routine) + routine->result_count);
     case IMPEL_OP_SKIP: return is_whole_within(numbers[0], 0, lines_of(routine) + routine->lines.count - line);
     case IMPEL_OP_CONJOIN:
     case IMPEL_OP_DISJOIN: return is_whole_within(numbers[0], 1, IMPEL_NORM_END);
     case IMPEL_OP_POLYLINE: return line->number_count >= 2;
     case IMPEL_OP_BEZIER: return line->number_count >= IMPEL_KEY_WIDTH;
-    case IMPEL_OP_BROADCAST: return is_narrower(routine, numbers[0], line->domain, -1);
+    case IMPEL_OP_BROADCAST:
+    case IMPEL_OP_INDEX: return is_in_registers(routine, line->domain);
     case IMPEL_OP_SUM:
     case IMPEL_OP_GREATEST:
-    case IMPEL_OP_POSITION_OF_GREATEST:
-    case IMPEL_OP_MEMBER_AT: return is_narrower(routine, line->domain, numbers[0], -1);
-    case IMPEL_OP_GATHER: return is_sound_gather(routine, line);
-    case IMPEL_OP_FIND: return line->domain >= IMPEL_AGENT && has_rows_for_agents(routine, numbers[0]);
-    case IMPEL_OP_INDEX: return line->domain >= IMPEL_AGENT;
+    case IMPEL_OP_POSITION_OF_GREATEST: return line->domain == IMPEL_AGENT && is_in_registers(routine, numbers[0]);
+    case IMPEL_OP_MEMBER_AT:
+    case IMPEL_OP_GATHER:
+    case IMPEL_OP_FIND: return line->domain >= IMPEL_AGENT && is_in_registers(routine, numbers[0]);
     case IMPEL_OP_DRAW: return is_sound_draw(routine, line);
     case IMPEL_OP_CLIPPED_CENTROID: return impel_is_sound_centroid(numbers, line->number_count, line->b);
     case IMPEL_OP_DEFUZZIFY: return impel_is_sound_outline(numbers, line->number_count, line->b);
@@ -88,6 +67,13 @@ static bool has_sound_numbers(const impel_routine *routine, const impel_line *li
     }
 }
 
+static bool writes_its_target(uint32_t op) {
+    if (op >= IMPEL_OP_LOOP)
+        return op == IMPEL_OP_SPREAD || op == IMPEL_OP_COMBINE || op == IMPEL_OP_FETCH || op == IMPEL_OP_LOAD_CHUNK;
+    return op != IMPEL_OP_STORE && op != IMPEL_OP_STORE_INTEGER && op != IMPEL_OP_SKIP && op != IMPEL_OP_REMEMBER &&
+           op != IMPEL_OP_ASSIGN;
+}
+
 /* A field that the op does not use is 0. */
 static bool has_sound_registers(const impel_routine *routine, const impel_line *line, int operand_count) {
     const uint32_t own[] = {line->a, line->b, line->c}, *operands = own;
@@ -100,8 +86,7 @@ static bool has_sound_registers(const impel_routine *routine, const impel_line *
     for (int64_t unused = operand_count == IMPEL_ANY ? 2 : count; unused < IMPEL_COUNT(own); unused++) {
         if (own[unused] != 0) return false;
     }
-    bool has_target = line->op != IMPEL_OP_STORE && line->op != IMPEL_OP_STORE_INTEGER && line->op != IMPEL_OP_SKIP &&
-                      line->op != IMPEL_OP_REMEMBER && line->op != IMPEL_OP_ASSIGN;
+    bool has_target = writes_its_target(line->op);
     for (int64_t at = 0; at < count; at++) {
         if (!is_within(operands[at], 0, routine->register_count) || (has_target && operands[at] == line->target))
             return false;
@@ -109,9 +94,14 @@ static bool has_sound_registers(const impel_routine *routine, const impel_line *
     return is_within(line->target, 0, has_target ? routine->register_count : 1);
 }
 
+static bool has_sound_domain(const impel_routine *routine, const impel_line *line) {
+    return line->domain == IMPEL_SHARED || (int64_t)line->domain == chunk_domain(routine) ||
+           is_in_registers(routine, line->domain);
+}
+
 static bool is_sound_line(const impel_routine *routine, const impel_line *line, int32_t memory_count) {
     static const struct { int8_t operands, numbers; } counts[] = {{0, 0}, IMPEL_OP_COUNTS};
-    return is_within(line->op, 1, IMPEL_OP_END) && is_within(line->domain, 0, domain_count(routine)) &&
+    return is_within(line->op, 1, IMPEL_OP_END) && has_sound_domain(routine, line) &&
            (int64_t)line->first_number + line->number_count <= routine->numbers.count &&
            (counts[line->op].numbers == IMPEL_ANY || (int64_t)line->number_count == counts[line->op].numbers) &&
            has_sound_registers(routine, line, counts[line->op].operands) &&
@@ -129,5 +119,5 @@ bool impel_has_sound_code(const impel_routine *routine, int32_t memory_count) {
     for (int32_t at = 0; at < routine->lines.count; at++) {
         if (!is_sound_line(routine, &lines_of(routine)[at], memory_count)) return false;
     }
-    return true;
+    return impel_has_sound_loops(routine);
 }

@@ -6,13 +6,14 @@ enum { MOST_OF_A_KIND = 1 << 24 };
 static bool is_count(int32_t count) { return is_within(count, 0, MOST_OF_A_KIND); }
 
 static bool is_sound_product(const impel_routine *routine, const impel_product *product, const char *end) {
-    if (!FITS(int32_t, product->axes, end) || !is_within(product->axes.count, 1, IMPEL_MOST_AXES + 1)) return false;
+    if (!FITS(int32_t, product->axes, end) || !is_within(product->axes.count, 0, IMPEL_MOST_AXES + 1)) return false;
+    if (!is_within(product->storage, 0, IMPEL_STORAGE_END)) return false;
     const int32_t *axes = ITEMS(int32_t, product->axes);
     for (axis_list seen = {0, {0}}; seen.count < product->axes.count; seen.count++) {
         if (axes[seen.count] < 0 || has_axis(&seen, axes[seen.count])) return false;
         seen.items[seen.count] = axes[seen.count];
     }
-    return routine->group_count > 0;
+    return routine->group_count > 0 && (product->axes.count == 0) == (product->storage == IMPEL_STORAGE_SHORTLIST);
 }
 
 /* They ascend, so that members are counted before their combinations. */
@@ -67,16 +68,15 @@ static bool has_sound_tick(const impel_routine *routine, const char *end) {
 static bool has_sound_header(const impel_routine *routine, const char *end) {
     return FITS(impel_line, routine->lines, end) && FITS(uint32_t, routine->lists, end) &&
            FITS(double, routine->numbers, end) && FITS(impel_search, routine->searches, end) &&
-           is_count(routine->register_count) && is_count(routine->result_count) && has_sound_domains(routine, end) &&
-           has_sound_tick(routine, end);
+           is_count(routine->register_count) && is_count(routine->buffer_count) && is_count(routine->result_count) &&
+           has_sound_domains(routine, end) && has_sound_tick(routine, end);
 }
 
 /* A search's step, or a handler. Neither has any of its own. */
 static bool is_sound_inner(const impel_routine *routine, const impel_routine *inner, const char *end,
                            int32_t memory_count) {
     return has_sound_header(inner, end) && inner->searches.count == 0 && inner->tick.handlers.count == 0 &&
-           inner->products.count <= routine->products.count && inner->group_count == routine->group_count &&
-           impel_has_sound_code(inner, memory_count);
+           inner->group_count == routine->group_count && impel_has_sound_code(inner, memory_count);
 }
 
 static bool has_sound_moves(const impel_search *search) {
@@ -91,14 +91,11 @@ static bool has_sound_moves(const impel_search *search) {
     return are_within(&search->changes, 0, search->variable_count);
 }
 
-/* A pass is made short enough for the rows of the domains that are listed as used, so no other may be given. */
-static bool has_sound_groups(const impel_search *search) {
+/* What no step changes is copied from the routine's registers. */
+static bool has_sound_given(const impel_routine *routine, const impel_search *search) {
     const impel_routine *step = step_of(search);
-    const int32_t *used = ITEMS(int32_t, step->used_domains), *end = used + step->used_domains.count;
     for (int32_t input = step->group_count + search->variable_count; input < input_count(step); input++) {
-        const int32_t *domain = used;
-        while (domain < end && *domain != input_domain(step, input)) domain++;
-        if (domain == end && input_domain(step, input) != IMPEL_AGENT) return false;
+        if (!is_in_registers(routine, input_domain(step, input))) return false;
     }
     return true;
 }
@@ -109,7 +106,7 @@ static bool is_sound_search(const impel_routine *routine, const impel_search *se
     return is_sound_inner(routine, step, end, 0) && step->result_count > GOAL_RESULT &&
            is_within(search->variable_count, 0, input_count(step) - step->group_count + 1) && is_count(search->depth) &&
            is_within(search->most_states, 1, IMPEL_MOST_STATES + 1) && FITS(impel_move, search->moves, end) &&
-           FITS(int32_t, search->changes, end) && has_sound_moves(search) && has_sound_groups(search);
+           FITS(int32_t, search->changes, end) && has_sound_moves(search) && has_sound_given(routine, search);
 }
 
 static bool is_sound_handler(const impel_routine *routine, const impel_handler_header *handler, const char *end) {

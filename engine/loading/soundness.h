@@ -25,6 +25,12 @@ IMPEL_INLINE bool is_agent_input_or_none(const impel_routine *routine, int32_t i
     return input == -1 || is_agent_input(routine, input);
 }
 
+/* Whether it is a domain whose rows belong to agents, and fit in a register. */
+IMPEL_INLINE bool is_in_registers(const impel_routine *routine, double domain) {
+    return is_whole_within(domain, IMPEL_AGENT, domain_count(routine)) &&
+           storage_of(routine, (int32_t)domain) >= IMPEL_STORAGE_REGISTERS;
+}
+
 /* Of a span of integers that fits. */
 IMPEL_INLINE bool are_within(const impel_span *span, int64_t first, int64_t end) {
     for (int32_t at = 0; at < span->count; at++) {
@@ -35,5 +41,8 @@ IMPEL_INLINE bool are_within(const impel_span *span, int64_t first, int64_t end)
 
 /* Once all else in the routine is known to be sound. A handler's target memories are those of its brain. */
 bool impel_has_sound_code(const impel_routine *routine, int32_t memory_count);
+
+/* Once each line is known to have its registers and its count of numbers. */
+bool impel_has_sound_loops(const impel_routine *routine);
 
 #endif

@@ -2,11 +2,10 @@
 #ifndef IMPEL_SEARCH_H
 #define IMPEL_SEARCH_H
 
-#include "../arena.h"
-#include "../core.h"
+#include "../frame.h"
 
 /* One for each of the routine's searches. Gives NULL while the arena only measures. */
-struct searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors);
+struct searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, frame_room room, int32_t vectors);
 
 /* A SEARCH, for each agent of the block whose mask holds. */
 void impel_search_block(const impel_frame *frame, const impel_line *line);

@@ -35,18 +35,18 @@ static impel_column *lay_out_step_columns(arena *memory, const impel_routine *st
     return columns;
 }
 
-searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, int32_t rows, int32_t vectors) {
+searcher *impel_lay_out_searchers(arena *memory, const impel_routine *routine, frame_room room, int32_t vectors) {
     if (routine->searches.count == 0) return NULL;
     searcher *searchers = TAKE(memory, searcher, routine->searches.count), made = with_shared_memory(memory, routine);
-    int32_t step_rows = (int32_t)more(rows, PASS_ROWS);
+    frame_room step_room = {(int32_t)more(room.rows, PASS_ROWS), room.combinations};
     for (int32_t index = 0; index < routine->searches.count; index++) {
         const impel_search *search = made.search = search_at(routine, index);
         if (search->step.count == 0) continue;
         made.states.width = search->variable_count;
-        made.step_frame = impel_lay_out_frame(memory, step_of(search), step_rows, vectors);
-        made.step_columns = lay_out_step_columns(memory, step_of(search), step_rows);
+        made.step_frame = impel_lay_out_frame(memory, step_of(search), step_room, vectors);
+        made.step_columns = lay_out_step_columns(memory, step_of(search), step_room.rows);
         made.step_results = TAKE(memory, double, (int64_t)step_of(search)->result_count *KEPT_ROWS);
-        made.findings = TAKE_CLEARED(memory, double, (int64_t)rows * 2 * search->depth);
+        made.findings = TAKE_CLEARED(memory, double, (int64_t)room.rows * 2 * search->depth);
         if (searchers) searchers[index] = made;
     }
     return searchers;
@@ -59,11 +59,14 @@ void impel_set_given(searcher *with, const impel_frame *frame, const impel_line 
     int32_t groups = step_of(search)->group_count;
     with->pass_rows = PASS_ROWS;
     for (int32_t used = 0; used < step_of(search)->used_domains.count; used++) {
-        int32_t domain = used_domain(step_of(search), used);
-        int32_t members = frame->domains[domain].starts[agent + 1] - frame->domains[domain].starts[agent];
+        int32_t group = used_domain(step_of(search), used) - IMPEL_FIRST_GROUP;
+        if (group >= groups) break;
+        int32_t members = rows_of_agent(frame, IMPEL_FIRST_GROUP + group, agent);
+        for (int32_t row = 0; row < PASS_ROWS; row++) step_input(with, group)[row] = members;
+    }
+    for (int32_t column = groups + search->variable_count; column < input_count(step_of(search)); column++) {
+        int32_t members = rows_of_agent(frame, input_domain(step_of(search), column), agent);
         with->pass_rows = (int32_t)fewer(with->pass_rows, with->step_frame->capacity / more(members, 1));
-        if (domain >= first_product(step_of(search))) continue;
-        for (int32_t row = 0; row < PASS_ROWS; row++) step_input(with, domain - IMPEL_FIRST_GROUP)[row] = members;
     }
     for (int32_t column = groups + search->variable_count; column < input_count(step_of(search)); column++) {
         const int32_t *starts = frame->domains[input_domain(step_of(search), column)].starts;
@@ -95,7 +98,8 @@ void impel_step_foremost(searcher *with) {
         with->step_columns[input_count(step) + result] = column;
     }
     /* Compiled code cannot fail here, since the columns are the search's own and hold only what is finite. */
-    impel_job job = {with->step_frame, with->step_columns, NULL, rows, 0, {NULL, 0}, {NULL, 0}, {NULL, 0}, NULL, 0, 0};
+    impel_job job = {with->step_frame, with->step_columns, NULL, rows, 0, {NULL, 0},
+                     {NULL, 0},        {NULL, 0},          NULL, 0,    0, false};
     impel_run(&job);
     with->free_row = first + rows;
 }

@@ -59,14 +59,17 @@ static record_range range_of(const record_table *table, int64_t earliest, impel_
 
 void impel_recall(const impel_frame *frame, const impel_line *line) {
     const record_table *table = &frame->tick->records;
-    const int32_t *starts = frame->domains[line->domain].starts;
+    row_runs runs = runs_of(frame, line->domain);
     const double *numbers = numbers_of(frame->routine, line), *keys = register_at(frame, line->a);
     double *out = register_at(frame, line->target);
     record_range range = {0, 0};
-    for (int32_t agent = 0; agent < agents_in_block(frame) && range.end < table->count; agent++) {
+    for (int32_t run = 0, ranged_agent = -1; run < runs.count; run++) {
+        int32_t agent = runs.agents[run];
+        if (agent != ranged_agent && range.end == table->count) break;
         impel_memory_record sought = {(int32_t)agent_number(frame, agent), (int32_t)numbers[RECALL_MEMORY], 0, 0, 0};
-        range = range_of(table, range.end, sought);
-        for (int32_t row = starts[agent]; range.first < range.end && row < starts[agent + 1]; row++) {
+        if (agent != ranged_agent) range = range_of(table, range.end, sought);
+        ranged_agent = agent;
+        for (int32_t row = runs.starts[run]; range.first < range.end && row < runs.starts[run + 1]; row++) {
             sought.key = keys[row];
             int64_t place = place_of(table, range, &sought);
             const impel_memory_record *found = place < range.end ? record_at(table, place) : NULL;
@@ -78,13 +81,13 @@ void impel_recall(const impel_frame *frame, const impel_line *line) {
 
 bool impel_remember(const impel_frame *frame, const impel_line *line) {
     const record_table *table = &frame->tick->records;
-    const int32_t *starts = frame->domains[line->domain].starts;
+    row_runs runs = runs_of(frame, line->domain);
     const double *keys = register_at(frame, line->a), *values = register_at(frame, line->b);
     const double *timestamps = register_at(frame, line->c);
     int32_t memory = (int32_t)numbers_of(frame->routine, line)[0];
     record_range range = {0, 0};
-    for (int32_t agent = 0, ranged_agent = -1; agent < agents_in_block(frame); agent++) {
-        for (int32_t row = starts[agent]; row < starts[agent + 1]; row++) {
+    for (int32_t run = 0, ranged_agent = -1; run < runs.count; run++) {
+        for (int32_t row = runs.starts[run], agent = runs.agents[run]; row < runs.starts[run + 1]; row++) {
             if (!(keys[row] >= 0.0)) continue;
             impel_memory_record record = {(int32_t)agent_number(frame, agent), memory, keys[row] + 0.0,
                                           values[row] + 0.0, timestamps[row]};

@@ -13,7 +13,8 @@ tick *impel_lay_out_tick(arena *memory, const impel_routine *routine, int32_t ro
     made.copies = TAKE(memory, double, (int64_t)rows *made.most_changed);
     made.handler_frames = TAKE(memory, impel_frame *, routine->tick.handlers.count);
     for (int32_t index = 0; index < routine->tick.handlers.count; index++) {
-        impel_frame *frame = impel_lay_out_without_tick(memory, &handler_at(routine, index)->routine, 1, vectors);
+        frame_room room = {1, 0};
+        impel_frame *frame = impel_lay_out_without_tick(memory, &handler_at(routine, index)->routine, room, vectors);
         if (!frame) continue;
         frame->tick = own;
         frame->domains[IMPEL_SHARED].count = frame->domains[IMPEL_AGENT].count = 1;

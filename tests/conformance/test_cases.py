@@ -17,7 +17,8 @@ EACH_CASE = pytest.mark.parametrize("name", NAMES)
 def test_single_decisions_are_as_recorded_and_use_every_instruction():
     found = []
     _, ops = recorded(lambda: found.extend(failures()), most_of_a_routine=0)
-    assert (found, set(Op) - ops) == ([], set())
+    # No exported brain has these two, which serve overrides and explanations.
+    assert (found, set(Op) - ops) == ([], {Op.LOAD_CHUNK, Op.STORE_CHUNK})
 
 
 def as_columns(brain, requests):

@@ -17,11 +17,13 @@ WITHOUT_ORIGINAL = {"Kernels/Lanes", "Kernels/Rows"}
 # What serves only batches, threads or the debugger, or what C# or its runtime already has.
 LEFT_OUT = {
     "Arena": "arena_take_cleared",
-    "Blocks": "run_claims",
+    "Blocks": "halve_block run_claims",
     "Columns": "headroom load_rows prefetcher_for fetch_ahead",
     "Elementwise": "either",
     "Frame": "frame_size frame_init read_registers",
     "Interpreter": "run_lines run_on_baseline run_on_avx2 run_on_avx512",
+    "Loops/Chunks": "reader_of combine_runs",
+    "Loops/Sinks": "any_at_least any_above may_outrank raise_each",
     "Math/DoubleDouble": "wide_of wide_scaled wide_sum wide_product wide_quotient",
     "Math/Scalars": "is_nan",
     "Platform": "prefetch fetch_and_add",

@@ -1,4 +1,4 @@
-"""Domains with several axes. A brain reduces along one at a time, so this code is put into another's asset."""
+"""Random Graphs over products. No brain is compiled to them, so their code is put into another's asset."""
 
 import numpy as np
 import pytest
@@ -6,31 +6,32 @@ import pytest
 from impel.engine.vm import run
 from impel.ir import asset_layout
 from impel.ir.assembler import assemble
-from impel.ir.graph import Graph
 from impel.ir.images import header_of
 from impel.ir.packing import packed
-from impel.ir.program import AGENT, FIRST_GROUP, Op
+from impel.ir.program import AGENT, Op
 from impel.runtime.brain import blueprint_of
 from impel.tools.exporting.asset import asset_header, sealed
 from tests.brains import brain_from
+from tests.engine.test_loops import SHAPES
+from tests.engine.whole_products import RandomGraph
 
 GROUPS = "abc"
-BRAIN = brain_from({"targets": {name: {"x": {}} for name in GROUPS}, "outputs": {"y": "0"}})
+BRAIN = brain_from(
+    {"inputs": {"x": {}, "y": {}}, "targets": {name: {"x": {}} for name in GROUPS}, "outputs": {"sum": "0"}}
+)
 
 
-def reducing(op, along):
-    """The brain's asset, with an output that depends on each row of the reduction, and the routine for it."""
-    header, graph = asset_header(blueprint_of(BRAIN)), Graph(len(GROUPS))
-    for domain in header.routine.input_domains[len(GROUPS) :]:
-        graph.add_column(domain)
-    a, b, c = values = [graph.load(group.variables[0].column) for group in header.groups]
-    positions = [graph.constant(2.0)] * (op is Op.MEMBER_AT)
-    node = graph.over_members(op, graph.add(graph.multiply(a, c), b), graph.domain_with(along), *positions)
-    for axis in sorted({0, 1, 2} - set(along)):
-        weighted = graph.apply(Op.ATAN2, node, values[axis])
-        node = graph.over_members(Op.SUM, weighted, FIRST_GROUP + axis)
+def with_random_code(seed):
+    """The brain's asset, with an output that depends on each row of each result, and the routine for it."""
+    header = asset_header(blueprint_of(BRAIN))
+    read = [variable.column for variable in (*header.inputs, *(group.variables[0] for group in header.groups))]
+    made = RandomGraph(seed, header.routine.input_domains[len(GROUPS) :], read)
+    graph, total = made.graph, made.graph.constant(0.0)
+    for node, domain, _ in made.results:
+        hashed = graph.fold(Op.HASH, [node, *map(graph.index, graph.axes(domain)), total])
+        total = graph.over_members(Op.SUM, hashed, domain) if domain > AGENT else hashed
     results = [graph.constant(-1.0)] * header.routine.result_count
-    results[header.layers[0].first + header.outputs[0].position] = node
+    results[header.layers[0].first + header.outputs[0].position] = total
     routine = assemble(graph.program({}), [graph.result(each, AGENT) for each in results])
     tick = header_of(routine).tick._replace(report_columns=header.routine.tick.report_columns)
     header = header._replace(routine=header_of(routine)._replace(tick=tick))
@@ -38,22 +39,22 @@ def reducing(op, along):
     return header, sealed(opening + packed(header)), routine
 
 
-@pytest.mark.parametrize("along", [(0,), (1,), (2,), (0, 1), (0, 2), (1, 2), (0, 1, 2)], ids=str)
-@pytest.mark.parametrize("op", [Op.SUM, Op.GREATEST, Op.POSITION_OF_GREATEST, Op.MEMBER_AT], ids=lambda op: op.name)
-def test_a_reduction_along_some_axes_gives_what_the_core_does(csharp, op, along):
-    header, asset, routine = reducing(op, along)
+@pytest.mark.parametrize("seed", [*range(12), *(pytest.param(each, marks=pytest.mark.slow) for each in range(12, 80))])
+def test_loops_give_what_the_cores_do(csharp, seed):
+    header, asset, routine = with_random_code(seed)
     csharp.load(BRAIN, asset)
-    random, seen = np.random.default_rng(0), set()
-    for counts in random.integers(0, 6, (12, len(GROUPS))):
-        members = [random.integers(-3, 4, count).astype(float) for count in counts]
+    random = np.random.default_rng(seed)
+    for counts in SHAPES:
+        inputs = {name: float(random.integers(-2, 4)) for name in "xy"}
+        members = [random.integers(-2, 4, count).astype(float) for count in counts]
         columns = [np.array([float(count)]) for count in counts]
-        columns += [np.zeros(5) for _ in header.resting[len(GROUPS) :]]
+        columns += [np.zeros(max(counts)) for _ in header.resting[len(GROUPS) :]]
+        for variable, value in zip(header.inputs, inputs.values(), strict=True):
+            columns[variable.column] = np.array([value])
         for group, values in zip(header.groups, members, strict=True):
             columns[group.variables[0].column] = values
         results = np.empty((len(routine.results), 1))
         run(routine, 1, columns, list(results))
         targets = {name: [{"x": x} for x in values.tolist()] for name, values in zip(GROUPS, members, strict=True)}
-        found = csharp.decide(BRAIN, {"targets": targets})["outputs"]["y"]
-        assert found == results[header.layers[0].first + header.outputs[0].position, 0]
-        seen.add(found)
-    assert len(seen) > 2
+        found = csharp.decide(BRAIN, {"inputs": inputs, "targets": targets})["outputs"]["sum"]
+        assert float(found) == results[header.layers[0].first + header.outputs[0].position, 0]

@@ -25,7 +25,9 @@ def recorded(work, most_of_a_routine, most_bytes=math.inf):
         call, job, first_result = bind(frame, agents, columns), frame.job, len(frame.routine.program.columns)
 
         def recording_call():
-            header = struct.pack("<iiiI", frame.rows, job.agents, job.first_agent, job.record_room)
+            header = struct.pack(
+                "<iiiiI4x", frame.rows, frame.combinations, job.agents, job.first_agent, job.record_room
+            )
             before = header + counted(frame.image, *frame.lists, *(each.tobytes() for each in columns))
             if (has_run := call()) and len(before) < most_bytes:
                 after = counted(frame.next_records(), *(each.tobytes() for each in columns[first_result:]))

@@ -14,6 +14,7 @@ from tests.brains import brain_from
 from tests.engine.cases import HOSTS, recorded, written
 from tests.engine.digest import digest, replies
 from tests.engine.test_elementary_functions import PAIRS, SINGLES, computed
+from tests.engine.test_loops import run_small_graphs
 from tests.programs import path_of
 from tests.runtime.state.histories import HUNTER, as_columns, history
 
@@ -39,6 +40,7 @@ def cases(tmp_path_factory):
     def work():
         list(replies())
         batch_in_time()
+        run_small_graphs()
         load_fuzzy_healer("weighted_average").decide_batch(random_columns(FUZZY_RANGES, 1000))
         for op in (Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.TAN, Op.FLOOR, Op.CEIL, Op.ROUND):
             computed(op, SINGLES)

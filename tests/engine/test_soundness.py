@@ -19,7 +19,7 @@ from scripts.bootstrap.environment import ROOT
 from scripts.bootstrap.programs import CLANG
 from tests.brains import brain_from
 from tests.compiler.fuzzy.outputs import AREA_METHODS, Output
-from tests.engine import test_products, test_tick
+from tests.engine import test_loops, test_products, test_tick
 from tests.engine.cases import HOSTS, recorded, written
 from tests.engine.digest import assets, replies
 from tests.programs import path_of
@@ -53,6 +53,8 @@ def seed_ticks():
     """The conformance cases, and what they have only in large routines or not at all."""
     list(replies())
     test_products.test_a_group_can_be_paired_with_itself()
+    brain_from({"inputs": {"x": {"tags": ["a", "b"]}}, "outputs": {"y": "overlap(x, x)"}}).decide({"x": ["b"]})
+    test_loops.run_small_graphs()
     test_tick.test_records_come_out_in_order_however_they_were_written()
     steps = {name: {"effects": {"x": "x + 1"}} for name in ("walk", "run")}
     plan = {"plan": "all", "goals": [{"reach": "x > 2"}], "max_steps": 4}

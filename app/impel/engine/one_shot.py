@@ -1,9 +1,9 @@
 """Runs a whole Program once, for one agent, where assembling it well would cost far more than it saved.
 
-Each instruction keeps a register of its own, so every value can be read afterwards and nothing is stored.
+Each instruction keeps a register of its own, so every value can be read afterwards and nothing is stored. It
+takes no Program with products, since only the assembler makes their loops.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from impel.engine.lists import Lists
 from impel.engine.vm import Column, ColumnError, Frame
-from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, handler_routines, step_routines, used_domains
+from impel.ir.assembler import LINE_WIDTH, LISTED_OPERANDS, handler_routines, step_routines
+from impel.ir.domains import products_of, used_domains
 from impel.ir.program import Instruction, Program
 from impel.ir.routine import Routine
 
@@ -51,10 +52,10 @@ def run_once(
 ) -> list[list[float]]:
     """For each row, every instruction's value. Past the rows of its domain, that means nothing."""
     code = listing.code, np.array(listing.operand_lists, np.uint32), listing.constants
-    inner = step_routines(program, program.instructions), handler_routines(program)
-    domains = used_domains(program, program.instructions)
-    rows = max([rows, *(math.prod(int(inputs[group][0]) for group in program.groups_of(each)) for each in domains)])
-    frame = Frame(Routine(program, (), *code, frozenset(), len(listing.code), domains, *inner), rows)
+    steps = step_routines(program, program.instructions)
+    domains = products_of(program, ()), used_domains(program, program.instructions, steps.values())
+    routine = Routine(program, (), *code, frozenset(), len(listing.code), 0, *domains, steps, handler_routines(program))
+    frame = Frame(routine, rows)
     frame.give(lists)
     if not frame.bind(1, inputs)():
         raise ColumnError

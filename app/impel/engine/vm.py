@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from impel.engine.core import fields, function
 from impel.engine.lists import NO_LISTS, RECORD, REPORT, Lists, event_size
 from impel.errors import SettingError
+from impel.ir.domains import extent_of
+from impel.ir.image_layout import CHUNK_ROWS
 from impel.ir.images import image_of
 from impel.ir.routine import Routine
 
@@ -22,14 +24,16 @@ Column: TypeAlias = NDArray[np.float64]
 # A length near a multiple of 512 is slower, since the registers would then lie a whole number of pages apart.
 _FEWEST_ROWS, _BLOCK_ROWS = 32, 704
 _REGISTER_BYTES = 256 << 10
+# Several agents share a block while their rows of a product fit in buffers of this length.
+_BLOCK_COMBINATIONS = 4096
 # Giving up the GIL for less than this many instruction-rows costs more than it frees.
 _LONG_RUN = 20_000
 _KEPT_FRAMES = 16
 _NO_ROOM = memoryview(b"")
 
 _is_sound = function("impel_is_sound", c_bool, c_char_p, c_uint64)
-_frame_size = function("impel_frame_size", c_uint64, c_char_p, c_int32)
-_frame_init = function("impel_frame_init", c_void_p, c_void_p, c_char_p, c_int32, c_int32)
+_frame_size = function("impel_frame_size", c_uint64, c_char_p, c_int32, c_int32)
+_frame_init = function("impel_frame_init", c_void_p, c_void_p, c_char_p, c_int32, c_int32, c_int32)
 _read_registers = function("impel_read_registers", None, c_void_p, c_void_p)
 
 # The baseline, AVX2 or AVX-512, counted from 0. All give the same bits.
@@ -78,25 +82,37 @@ class _Job(Structure):
         *(("records", c_char_p), ("record_count", c_int64)),
         ("next_records", c_void_p),
         *fields(c_int64, "record_room next_record_count"),
+        ("lacks_rows", c_bool),
     )
 
 
 class Frame:
-    """The working memory of one run at a time. `rows` bounds the rows of each domain in a block."""
+    """The working memory of one run at a time. In a block, `rows` bounds a register's and `combinations` a buffer's."""
 
-    def __init__(self, routine: Routine, rows: int) -> None:
-        self.rows = rows
-        self.routine = routine
+    def __init__(self, routine: Routine, rows: int, combinations: int = 0) -> None:
+        self.routine, self.combinations = routine, combinations
         # The job holds bare addresses, so whatever it points at must live as long as the frame.
         self.image = _checked_image(routine)
-        self._memory = _memory_for(routine, _frame_size(self.image, rows))
         self._table = np.zeros((len(routine.program.columns) + len(routine.results), 3), np.int64)
         self._columns: Sequence[Column] = ()
         self.lists, self._next_records = NO_LISTS, _NO_ROOM
         self._event_size = event_size(routine.program.tick)
         self._handler_writes = max((len(each.program.writes) for each in routine.handlers), default=0)
-        frame = _frame_init(self._memory.ctypes.data, self.image, rows, VECTORS)
-        self.job = _Job(frame, self._table.ctypes.data)
+        self.job = _Job(None, self._table.ctypes.data)
+        self._lay_out(rows)
+
+    def _lay_out(self, rows: int) -> None:
+        memory = _memory_for(self.routine, _frame_size(self.image, rows, self.combinations))
+        self.job.frame = _frame_init(memory.ctypes.data, self.image, rows, self.combinations, VECTORS)
+        self.rows, self._memory = rows, memory
+
+    def run_with_more_rows(self, call: Callable[[], bool]) -> bool:
+        """After a bound call has failed. How long a draw's shortlist is shows only while it runs."""
+        while self.job.lacks_rows:
+            self._lay_out(4 * self.rows)
+            if call():
+                return True
+        return False
 
     def bind(self, agents: int, columns: Sequence[Column]) -> Callable[[], bool]:
         """Point the frame at the input and result columns. The returned call runs it, and tells if that succeeded."""
@@ -105,7 +121,7 @@ class Frame:
             [(column.ctypes.data, len(column), column.strides[0] // column.itemsize) for column in columns],
             np.int64,
         ).reshape(-1, 3)
-        work = max(agents, self.rows) * (len(self.routine.code) + len(self.routine.constants) // 16)
+        work = max(agents, self.rows, self.combinations) * (len(self.routine.code) + len(self.routine.constants) // 16)
         releases_gil = work > _LONG_RUN or self.routine.program.is_open_ended
         call = partial(_entry_point(releases_gil), c_void_p(addressof(self.job)))
         call.frame = self  # type: ignore[attr-defined]
@@ -149,26 +165,25 @@ class Runner:
     def run(self, agents: int, inputs: Sequence[Column], results: Sequence[Column], first_agent: int = 0) -> bytes:
         """Fills `results`, and gives the agents' next records. An input may be strided, and a step of 0 repeats."""
         program = self._routine.program
-        rows = {domain: _rows_of(program.groups_of(domain), inputs) for domain in self._routine.domains}
-        frame = self._frame_for(agents, int(max((each.max(initial=0) for each in rows.values()), default=0)))
+        frame = self._frame_for(*room_for(self._routine, agents, inputs))
         frame.job.cursor, frame.job.first_agent = self._cursor and addressof(self._cursor), first_agent
         try:
             if program.writes or self._lists != NO_LISTS:
-                written = (rows[each.domain].sum() if each.domain in rows else agents for each in program.writes)
-                frame.give(self._lists, int(sum(written)))
-            if not frame.bind(agents, [*inputs, *results])():
+                written = (_rows_of(program.groups_of(each.domain), agents, inputs) for each in program.writes)
+                frame.give(self._lists, sum(written))
+            call = frame.bind(agents, [*inputs, *results])
+            if not call() and not frame.run_with_more_rows(call):
                 raise ColumnError
             return frame.next_records()
         finally:
             frame.release()
 
-    def _frame_for(self, agents: int, most_rows: int) -> Frame:
+    def _frame_for(self, rows: int, combinations: int) -> Frame:
         routine = self._routine
-        rows = block_rows(routine, agents, most_rows)
-        if rows == _full_block(routine) and not routine.searches:
+        if rows == _full_block(routine) and combinations <= _BLOCK_COMBINATIONS and not routine.searches:
             return _kept_frame(routine, threading.get_ident())
-        if not self._frame or self._frame.rows < rows:
-            self._frame = Frame(routine, rows)
+        if not self._frame or self._frame.rows < rows or self._frame.combinations < combinations:
+            self._frame = Frame(routine, rows, combinations)
         return self._frame
 
 
@@ -176,19 +191,23 @@ def run(routine: Routine, agents: int, inputs: Sequence[Column], results: Sequen
     Runner(routine).run(agents, inputs, results)
 
 
-def _rows_of(groups: Sequence[int], counts: Sequence[Column]) -> Any:
-    """Each agent's rows of the domain that has these groups as its axes."""
-    return math.prod((counts[group] for group in groups[1:]), start=counts[groups[0]])
+def _rows_of(groups: Sequence[int], agents: int, counts: Sequence[Column]) -> int:
+    """Of the domain that has these groups as its axes."""
+    return int(np.sum(math.prod(counts[group] for group in groups))) if groups else agents
 
 
 @lru_cache(_KEPT_FRAMES)
 def _kept_frame(routine: Routine, thread: int) -> Frame:
     """Laying out a frame takes as long as a thousand decisions, and a game runs the same few routines each tick."""
-    return Frame(routine, _full_block(routine))
+    return Frame(routine, _full_block(routine), _BLOCK_COMBINATIONS)
 
 
-def block_rows(routine: Routine, agents: int, most_members: int) -> int:
-    return max(min(_full_block(routine), agents * max(1, most_members)), most_members, 1)
+def room_for(routine: Routine, agents: int, counts: Sequence[Any]) -> tuple[int, int]:
+    """A frame's rows and combinations. Each of `counts` is a group's members: the most, or each agent's."""
+    rows, combinations, visited = extent_of(routine, counts)
+    buffered = max(min(_BLOCK_COMBINATIONS, agents * combinations), combinations)
+    chunk = min(CHUNK_ROWS, agents * visited) if routine.has_loops else 1
+    return max(min(_full_block(routine), agents * max(1, rows)), rows, chunk), buffered
 
 
 def _full_block(routine: Routine) -> int:

@@ -1,87 +1,134 @@
 """Turns the results that a caller wants into ordered code over a few reused registers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from impel.ir.branches import Guard, guards_of, in_runs
+from impel.ir.domains import has_products, products_of, used_domains
 from impel.ir.fusion import fuse
 from impel.ir.image_layout import Line
-from impel.ir.program import AGENT, ANY, BETWEEN_DOMAINS, FIRST_GROUP, Instruction, Op, Program, Result
+from impel.ir.loops.bodies import CHUNK, HOLDER, Loop
+from impel.ir.loops.forming import Looped, with_loops
+from impel.ir.program import AGENT, ANY, Instruction, Op, Program, Result
 from impel.ir.routine import Routine
+
+_Step: TypeAlias = tuple[int, Instruction]
 
 LINE_WIDTH = len(Line._fields)
 LISTED_OPERANDS = frozenset(op for op in Op if op.operand_count == ANY)
-_WITHOUT_TARGET = (Op.STORE, Op.STORE_INTEGER, Op.SKIP, Op.REMEMBER, Op.ASSIGN)
+_WITHOUT_TARGET = frozenset([Op.STORE, Op.STORE_INTEGER, Op.SKIP, Op.REMEMBER, Op.ASSIGN]).union(
+    [Op.LOOP, Op.GATE, Op.REPEAT, Op.STORE_CHUNK, Op.KEEP, Op.ADD_UP, Op.KEEP_GREATEST, Op.SHORTLIST]
+)
 
 
-def assemble(program: Program, results: Sequence[Result]) -> Routine:
-    steps, guards = _steps(program, results)
+class _Pool:
+    """Of registers, or of buffers."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.free: list[int] = []
+
+    def take(self) -> int:
+        if self.free:
+            return self.free.pop()
+        self.size += 1
+        return self.size - 1
+
+
+def assemble(original: Program, results: Sequence[Result]) -> Routine:
+    if has_products(original):
+        looped = with_loops(original, results)
+        program, instructions = looped.program, looped.program.instructions
+    else:
+        program, looped = original, Looped(original, dict(enumerate(results, len(original.columns))), [], [])
+        instructions = tuple(fuse(program, _roots(looped)))
+    steps, guards = _steps(looped, instructions)
     last_use = {operand: step for step, (_, reader) in enumerate(steps) for operand in reader.operands}
-    register_of: dict[int, int] = {}
-    free: list[int] = []
-    register_count = 0
+    outputs = {output for loop in looped.loops for output in loop.outputs}
+    buffered = {output for output in outputs if len(program.axes_of(instructions[output].domain)) > 1}
+    registers, buffers, holder_of = _Pool(), _Pool(), dict[int, int]()
     code: list[tuple[int, ...]] = []
     loads = [step for step, (_, instruction) in enumerate(steps) if instruction.op in (Op.LOAD, Op.LOAD_RESCALED)]
     operand_lists = [len(loads), *loads]
     constants: list[float] = []
     for step, (position, (op, domain, operands, numbers)) in enumerate(steps):
-        registers = [register_of[operand] for operand in operands]
         target = 0
-        if op not in _WITHOUT_TARGET:
+        if op is Op.LOOP:
+            holder_of |= {output: (buffers if output in buffered else registers).take() for output in operands}
+        elif op not in _WITHOUT_TARGET:
             # Taken before the operands are freed: a loop that works in place is not vectorised.
-            if not free:
-                free.append(register_count)
-                register_count += 1
-            target = register_of[position] = free.pop()
-        free += [register_of[operand] for operand in dict.fromkeys(operands) if last_use[operand] == step]
+            target = holder_of[position] = registers.take()
+        held = [holder_of[operand] for operand in operands]
+        for operand in dict.fromkeys(operands):
+            if last_use[operand] == step:
+                (buffers if operand in buffered else registers).free.append(holder_of[operand])
         if op in LISTED_OPERANDS:
-            listed, registers = registers, [len(operand_lists), len(registers)]
+            listed, held = held, [len(operand_lists), len(held)]
             operand_lists += listed
-        a, b, c, *_ = *registers, 0, 0, 0
-        code.append((op, domain, target, a, b, c, len(constants), len(numbers)))
+        elif len(held) > op.operand_count:
+            held, viewed = held[: op.operand_count], iter(held[op.operand_count :])
+            numbers = tuple(next(viewed) if number == HOLDER else number for number in numbers)
+        a, b, c, *_ = *held, 0, 0, 0
+        code.append(
+            (op, program.domains.stop if domain == CHUNK else domain, target, a, b, c, len(constants), len(numbers))
+        )
         constants += numbers
-    instructions = [instruction for _, instruction in steps]
+    lines = [instruction for _, instruction in steps]
+    searches = step_routines(program, lines)
+    viewed_domains = [domain for loop in looped.loops for domain in loop.domains]
     return Routine(
-        program,
+        original,
         tuple(results),
         np.array(code, np.uint32).reshape(-1, LINE_WIDTH),
         np.array(operand_lists, np.uint32),
         np.array(constants, np.float64),
         frozenset(int(steps[step][1].numbers[0]) for step in loads if steps[step][0] not in guards),
-        register_count,
-        used_domains(program, instructions),
-        step_routines(program, instructions),
+        registers.size,
+        buffers.size,
+        products_of(program, {instructions[output].domain for output in buffered}),
+        used_domains(program, lines, searches.values(), viewed_domains),
+        searches,
         handler_routines(program),
     )
 
 
-def _steps(program: Program, results: Sequence[Result]) -> tuple[list[tuple[int, Instruction]], dict[int, Guard]]:
-    """The instructions to run, with their positions. Writes come last, so that nothing reads what they change."""
-    roots = [*results, *(Result(operand, each.domain) for each in program.writes for operand in each.operands)]
-    instructions = fuse(program, roots)
+def _roots(looped: Looped) -> list[Result]:
+    written = (Result(operand, each.domain) for each in looped.program.writes for operand in each.operands)
+    return [*looped.results.values(), *looped.storing, *written]
+
+
+def _steps(looped: Looped, instructions: Sequence[Instruction]) -> tuple[list[_Step], dict[int, Guard]]:
+    """The lines to run, with their positions. Writes come last, so that nothing reads what they change."""
+    program, roots = looped.program, _roots(looped)
     guards = guards_of(program, instructions, roots)
-    steps = list(_schedule(instructions, guards, roots, _stores(len(program.columns), results)))
-    return [*(_with_skips(steps, guards) if guards else steps), *((-1, each) for each in program.writes)], guards
+    scheduled = list(_schedule(instructions, guards, roots, _stores(looped.results)))
+    steps: list[_Step] = []
+    for guard, run in in_runs(scheduled, guards) if guards else [(Guard(), scheduled)]:
+        lines = list(_unfolded(run, looped.loops)) if looped.loops else run
+        # One plain instruction costs no more than the skip would.
+        if guard and lines and (len(lines) > 1 or lines[0][1].op in (*LISTED_OPERANDS, Op.LOAD, Op.LOAD_RESCALED)):
+            steps.append((-1, Instruction(Op.SKIP, AGENT, tuple(sorted(guard)), (len(lines),))))
+        steps += lines
+    return [*steps, *_unfolded([(-1, each) for each in program.writes], looped.loops)], guards
 
 
-def _stores(first_column: int, results: Sequence[Result]) -> dict[int, list[Instruction]]:
+def _unfolded(steps: Iterable[_Step], loops: Sequence[Loop]) -> Iterator[_Step]:
+    """With each loop's lines, which also give its outputs."""
+    for position, instruction in steps:
+        if instruction.op is Op.LOOP:
+            yield from loops[int(instruction.numbers[0])].steps
+        elif instruction.op is not Op.REPEAT:
+            yield position, instruction
+
+
+def _stores(results: Mapping[int, Result]) -> dict[int, list[Instruction]]:
     stores: dict[int, list[Instruction]] = {}
-    for column, (position, domain, is_integer) in enumerate(results, first_column):
+    for column, (position, domain, is_integer) in results.items():
         op = Op.STORE_INTEGER if is_integer else Op.STORE
         stores.setdefault(position, []).append(Instruction(op, domain, (position,), (column,)))
     return stores
-
-
-def used_domains(program: Program, instructions: Sequence[Instruction]) -> tuple[int, ...]:
-    used = set[float]()
-    for op, domain, _, numbers in instructions:
-        used.update((domain, *(numbers[:1] if op in BETWEEN_DOMAINS else numbers[1:] if op is Op.DRAW else ())))
-        if op is Op.SEARCH:
-            step = program.searches[int(numbers[0])].program
-            used.update(used_domains(step, step.instructions))
-    domains = {int(domain) for domain in used if domain >= FIRST_GROUP}
-    return tuple(sorted(domains.union(FIRST_GROUP + group for each in domains for group in program.groups_of(each))))
 
 
 def handler_routines(program: Program) -> tuple[Routine, ...]:
@@ -94,22 +141,12 @@ def step_routines(program: Program, instructions: Sequence[Instruction]) -> dict
     return {index: assemble(step, step.routines["step"]) for index, step in programs.items()}
 
 
-def _with_skips(
-    steps: Sequence[tuple[int, Instruction]], guards: Mapping[int, Guard]
-) -> Iterator[tuple[int, Instruction]]:
-    for guard, run in in_runs(steps, guards):
-        # One plain instruction costs no more than the skip would.
-        if guard and (len(run) > 1 or run[0][1].op in (*LISTED_OPERANDS, Op.LOAD, Op.LOAD_RESCALED)):
-            yield -1, Instruction(Op.SKIP, AGENT, tuple(sorted(guard)), (len(run),))
-        yield from run
-
-
 def _schedule(
     instructions: Sequence[Instruction],
     guards: Mapping[int, Guard],
     roots: Sequence[Result],
     stores: Mapping[int, Sequence[Instruction]],
-) -> Iterator[tuple[int, Instruction]]:
+) -> Iterator[_Step]:
     """Only what the roots need. Each deepest operand goes first, which keeps few columns alive at once."""
     depths = [0] * len(instructions)
     for position, instruction in enumerate(instructions):

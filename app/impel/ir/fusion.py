@@ -22,7 +22,7 @@ def fuse(program: Program, results: Sequence[Result]) -> list[Instruction]:
 class _Fusion:
     def __init__(self, program: Program, results: Sequence[Result]) -> None:
         self._instructions = [*program.instructions, Instruction(Op.CONSTANT, SHARED, (), (1.0,))]
-        self._one = len(program.instructions)
+        self._one, self._axes_of = len(program.instructions), program.axes_of
         self._readers = Counter(result.instruction for result in results)
         for position in reversed(range(self._one)):
             if position in self._readers:
@@ -74,7 +74,9 @@ class _Fusion:
     def _rescale(self, rescale: Instruction) -> Instruction | None:
         # The division then hides the wait for memory.
         load = self._absorbable(rescale.operands[0], Op.LOAD)
-        return load and Instruction(Op.LOAD_RESCALED, load.domain, (), load.numbers + rescale.numbers)
+        if not load or len(self._axes_of(load.domain)) > 1:
+            return None
+        return Instruction(Op.LOAD_RESCALED, load.domain, (), load.numbers + rescale.numbers)
 
     def _line(self, line: Instruction) -> Instruction | None:
         (x,), (x_shift, slope, y_shift, *bounds) = line.operands, line.numbers

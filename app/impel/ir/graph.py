@@ -53,6 +53,14 @@ class Graph:
         other._axes = self._axes.copy()
         return other
 
+    @staticmethod
+    def without_instructions(program: Program) -> "Graph":
+        """One that has the Program's columns, domains and searches."""
+        graph = Graph(program.group_count)
+        graph._columns, graph.searches = list(program.columns), list(program.searches)
+        graph._axes += program.products
+        return graph
+
     def program(
         self, routines: Mapping[str, tuple[Result, ...]], writes: Iterable[Instruction] = (), tick: Tick | None = None
     ) -> Program:
@@ -92,6 +100,10 @@ class Graph:
         """That of the first node that has just these axes, which then need not be transposed."""
         own = (domain for domain in map(self.domain, nodes) if domain > AGENT and axes == set(self._axes[domain]))
         return next(own, None) or self.domain_with(axes)
+
+    def domain_of(self, nodes: Sequence[Node]) -> int:
+        """That of an element-wise instruction on them."""
+        return self._domain_for(self._axes_in(nodes), nodes)
 
     def constant(self, value: float) -> Node:
         return self.emit(Op.CONSTANT, SHARED, (), (value + 0.0,))
@@ -134,7 +146,7 @@ class Graph:
                 return operands[1] if a == _IDENTITIES[op] else operands[0]
         domain = max([self._instructions[operand].domain for operand in operands])
         if domain > AGENT:
-            domain = self._domain_for(self._axes_in(operands), operands)
+            domain = self.domain_of(operands)
             operands = tuple([self.spread(operand, domain) for operand in operands])
         return self.emit(op, domain, operands, tuple(numbers))
 
@@ -181,7 +193,7 @@ class Graph:
 
     def write(self, op: Op, *operands: Node, to: int) -> Instruction:
         """For a Program's `writes`."""
-        domain = self._domain_for(self._axes_in(operands), operands)
+        domain = self.domain_of(operands)
         return Instruction(op, domain, tuple(self.spread(operand, domain) for operand in operands), (to,))
 
     def add(self, a: Node, b: Node) -> Node:

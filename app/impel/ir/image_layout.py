@@ -12,6 +12,10 @@ from impel.ir.packing import Unsigned
 # The engine counts the ways to them in 32 bits. No machine has the memory for so many.
 MOST_STATES = 2**28
 MOST_AXES = 8
+SLOT_BITS = 4
+MOST_GATES = 16
+# A chunk has no more rows than this, so that the few registers that a loop works in stay in the L1 cache.
+CHUNK_ROWS = 1024
 
 
 class Line(NamedTuple):
@@ -27,10 +31,23 @@ class Line(NamedTuple):
     number_count: Unsigned
 
 
+class Storage(IntEnum):
+    """What holds a block's rows of a product."""
+
+    # A loop visits them, a chunk at a time.
+    NOWHERE = 0
+    BUFFERS = 1
+    # It has one axis.
+    REGISTERS = 2
+    # It has no axes, and registers hold the rows that a SHORTLIST gives it.
+    SHORTLIST = 3
+
+
 class Product(NamedTuple):
     """A domain with a row for each combination of members. Its axes differ, and the last varies fastest."""
 
     axes: Sequence[int]
+    storage: int
 
 
 class Reported(NamedTuple):
@@ -64,10 +81,11 @@ class RoutineHeader(NamedTuple):
     """An image opens with this."""
 
     register_count: int
+    buffer_count: int
     group_count: int
     result_count: int
     input_domains: Sequence[int]
-    # The domains that follow the groups' own.
+    # The domains that follow the groups' own. After them comes that of a loop's chunk.
     products: Sequence[Product]
     # The groups and products that have rows in a block, ascending.
     used_domains: Sequence[int]

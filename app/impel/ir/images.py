@@ -7,7 +7,6 @@ from impel.ir.image_layout import (
     MOST_STATES,
     HandlerHeader,
     Move,
-    Product,
     Reported,
     RoutineHeader,
     SearchHeader,
@@ -30,10 +29,11 @@ def header_of(routine: Routine) -> RoutineHeader:
         _search_header(search, routine.searches[index]) if index in routine.searches else _UNUSED_SEARCH
         for index, search in enumerate(program.searches if routine.searches else ())
     ]
-    counts = routine.register_count, program.group_count, len(routine.results)
+    counts = routine.register_count, routine.buffer_count, program.group_count, len(routine.results)
     arrays: tuple[Any, Any, Any] = routine.code, routine.operand_lists, routine.constants
-    products = list(map(Product, program.products))
-    return RoutineHeader(*counts, program.columns, products, routine.domains, *arrays, searches, _tick_header(routine))
+    return RoutineHeader(
+        *counts, program.columns, routine.products, routine.domains, *arrays, searches, _tick_header(routine)
+    )
 
 
 def _tick_header(routine: Routine) -> TickHeader:

@@ -125,11 +125,28 @@ class Op(IntEnum):
     PLATEAU = 1, 4  # (a; zero_at, one_at, one_at, zero_at): the lesser of a rise and a later fall
     AVERAGE = 3, 2  # (a, b, c; lowest, highest): a / b, clamped, where b > 0, else c
 
+    # Never in a Program either. The lines from a LOOP to a REPEAT run for each chunk of a product's rows, and these
+    # bring its rows in and out. `tables.py` has the layouts of their numbers.
+    LOOP = 0, 4  # (; LoopHeader)
+    GATE = 0, 3  # (; View), of a truth without which the loop need not visit a row
+    REPEAT = 0, 0
+    SPREAD = 0, 3  # (; View)
+    COMBINE = 0, ANY  # (; op, View, ...): one of the COMBINED, with no SPREAD for its operands
+    FETCH = 1, 3  # (position; View): a GATHER among all the agent's rows in a buffer, also outside a loop
+    LOAD_CHUNK = 0, 3  # (; View), of a column
+    STORE_CHUNK = 1, 3  # (a; View), of a column
+    KEEP = 1, 3  # (a; View)
+    ADD_UP = 1, 3  # (a; View)
+    KEEP_GREATEST = 1, 5  # (a; Ranking)
+    SHORTLIST = 2, 5  # (a, top; Ranking): the best rows above 0, best first, and then 0 at position -1
+
 
 # Those whose first number is the column that they read. A RECALL may have NO_COLUMN, which it reads as 0.
 LOADS = (Op.LOAD, Op.RECALL)
 NO_COLUMN = -1
 REDUCTIONS = (Op.SUM, Op.GREATEST, Op.POSITION_OF_GREATEST, Op.MEMBER_AT)
+# The cheap ones, which a SPREAD for each operand would make several times dearer.
+COMBINED = (Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.MINIMUM, Op.MAXIMUM, Op.LESS, Op.LESS_OR_EQUAL, Op.EQUAL, Op.WHERE)
 # Those whose first number is their first operand's domain.
 BETWEEN_DOMAINS = (Op.BROADCAST, *REDUCTIONS, Op.GATHER, Op.FIND)
 

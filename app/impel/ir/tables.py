@@ -102,3 +102,37 @@ class Summary(NamedTuple):
     # For an area, the least distance to an operator's pole at which the parabola may stand for the set.
     # For maxima, how far the set strays from its chord, as a share of its greatest height less its least.
     roughness: float
+
+
+class LoopHeader(NamedTuple):
+    """A LOOP's numbers. Its gates are the lines that follow it."""
+
+    product: float
+    gate_count: float
+    # The engine makes one of the product's axes innermost, from this one on.
+    first_inner: float
+    # What a run of rows along that axis costs besides its rows, in rows.
+    run_cost: float
+
+
+class View(NamedTuple):
+    """How a loop's rows fall among those of a register, or of a buffer if the domain is kept in those.
+
+    For a COMBINE, the domain SHARED stands for a register that has the chunk's rows already.
+    """
+
+    holder: float
+    domain: float
+    # For each of the domain's axes, from the lowest bits up, 1 more than its place among the loop's.
+    slots: float
+
+
+class Ranking(NamedTuple):
+    """A View of some of the greatest values, and where their positions go."""
+
+    holder: float
+    domain: float
+    slots: float
+    # The slots of the axes that a position counts along.
+    order: float
+    positions: float

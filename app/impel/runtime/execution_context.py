@@ -10,9 +10,9 @@ import numpy as np
 from impel.compiler.compiled import CompiledBrain, Input
 from impel.compiler.state_table import Given
 from impel.engine.lists import Lists
-from impel.engine.vm import Column, Frame
+from impel.engine.vm import Column, Frame, room_for
 from impel.ir.keys import key_of
-from impel.ir.program import AGENT, Result
+from impel.ir.program import Result
 from impel.ir.routine import Routine
 from impel.runtime.combinations import Combinations
 from impel.runtime.explaining.trace import Trace
@@ -40,9 +40,7 @@ class ExecutionContext:
             for count in counts
         ]
         rooms += [len(table.names) for table in compiled.tables]
-        rows = {
-            each: math.prod(rooms[group] for group in program.groups_of(each)) for each in (AGENT, *routine.domains)
-        }
+        rows = {each: math.prod(rooms[group] for group in program.groups_of(each)) for each in program.domains}
         resting = np.array([layout.resting.get(column, 0.0) for column in range(len(program.columns))])
         columns = list(np.broadcast_to(resting[:, None], (len(resting), max([1, *rooms]))))
 
@@ -69,7 +67,7 @@ class ExecutionContext:
             each: np.zeros(rows[each.domain]) for each in routine.results[head_size:]
         }
         self._written_rows = sum(rows[each.domain] for each in program.writes)
-        self.frame = Frame(routine, max(rows.values()))
+        self.frame = Frame(routine, *room_for(routine, 1, rooms))
         run = self.frame.bind(
             1, [*columns, *head[:, None], *map(self._results.__getitem__, routine.results[head_size:])]
         )

@@ -111,7 +111,7 @@ class SingleDecider:
         pack(cells, 0, time, last_time, seed or 0.0, key, *row.values(), *slots)
         if lists:
             context.put_lists(lists)
-        if not run():
+        if not run() and not context.frame.run_with_more_rows(run):
             raise RuntimeError("The engine refused a request that had been checked.")
         head, record_count = read_head(), 0
         if target_memories:

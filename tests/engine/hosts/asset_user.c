@@ -129,7 +129,7 @@ double use_asset(const impel_asset_header *asset, allocator allocate) {
     double *cells = (double *)cleared(allocate, count * ROWS * sizeof *cells);
     impel_column *columns = (impel_column *)allocate(count * sizeof *columns);
     void *event = cleared(allocate, sizeof(impel_event) + (uint64_t)routine->tick.event_width * sizeof(double));
-    void *memory = allocate(impel_frame_size(routine, ROWS));
+    void *memory = allocate(impel_frame_size(routine, ROWS, ROWS));
     if (!cells || !columns || !event || !memory) return 0;
     for (uint64_t index = 0; index < count; index++) {
         impel_column column = {cells + index * ROWS, ROWS, 1};
@@ -148,8 +148,8 @@ double use_asset(const impel_asset_header *asset, allocator allocate) {
     EACH(impel_action_entry, action, asset->actions) { EACH(int32_t, group, action->groups) read_group(&own, *group); }
     set_inputs(&own);
     impel_memory_record records[RECORD_ROOM];
-    impel_frame *frame = impel_frame_init(memory, routine, ROWS, impel_widest_vectors());
-    impel_job job = {frame, columns, NULL, 1, 0, {event, 0}, {NULL, 0}, {NULL, 0}, records, RECORD_ROOM, 0};
+    impel_frame *frame = impel_frame_init(memory, routine, ROWS, ROWS, impel_widest_vectors());
+    impel_job job = {frame, columns, NULL, 1, 0, {event, 0}, {NULL, 0}, {NULL, 0}, records, RECORD_ROOM, 0, false};
     if (impel_run(&job)) read_results(&own);
     run_with_each_event(&own, &job, (impel_event *)event);
     return own.sum;

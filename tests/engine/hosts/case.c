@@ -46,22 +46,23 @@ verdict run_case(const uint8_t *bytes, uint64_t size, allocator allocate) {
     reader from = {bytes, size, allocate};
     const case_header *header = (const case_header *)take(&from, sizeof *header);
     impel_list image = take_list(&from, 1);
-    if (!header || header->rows < 0 || !image.items || !impel_is_sound(image.items, (uint64_t)image.count)) {
+    if (!header || header->rows < 0 || header->combinations < 0 || !image.items ||
+        !impel_is_sound(image.items, (uint64_t)image.count)) {
         return NOT_RUN;
     }
     const impel_routine *routine = (const impel_routine *)image.items;
     int32_t inputs = routine->input_domains.count;
     impel_job job = {NULL, NULL, NULL, header->agents, header->first_agent, {NULL, 0}, {NULL, 0}, {NULL, 0},
-                     NULL, 0,    0};
+                     NULL, 0,    0,    false};
     job.events = take_list(&from, sizeof(impel_event) + (uint64_t)routine->tick.event_width * sizeof(double));
     job.reports = take_list(&from, sizeof(impel_report));
     job.records = take_list(&from, sizeof(impel_memory_record));
     job.columns = take_columns(&from, inputs + routine->result_count);
     job.record_room = header->record_room;
     job.next_records = (impel_memory_record *)allocate((uint64_t)header->record_room * sizeof(impel_memory_record));
-    void *memory = allocate(impel_frame_size(routine, header->rows));
+    void *memory = allocate(impel_frame_size(routine, header->rows, header->combinations));
     if (!job.columns || !job.next_records || !memory) return NOT_RUN;
-    job.frame = impel_frame_init(memory, routine, header->rows, impel_widest_vectors());
+    job.frame = impel_frame_init(memory, routine, header->rows, header->combinations, impel_widest_vectors());
     if (!impel_run(&job)) return NOT_RUN;
 
     size_t record_size = sizeof(impel_memory_record);

@@ -7,8 +7,8 @@
 /* Then come the image, the events, the reports, the records and each column; and then the records and the results that
  * are expected. Each is its size in bytes, and those bytes padded to 8. */
 typedef struct case_header {
-    int32_t rows, agents, first_agent;
-    uint32_t record_room;
+    int32_t rows, combinations, agents, first_agent;
+    uint32_t record_room, padding;
 } case_header;
 
 /* Each buffer is asked for by itself, so that a sanitizer knows its ends. Gives NULL for too much. */

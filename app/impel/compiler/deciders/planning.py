@@ -106,10 +106,14 @@ class SearchLowering:
         return self.goals[-1]
 
     def _given(self, roots: Sequence[Node], variables: Sequence[Node]) -> list[Node]:
-        """What steps read and cannot change. It is computed once, outside the search."""
+        """What steps read and cannot change. It is computed once, outside the search, unless it is a product's."""
         graph, changing, read = self._graph, set(variables), set(roots)
         for node in graph.reached(roots, changing):
             if not changing.isdisjoint(graph[node].operands):
+                changing.add(node)
+                read.update(graph[node].operands)
+        for node in reversed(graph.reached(roots, variables)):
+            if node in read and len(graph.axes(graph.domain(node))) > 1:
                 changing.add(node)
                 read.update(graph[node].operands)
         return sorted(node for node in read - changing if graph.domain(node) != SHARED)

@@ -4,7 +4,7 @@ from impel.compiler.compiled import DrawNotes, Kind
 from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.state import chance
 from impel.ir.graph import UNIT, Node
-from impel.ir.program import AGENT, SATURATION, Op
+from impel.ir.program import AGENT, NOTHING, SATURATION, Op
 from impel.schema.deciders import MOST_TOP, Utility
 from impel.syntax.yaml.nodes import Path
 
@@ -63,8 +63,10 @@ class UtilityLowering:
 
     def _competing(self, position: int) -> Node:
         # A committed action wins whatever happens here, so only where it is open matters.
-        is_open = self._options.actions[position].is_open
-        return self._graph.where(is_open, self.pulls[position], self._graph.constant(0.0))
+        graph, action = self._graph, self._options.actions[position]
+        # Neither can win, but a loop over combinations passes over only what could not be the greatest.
+        closed = NOTHING if len(graph.axes(action.domain)) > 1 else 0.0
+        return graph.where(action.is_open, self.pulls[position], graph.constant(closed))
 
     def _score_on(self, position: int, member: Node) -> Node:
         action = self._options.actions[position]

@@ -75,7 +75,7 @@ class WorldState:
         self, formula: Formula, subjects: Subjects = WORLD, sightings: Mapping[str, Sighting] | None = None
     ) -> list[Array]:
         kind, rows, partners, since, layer = subjects
-        things, lengths, most = self.things, {AGENT: len(rows)}, 0
+        things, lengths, most = self.things, {AGENT: len(rows)}, [0] * formula.routine.program.group_count
         members: dict[str, tuple[Mapping[str, Array], Array | slice, Array]] = {}
         for name, domain in formula.groups.items():
             if kind is None:
@@ -87,7 +87,8 @@ class WorldState:
                 sighting = self.sightings[kind][name]
                 counts, picked = sighting.members_of(things.rows[kind].searchsorted(rows))
                 members[name] = sighting.columns, picked, counts
-            lengths[domain], most = int(members[name][2].sum()), max(most, int(members[name][2].max(initial=0)))
+            lengths[domain] = int(members[name][2].sum())
+            most[domain - FIRST_GROUP] = int(members[name][2].max(initial=0))
         if formula.combinations:
             self._check_combinations(
                 formula, {formula.groups[name] - FIRST_GROUP: each[2] for name, each in members.items()}

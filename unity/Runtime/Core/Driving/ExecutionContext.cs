@@ -26,7 +26,7 @@ namespace Impel.Driving
         readonly CompiledBrain _compiled;
         NativeBuffer _memory;
         Frame* _frame;
-        int _rows, _states;
+        FrameRoom _room;
 
         public ExecutionContext(CompiledBrain compiled) =>
             (_compiled, Counts) = (compiled, new int[compiled.Groups.Length]);
@@ -34,23 +34,31 @@ namespace Impel.Driving
         /// <summary>Makes room for the members that are counted. If it has to grow, the columns are lost.</summary>
         public void Reserve()
         {
-            int[] counts = Counts;
             RoutineHeader* routine = _compiled.Routine;
-            long rows = 1;
-            for (int group = 0; group < routine->GroupCount; group++) rows = Scalars.More(rows, counts[group]);
-            for (int domain = Routine.FirstProduct(routine); domain < Routine.DomainCount(routine); domain++)
+            long rows = 1, combinations = 0;
+            for (int group = 0; group < routine->GroupCount; group++) rows = Scalars.More(rows, Counts[group]);
+            if (routine->Products.Count > 0) AllowForProducts(routine, ref rows, ref combinations);
+            for (int index = 0; index < routine->Searches.Count; index++)
             {
-                AxisList axes = Routine.AxesOf(routine, domain);
-                long product = 1;
-                for (int at = 0; at < axes.Count; at++)
-                    product = Scalars.Fewer(product * counts[axes.Items[at] % routine->GroupCount], MostRows + 1);
-                rows = Scalars.More(rows, product);
+                SearchHeader* search = Routine.SearchAt(routine, index);
+                if (search->Step.Count > 0) AllowForProducts(Routine.StepOf(search), ref rows, ref combinations);
             }
-            if (rows <= _rows) return;
-            if (rows > MostRows) throw OutOfMemory();
-            int room = FewestRows;
-            while (room < rows) room *= 2;
-            Grow(room, Math.Max(_states, FewestStates));
+            if (rows > _room.Rows || combinations > _room.Combinations) Grow(rows, combinations, FewestStates);
+        }
+
+        void AllowForProducts(RoutineHeader* routine, ref long rows, ref long combinations)
+        {
+            for (int used = 0; used < routine->UsedDomains.Count; used++)
+            {
+                int domain = Routine.UsedDomain(routine, used);
+                AxisList axes = Routine.AxesOf(routine, domain);
+                long count = 1;
+                for (int at = 0; at < axes.Count; at++)
+                    count = Scalars.Fewer(count * Counts[axes.Items[at] % routine->GroupCount], MostRows + 1);
+                Storage storage = Routine.StorageOf(routine, domain);
+                rows = Scalars.More(rows, storage == Storage.Registers ? count : Scalars.Fewer(count, Ir.ChunkRows));
+                if (storage == Storage.Buffers) combinations = Scalars.More(combinations, count);
+            }
         }
 
         /// <summary>Gives false if it had to grow, and must be filled and run again.</summary>
@@ -73,9 +81,10 @@ namespace Impel.Driving
                 NextRecordCount = (int)job.NextRecordCount;
                 if (hasRun) return true;
             }
-            if (job.LacksStateRoom)
+            if (job.LacksStateRoom || job.LacksRows)
             {
-                Grow(_rows, (int)Scalars.Fewer(4L * _states, Ir.MostStates));
+                if (job.LacksRows) Grow(4L * _room.Rows, 0, 0);
+                else Grow(0, 0, (int)Scalars.Fewer(4L * _room.States, Ir.MostStates));
                 return false;
             }
             if (NextRecordCount >= 0) throw AssetFile.Damaged();
@@ -83,13 +92,19 @@ namespace Impel.Driving
             return false;
         }
 
-        void Grow(int rows, int states)
+        /// <summary>To at least so much, and no less than it has.</summary>
+        void Grow(long rows, long combinations, int states)
         {
+            if (rows > MostRows || combinations > MostRows) throw OutOfMemory();
+            FrameRoom room = _room;
+            room.States = Math.Max(room.States, states);
+            while (room.Rows < rows) room.Rows = Math.Max(2 * room.Rows, FewestRows);
+            while (room.Combinations < combinations) room.Combinations = Math.Max(2 * room.Combinations, FewestRows);
             Arena measure = Arena.ArenaIn(null);
-            LayOut(&measure, rows, states);
+            LayOut(&measure, room);
             // Should there be too little, the next decision starts from nothing.
             _memory?.Dispose();
-            _rows = _states = 0;
+            _room = default;
             try
             {
                 _memory = new NativeBuffer(measure.Used);
@@ -99,15 +114,15 @@ namespace Impel.Driving
                 throw OutOfMemory();
             }
             Arena whole = Arena.ArenaIn(_memory.Start);
-            LayOut(&whole, rows, states);
-            (_rows, _states) = (rows, states);
+            LayOut(&whole, room);
+            _room = room;
         }
 
-        void LayOut(Arena* memory, int rows, int states)
+        void LayOut(Arena* memory, FrameRoom room)
         {
             RoutineHeader* routine = _compiled.Routine;
-            int inputs = Routine.InputCount(routine);
-            _frame = Frame.LayOutFrame(memory, routine, rows, states);
+            int inputs = Routine.InputCount(routine), rows = room.Rows;
+            _frame = Frame.LayOutFrame(memory, routine, room);
             Columns = memory->Take<Column>(inputs + routine->ResultCount);
             Cells = memory->Take<double>(inputs);
             Results = memory->Take<double>(routine->ResultCount);

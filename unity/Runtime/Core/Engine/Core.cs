@@ -28,5 +28,7 @@ namespace Impel.Engine
         public long RecordRoom, NextRecordCount;
         /// <summary>Set if a search outgrew the frame's room for states before it reached its own limit.</summary>
         public bool LacksStateRoom;
+        /// <summary>Set if one agent's shortlist did not fit in the frame's rows.</summary>
+        public bool LacksRows;
     }
 }

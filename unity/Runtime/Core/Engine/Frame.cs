@@ -17,6 +17,19 @@ namespace Impel.Engine
         public int* Starts;
     }
 
+    /// <summary>A domain's rows in runs that each belong to one agent, who in a chunk has any number.</summary>
+    internal unsafe struct RowRuns
+    {
+        public int Count;
+        public int* Starts, Agents;
+    }
+
+    /// <summary>What a frame is made for: a register's rows, a buffer's, and a search's states.</summary>
+    internal struct FrameRoom
+    {
+        public int Rows, Combinations, States;
+    }
+
     /// <summary>A block of whole agents: a register for each live value, with a row for each agent or member.</summary>
     internal unsafe struct Frame
     {
@@ -25,13 +38,16 @@ namespace Impel.Engine
 
         public RoutineHeader* Routine;
         public Column* Columns;
-        public int Capacity;
-        public long Width;
-        public double* Registers;
+        public int Capacity, BufferCapacity;
+        public long Width, BufferWidth;
+        /// <summary>A buffer is a longer register, for a product that a wider one reads.</summary>
+        public double* Registers, Buffers;
         public BlockRows* Domains;
         /// <summary>For each domain, where its rows end in the first register.</summary>
         public byte** Ends;
-        /// <summary>For whichever draw, defuzzifier or instruction between products is running.</summary>
+        public RowRuns Chunk;
+        public Loop* Loop;
+        /// <summary>For whichever draw or defuzzifier is running.</summary>
         public void* Scratch;
         public Searcher* Searchers;
         /// <summary>A handler's frame has the brain's.</summary>
@@ -46,7 +62,7 @@ namespace Impel.Engine
 
         static long ScratchSize(RoutineHeader* routine, int rows)
         {
-            long size = routine->UsedDomains.Count > 0 ? (long)Products.ProductsScratchSize(rows) : 0;
+            long size = 0;
             for (Line* line = LinesOf(routine), end = line + routine->Lines.Count; line < end; line++)
             {
                 if ((Op)line->Op == Op.Draw) size = More(size, (long)Draws.DrawScratchSize(routine, line, rows));
@@ -58,7 +74,7 @@ namespace Impel.Engine
 
         static BlockRows* LayOutDomains(Arena* memory, RoutineHeader* routine, int rows)
         {
-            BlockRows* domains = memory->Take<BlockRows>(DomainCount(routine));
+            BlockRows* domains = memory->Take<BlockRows>(ChunkDomain(routine) + 1);
             int* noRows = memory->Take<int>(rows + 1L);
             for (int domain = 0; domains != null && domain < DomainCount(routine); domain++)
                 domains[domain].Starts = noRows;
@@ -72,24 +88,28 @@ namespace Impel.Engine
             return domains;
         }
 
-        /// <summary>Gives null while the arena only measures. A search has room for so many states.</summary>
-        public static Frame* LayOutWithoutTick(Arena* memory, RoutineHeader* routine, int rows, int states)
+        /// <summary>Gives null while the arena only measures.</summary>
+        public static Frame* LayOutWithoutTick(Arena* memory, RoutineHeader* routine, FrameRoom room)
         {
+            int rows = room.Rows;
             Frame* frame = memory->Take<Frame>(1);
             var made = new Frame { Routine = routine, Capacity = rows, Width = RegisterWidth(rows) };
             made.Registers = memory->Take<double>((routine->RegisterCount + SpareRegisters) * made.Width);
+            (made.BufferCapacity, made.BufferWidth) = (room.Combinations, RegisterWidth(room.Combinations));
+            made.Buffers = memory->Take<double>(routine->BufferCount * made.BufferWidth);
+            made.Loop = Engine.Loop.LayOutLoop(memory, routine, rows);
             made.Domains = LayOutDomains(memory, routine, rows);
-            made.Ends = (byte**)memory->TakePointers(DomainCount(routine));
+            made.Ends = (byte**)memory->TakePointers(ChunkDomain(routine) + 1);
             made.Scratch = memory->ArenaTake((ulong)ScratchSize(routine, rows));
-            made.Searchers = Searcher.LayOutSearchers(memory, routine, rows, states);
+            made.Searchers = Searcher.LayOutSearchers(memory, routine, room);
             if (frame != null) *frame = made;
             return frame;
         }
 
-        public static Frame* LayOutFrame(Arena* memory, RoutineHeader* routine, int rows, int states)
+        public static Frame* LayOutFrame(Arena* memory, RoutineHeader* routine, FrameRoom room)
         {
-            Frame* frame = LayOutWithoutTick(memory, routine, rows, states);
-            Tick* own = Engine.Tick.LayOutTick(memory, routine, rows);
+            Frame* frame = LayOutWithoutTick(memory, routine, room);
+            Tick* own = Engine.Tick.LayOutTick(memory, routine, room.Rows);
             if (frame != null) frame->Tick = own;
             return frame;
         }
@@ -103,6 +123,35 @@ namespace Impel.Engine
 
         [MethodImpl(Inlined)]
         public static int AgentsInBlock(Frame* frame) => frame->Domains[Ir.Agent].Count;
+
+        [MethodImpl(Inlined)]
+        public static int RowsOfAgent(Frame* frame, int domain, int agent) =>
+            frame->Domains[domain].Starts[agent + 1] - frame->Domains[domain].Starts[agent];
+
+        public static int AxisLength(Frame* frame, int axis, int agent) =>
+            RowsOfAgent(frame, FirstGroup + axis % frame->Routine->GroupCount, agent);
+
+        [MethodImpl(Inlined)]
+        public static RowRuns RunsOf(Frame* frame, uint domain) => domain == ChunkDomain(frame->Routine)
+            ? frame->Chunk
+            : new RowRuns
+            {
+                Count = AgentsInBlock(frame), Starts = frame->Domains[domain].Starts,
+                Agents = frame->Domains[Ir.Agent].Starts,
+            };
+
+        /// <summary>The register or the buffer that holds a domain's rows.</summary>
+        public static double* HolderAt(Frame* frame, double holder, double domain) =>
+            StorageOf(frame->Routine, (int)domain) == Storage.Buffers
+                ? frame->Buffers + (uint)holder * frame->BufferWidth
+                : RegisterAt(frame, (uint)holder);
+
+        /// <summary>For a domain whose rows change while a block runs.</summary>
+        public static void SetRowCount(Frame* frame, int domain, int count)
+        {
+            frame->Domains[domain].Count = count;
+            frame->Ends[domain] = (byte*)(frame->Registers + count);
+        }
 
         /// <summary>Of a line that lists its operands apart. There are line->B.</summary>
         [MethodImpl(Inlined)]

@@ -20,10 +20,10 @@ namespace Impel.Engine
         public int ItemAt(long place) => (int)(uint)Entries[place].Order;
 
         [MethodImpl(Inlined)]
-        static bool IsBefore(HeapEntry* a, HeapEntry* b) =>
+        public static bool IsBefore(HeapEntry* a, HeapEntry* b) =>
             (a->Cost < b->Cost) | ((a->Cost == b->Cost) & (a->Order < b->Order));
 
-        void RaiseEntry(long place, HeapEntry entry)
+        public void RaiseEntry(long place, HeapEntry entry)
         {
             for (; place > 0 && IsBefore(&entry, &Entries[(place - 1) >> 1]); place = (place - 1) >> 1)
                 Entries[place] = Entries[(place - 1) >> 1];

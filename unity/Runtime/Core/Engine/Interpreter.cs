@@ -27,6 +27,8 @@ namespace Impel.Engine
             RoutineHeader* routine = frame->Routine;
             for (int domain = 0; domain < DomainCount(routine); domain++)
                 frame->Ends[domain] = (byte*)(frame->Registers + frame->Domains[domain].Count);
+            // The last block may have failed inside a loop.
+            SetRowCount(frame, ChunkDomain(routine), 0);
             for (Line* line = LinesOf(routine), end = line + routine->Lines.Count;; line++)
             {
                 line = Lanes.AreFaster ? Lanes.Run(frame, line, end) : Rows.Run(frame, line, end);
@@ -68,12 +70,35 @@ namespace Impel.Engine
                     case Op.Broadcast: Groups.Broadcast(frame, line); break;
                     case Op.Sum:
                     case Op.Greatest:
-                    case Op.PositionOfGreatest:
-                    case Op.MemberAt: Groups.Reduce(frame, line); break;
+                    case Op.PositionOfGreatest: Groups.Reduce(frame, line); break;
+                    case Op.MemberAt:
+                    case Op.Gather: Groups.Gather(frame, line, a, (int)k[0], RegisterAt(frame, line->B)); break;
                     case Op.Index: Groups.NumberRows(frame, line); break;
-                    case Op.Gather: Products.Gather(frame, line); break;
                     case Op.Find: Groups.Find(frame, line); break;
                     case Op.Draw: Draws.Draw(frame, line); break;
+
+                    case Op.Loop:
+                        if ((line = Loop.BeginLoop(frame, line)) == null) return false;
+                        break;
+                    case Op.Repeat: line = Loop.RepeatLoop(frame); break;
+                    case Op.Spread: Chunks.Spread(frame, Loop.ViewOf(frame, k), d); break;
+                    case Op.Combine:
+                        Line combined = Chunks.Combine(frame, line);
+                        if (Lanes.AreFaster) Lanes.Run(frame, &combined, &combined + 1);
+                        else Rows.Run(frame, &combined, &combined + 1);
+                        break;
+                    case Op.Fetch:
+                        LoopView buffer = Loop.ViewOf(frame, k);
+                        Groups.Gather(frame, line, buffer.Values, buffer.Domain, a);
+                        break;
+                    case Op.LoadChunk:
+                    case Op.StoreChunk:
+                        if (!Chunks.CopyChunk(frame, line, k)) return false;
+                        break;
+                    case Op.Keep: Chunks.Keep(frame, Loop.ViewOf(frame, k), a); break;
+                    case Op.AddUp: Sinks.AddUp(frame, Loop.ViewOf(frame, k), a); break;
+                    case Op.KeepGreatest: Sinks.KeepGreatest(frame, k, a); break;
+                    case Op.Shortlist: Sinks.ShortlistRows(frame, k, a); break;
 
                     case Op.ClippedCentroid: Centroid.ClippedCentroid(frame, line, rows); break;
                     case Op.Defuzzify: Defuzzifiers.Defuzzify(frame, line); break;

@@ -15,18 +15,18 @@ namespace Impel.Engine
         public const double LeastSlack = 1e-06;
         public const double MostSlack = 0.001;
         public const double OwnLifetime = -1.0;
-        public const int OpEnd = 71;
+        public const int OpEnd = 83;
         public static readonly sbyte[] OperandCounts =
         {
             0, 0, 0, 1, 0, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 3, 2, 2,
             1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, -1, -1, -1, -1, 1, 3, 1, -1, 1, 1, 0, 2, 2, 2, 3, 2,
-            3, 2, 2, 3, 1, 3
+            3, 2, 2, 3, 1, 3, 0, 0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 2
         };
         public static readonly sbyte[] NumberCounts =
         {
             0, 1, 1, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1,
             2, 5, 2, 3, 0, 1, -1, -1, -1, 1, 1, 1, 1, 1, 2, 1, -1, -1, -1, 1, 2, 1, 1, 1, 1, 1, 3, 3, 3, 3, 3,
-            4, 1, 1, 2, 0, 4, 2
+            4, 1, 1, 2, 0, 4, 2, 4, 3, 0, 3, -1, 3, 3, 3, 3, 3, 5, 5
         };
         public const int RecalledEnd = 2;
         public const int NormEnd = 9;
@@ -34,6 +34,10 @@ namespace Impel.Engine
         public const int OutcomeEnd = 0;
         public const int MostStates = 268435456;
         public const int MostAxes = 8;
+        public const int SlotBits = 4;
+        public const int MostGates = 16;
+        public const int ChunkRows = 1024;
+        public const int StorageEnd = 4;
         public const int EventNumberEnd = 2;
         public const double Tie = 1e-12;
         public const int SpanParts = 4;
@@ -47,6 +51,9 @@ namespace Impel.Engine
         public const int CellWidth = 3;
         public const int EntryWidth = 3;
         public const int SummaryWidth = 7;
+        public const int LoopHeaderWidth = 4;
+        public const int ViewWidth = 3;
+        public const int RankingWidth = 5;
         public const int AssetVersion = 3;
         public static readonly byte[] AssetMagic =
         {
@@ -139,6 +146,18 @@ namespace Impel.Engine
         AddThree = 68,
         Plateau = 69,
         Average = 70,
+        Loop = 71,
+        Gate = 72,
+        Repeat = 73,
+        Spread = 74,
+        Combine = 75,
+        Fetch = 76,
+        LoadChunk = 77,
+        StoreChunk = 78,
+        Keep = 79,
+        AddUp = 80,
+        KeepGreatest = 81,
+        Shortlist = 82,
     }
 
     internal enum Recalled
@@ -189,11 +208,20 @@ namespace Impel.Engine
         public uint NumberCount;
     }
 
+    internal enum Storage
+    {
+        Nowhere = 0,
+        Buffers = 1,
+        Registers = 2,
+        Shortlist = 3,
+    }
+
     // A domain with a row for each combination of members. Its axes differ, and the last varies fastest.
     [StructLayout(LayoutKind.Sequential)]
     internal struct Product
     {
         public Span Axes; // of int
+        public int Storage;
     }
 
     // A column that becomes 1 when a report names the action that another holds.
@@ -226,6 +254,7 @@ namespace Impel.Engine
     internal struct RoutineHeader
     {
         public int RegisterCount;
+        public int BufferCount;
         public int GroupCount;
         public int ResultCount;
         public Span InputDomains; // of int
@@ -399,6 +428,37 @@ namespace Impel.Engine
         public double Middle;
         public double Last;
         public double Roughness;
+    }
+
+    // A LOOP's numbers. Its gates are the lines that follow it.
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct LoopHeader
+    {
+        public double Product;
+        public double GateCount;
+        public double FirstInner;
+        public double RunCost;
+    }
+
+    // How a loop's rows fall among those of a register, or of a buffer if the domain is kept in those. For a
+    // COMBINE, the domain SHARED stands for a register that has the chunk's rows already.
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct View
+    {
+        public double Holder;
+        public double Domain;
+        public double Slots;
+    }
+
+    // A View of some of the greatest values, and where their positions go.
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct Ranking
+    {
+        public double Holder;
+        public double Domain;
+        public double Slots;
+        public double Order;
+        public double Positions;
     }
 
     internal enum AssetCheck

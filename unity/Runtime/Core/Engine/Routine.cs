@@ -15,8 +15,6 @@ namespace Impel.Engine
     {
         // A Recall's numbers.
         public const int RecallColumn = 0, RecallMemory = 1, RecallField = 2;
-        // A Gather's numbers.
-        public const int GatherDomain = 0, GatherAxis = 1;
         // A Search's operands. After the variables comes what no step changes.
         public const int MaskOperand = 0, FavouriteOperand = 1, FirstVariableOperand = 2;
         // A step's first result is the goal's truth, or the worth to maximise. A move's own start with the others.
@@ -48,6 +46,19 @@ namespace Impel.Engine
         [MethodImpl(Inlined)]
         public static int DomainCount(RoutineHeader* routine) => FirstProduct(routine) + routine->Products.Count;
 
+        /// <summary>The lines of a loop have a row for each of its chunk's.</summary>
+        [MethodImpl(Inlined)]
+        public static int ChunkDomain(RoutineHeader* routine) => DomainCount(routine);
+
+        [MethodImpl(Inlined)]
+        public static Product* ProductAt(RoutineHeader* routine, int domain) =>
+            Items<Product>(&routine->Products) + (domain - FirstProduct(routine));
+
+        /// <summary>Of any domain but the chunk's.</summary>
+        [MethodImpl(Inlined)]
+        public static Storage StorageOf(RoutineHeader* routine, int domain) =>
+            domain < FirstProduct(routine) ? Storage.Registers : (Storage)ProductAt(routine, domain)->Storage;
+
         [MethodImpl(Inlined)]
         public static int UsedDomain(RoutineHeader* routine, int index) => Items<int>(&routine->UsedDomains)[index];
 
@@ -56,7 +67,7 @@ namespace Impel.Engine
             var axes = new AxisList { Count = OneIf(domain >= FirstGroup) };
             axes.Items[0] = domain - FirstGroup;
             if (domain < FirstProduct(routine)) return axes;
-            Product* product = Items<Product>(&routine->Products) + (domain - FirstProduct(routine));
+            Product* product = ProductAt(routine, domain);
             for (axes.Count = 0; axes.Count < product->Axes.Count; axes.Count++)
                 axes.Items[axes.Count] = Items<int>(&product->Axes)[axes.Count];
             return axes;
@@ -70,6 +81,10 @@ namespace Impel.Engine
             }
             return false;
         }
+
+        /// <summary>The place among a loop's axes that the lowest bits of a view's slots name.</summary>
+        [MethodImpl(Inlined)]
+        public static int FirstSlot(uint slots) => (int)(slots & ((1U << SlotBits) - 1)) - 1;
 
         public static HandlerHeader* HandlerAt(RoutineHeader* routine, int index) =>
             Items<HandlerHeader>(&routine->Tick.Handlers) + index;

@@ -14,7 +14,8 @@ from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, Term
 from impel.compiler.tag_bits import TagBits
 from impel.errors import Problem
-from impel.ir.assembler import assemble, used_domains
+from impel.ir.assembler import assemble
+from impel.ir.domains import used_domains
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, FIRST_GROUP, Op, Result
 from impel.limits import Limits

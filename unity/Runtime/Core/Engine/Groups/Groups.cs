@@ -11,11 +11,6 @@ namespace Impel.Engine
 
         public static void Broadcast(Frame* frame, Line* line)
         {
-            if (OperandDomain(frame, line) != Ir.Agent)
-            {
-                Products.BroadcastAlongAxes(frame, line, OperandDomain(frame, line));
-                return;
-            }
             int* starts = frame->Domains[line->Domain].Starts;
             double* values = RegisterAt(frame, line->A), target = RegisterAt(frame, line->Target);
             for (int agent = 0; agent < AgentsInBlock(frame); agent++)
@@ -48,31 +43,29 @@ namespace Impel.Engine
             }
         }
 
-        static void MemberAt(int agents, int* starts, double* target, double* values, double* positions)
-        {
-            for (int agent = 0; agent < agents; agent++)
-            {
-                bool isThere = positions[agent] >= 0 && positions[agent] < starts[agent + 1] - starts[agent];
-                target[agent] = isThere ? values[starts[agent] + (int)positions[agent]] : 0;
-            }
-        }
-
-        /// <summary>A Sum, a Greatest, its position or a MemberAt.</summary>
+        /// <summary>A Sum, a Greatest or its position.</summary>
         public static void Reduce(Frame* frame, Line* line)
         {
-            if (line->Domain != Ir.Agent)
-            {
-                Products.ReduceAlongAxes(frame, line, OperandDomain(frame, line));
-                return;
-            }
             int* starts = frame->Domains[OperandDomain(frame, line)].Starts;
             double* values = RegisterAt(frame, line->A), target = RegisterAt(frame, line->Target);
-            int agents = AgentsInBlock(frame);
-            switch ((Op)line->Op)
+            if ((Op)line->Op == Op.Sum) Sum(AgentsInBlock(frame), starts, target, values);
+            else Greatest(AgentsInBlock(frame), starts, target, values, (Op)line->Op == Op.PositionOfGreatest);
+        }
+
+        /// <summary>Each row takes the value at its position among its agent's rows of the domain, or 0.</summary>
+        public static void Gather(Frame* frame, Line* line, double* values, int domain, double* positions)
+        {
+            RowRuns runs = RunsOf(frame, line->Domain);
+            int* members = frame->Domains[domain].Starts;
+            double* target = RegisterAt(frame, line->Target);
+            for (int run = 0; run < runs.Count; run++)
             {
-                case Op.Sum: Sum(agents, starts, target, values); break;
-                case Op.MemberAt: MemberAt(agents, starts, target, values, RegisterAt(frame, line->B)); break;
-                default: Greatest(agents, starts, target, values, (Op)line->Op == Op.PositionOfGreatest); break;
+                int first = members[runs.Agents[run]], count = members[runs.Agents[run] + 1] - first;
+                for (int row = runs.Starts[run]; row < runs.Starts[run + 1]; row++)
+                {
+                    bool isThere = positions[row] >= 0 && positions[row] < count;
+                    target[row] = isThere ? values[first + (int)positions[row]] : 0;
+                }
             }
         }
 
@@ -89,13 +82,13 @@ namespace Impel.Engine
 
         public static void Find(Frame* frame, Line* line)
         {
-            int* starts = frame->Domains[line->Domain].Starts;
+            RowRuns runs = RunsOf(frame, line->Domain);
             int* members = frame->Domains[OperandDomain(frame, line)].Starts;
             double* keys = RegisterAt(frame, line->A), sought = RegisterAt(frame, line->B);
             double* target = RegisterAt(frame, line->Target);
-            for (int agent = 0; agent < AgentsInBlock(frame); agent++)
+            for (int run = 0; run < runs.Count; run++)
             {
-                for (int row = starts[agent]; row < starts[agent + 1]; row++)
+                for (int row = runs.Starts[run], agent = runs.Agents[run]; row < runs.Starts[run + 1]; row++)
                 {
                     int member = sought[row] >= 0 ? members[agent] : members[agent + 1];
                     while (member < members[agent + 1] && keys[member] != sought[row]) member++;

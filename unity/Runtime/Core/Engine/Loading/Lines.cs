@@ -10,33 +10,8 @@ namespace Impel.Engine
     {
         const int OwnOperands = 3;
 
-        static bool HasRowsForAgents(RoutineHeader* routine, double domain) =>
-            IsWholeWithin(domain, Ir.Agent, DomainCount(routine));
-
-        /// <summary>Whether the wide domain has every axis of the narrow one, but for the spared one.</summary>
-        static bool IsNarrower(RoutineHeader* routine, double narrow, double wide, int spared)
-        {
-            if (!HasRowsForAgents(routine, narrow) || !HasRowsForAgents(routine, wide)) return false;
-            AxisList few = AxesOf(routine, (int)narrow), all = AxesOf(routine, (int)wide);
-            for (int at = 0; at < few.Count; at++)
-            {
-                if (few.Items[at] != spared && !HasAxis(&all, few.Items[at])) return false;
-            }
-            return true;
-        }
-
         static bool IsOwnInput(RoutineHeader* routine, Line* line, double input) =>
             input == ToInteger(input) && IsInputOf(routine, ToInteger(input), (int)line->Domain);
-
-        static bool IsSoundGather(RoutineHeader* routine, Line* line)
-        {
-            double* numbers = NumbersOf(routine, line);
-            int axis = ToInteger(numbers[GatherAxis]);
-            if (axis != numbers[GatherAxis] || !IsNarrower(routine, numbers[GatherDomain], line->Domain, axis))
-                return false;
-            AxisList axes = AxesOf(routine, (int)numbers[GatherDomain]);
-            return HasAxis(&axes, axis);
-        }
 
         static bool IsSoundDraw(RoutineHeader* routine, Line* line)
         {
@@ -44,7 +19,7 @@ namespace Impel.Engine
                 return false;
             for (uint at = DrawFirstDomain; at < line->NumberCount; at++)
             {
-                if (!HasRowsForAgents(routine, NumbersOf(routine, line)[at])) return false;
+                if (!IsInRegisters(routine, NumbersOf(routine, line)[at])) return false;
             }
             return true;
         }
@@ -72,20 +47,22 @@ namespace Impel.Engine
                 case Op.Remember: return line->Domain >= Ir.Agent && IsWholeWithin(numbers[0], 0, memoryCount);
                 case Op.Assign: return IsWholeWithin(numbers[0], 0, inputs) && IsAgentInput(routine, (int)numbers[0]);
                 case Op.Store:
-                case Op.StoreInteger: return IsWholeWithin(numbers[0], inputs, inputs + routine->ResultCount);
+                case Op.StoreInteger:
+                    return line->Domain != ChunkDomain(routine)
+                        && IsWholeWithin(numbers[0], inputs, inputs + routine->ResultCount);
                 case Op.Skip: return IsWholeWithin(numbers[0], 0, LinesOf(routine) + routine->Lines.Count - line);
                 case Op.Conjoin:
                 case Op.Disjoin: return IsWholeWithin(numbers[0], 1, NormEnd);
                 case Op.Polyline: return line->NumberCount >= 2;
                 case Op.Bezier: return line->NumberCount >= KeyWidth;
-                case Op.Broadcast: return IsNarrower(routine, numbers[0], line->Domain, -1);
+                case Op.Broadcast:
+                case Op.Index: return IsInRegisters(routine, line->Domain);
                 case Op.Sum:
                 case Op.Greatest:
-                case Op.PositionOfGreatest:
-                case Op.MemberAt: return IsNarrower(routine, line->Domain, numbers[0], -1);
-                case Op.Gather: return IsSoundGather(routine, line);
-                case Op.Find: return line->Domain >= Ir.Agent && HasRowsForAgents(routine, numbers[0]);
-                case Op.Index: return line->Domain >= Ir.Agent;
+                case Op.PositionOfGreatest: return line->Domain == Ir.Agent && IsInRegisters(routine, numbers[0]);
+                case Op.MemberAt:
+                case Op.Gather:
+                case Op.Find: return line->Domain >= Ir.Agent && IsInRegisters(routine, numbers[0]);
                 case Op.Draw: return IsSoundDraw(routine, line);
                 case Op.ClippedCentroid: return Tables.IsSoundCentroid(numbers, line->NumberCount, line->B);
                 case Op.Defuzzify: return Tables.IsSoundOutline(numbers, line->NumberCount, line->B);
@@ -99,6 +76,10 @@ namespace Impel.Engine
                 default: return true;
             }
         }
+
+        static bool WritesItsTarget(Op op) => op >= Op.Loop
+            ? op is Op.Spread or Op.Combine or Op.Fetch or Op.LoadChunk
+            : op is not (Op.Store or Op.StoreInteger or Op.Skip or Op.Remember or Op.Assign);
 
         /// <summary>A field that the op does not use is 0.</summary>
         static bool HasSoundRegisters(RoutineHeader* routine, Line* line, int operandCount)
@@ -115,7 +96,7 @@ namespace Impel.Engine
             {
                 if (own[unused] != 0) return false;
             }
-            bool hasTarget = (Op)line->Op is not (Op.Store or Op.StoreInteger or Op.Skip or Op.Remember or Op.Assign);
+            bool hasTarget = WritesItsTarget((Op)line->Op);
             for (long at = 0; at < count; at++)
             {
                 if (!IsWithin(operands[at], 0, routine->RegisterCount) || (hasTarget && operands[at] == line->Target))
@@ -124,8 +105,11 @@ namespace Impel.Engine
             return IsWithin(line->Target, 0, hasTarget ? routine->RegisterCount : 1);
         }
 
+        static bool HasSoundDomain(RoutineHeader* routine, Line* line) =>
+            line->Domain == Shared || line->Domain == ChunkDomain(routine) || IsInRegisters(routine, line->Domain);
+
         static bool IsSoundLine(RoutineHeader* routine, Line* line, int memoryCount) =>
-            IsWithin(line->Op, 1, OpEnd) && IsWithin(line->Domain, 0, DomainCount(routine))
+            IsWithin(line->Op, 1, OpEnd) && HasSoundDomain(routine, line)
             && (long)line->FirstNumber + line->NumberCount <= routine->Numbers.Count
             && (NumberCounts[line->Op] == Any || line->NumberCount == NumberCounts[line->Op])
             && HasSoundRegisters(routine, line, OperandCounts[line->Op]) && HasSoundNumbers(routine, line, memoryCount);
@@ -146,7 +130,7 @@ namespace Impel.Engine
             {
                 if (!IsSoundLine(routine, &LinesOf(routine)[at], memoryCount)) return false;
             }
-            return true;
+            return Loops.HasSoundLoops(routine);
         }
     }
 }

@@ -25,6 +25,11 @@ namespace Impel.Engine
         public static bool IsAgentInputOrNone(RoutineHeader* routine, int input) =>
             input == -1 || IsAgentInput(routine, input);
 
+        /// <summary>Whether it is a domain whose rows belong to agents, and fit in a register.</summary>
+        public static bool IsInRegisters(RoutineHeader* routine, double domain) =>
+            IsWholeWithin(domain, Ir.Agent, DomainCount(routine))
+            && StorageOf(routine, (int)domain) >= Storage.Registers;
+
         /// <summary>Of a span of integers that fits.</summary>
         public static bool AreWithin(Span* span, long first, long end)
         {
@@ -39,14 +44,16 @@ namespace Impel.Engine
 
         static bool IsSoundProduct(RoutineHeader* routine, Product* product, byte* end)
         {
-            if (!Fits<int>(&product->Axes, end) || !IsWithin(product->Axes.Count, 1, MostAxes + 1)) return false;
+            if (!Fits<int>(&product->Axes, end) || !IsWithin(product->Axes.Count, 0, MostAxes + 1)) return false;
+            if (!IsWithin(product->Storage, 0, StorageEnd)) return false;
             int* axes = Items<int>(&product->Axes);
             for (AxisList seen = default; seen.Count < product->Axes.Count; seen.Count++)
             {
                 if (axes[seen.Count] < 0 || HasAxis(&seen, axes[seen.Count])) return false;
                 seen.Items[seen.Count] = axes[seen.Count];
             }
-            return routine->GroupCount > 0;
+            bool isShortlist = (Storage)product->Storage == Storage.Shortlist;
+            return routine->GroupCount > 0 && (product->Axes.Count == 0) == isShortlist;
         }
 
         /// <summary>They ascend, so that members are counted before their combinations.</summary>
@@ -109,13 +116,13 @@ namespace Impel.Engine
         static bool HasSoundHeader(RoutineHeader* routine, byte* end) =>
             Fits<Line>(&routine->Lines, end) && Fits<uint>(&routine->Lists, end) && Fits<double>(&routine->Numbers, end)
             && Fits<SearchHeader>(&routine->Searches, end) && IsCount(routine->RegisterCount)
-            && IsCount(routine->ResultCount) && HasSoundDomains(routine, end) && HasSoundTick(routine, end);
+            && IsCount(routine->BufferCount) && IsCount(routine->ResultCount) && HasSoundDomains(routine, end)
+            && HasSoundTick(routine, end);
 
         /// <summary>A search's step, or a handler. Neither has any of its own.</summary>
         static bool IsSoundInner(RoutineHeader* routine, RoutineHeader* inner, byte* end, int memoryCount) =>
             HasSoundHeader(inner, end) && inner->Searches.Count == 0 && inner->Tick.Handlers.Count == 0
-            && inner->Products.Count <= routine->Products.Count && inner->GroupCount == routine->GroupCount
-            && Lines.HasSoundCode(inner, memoryCount);
+            && inner->GroupCount == routine->GroupCount && Lines.HasSoundCode(inner, memoryCount);
 
         static bool HasSoundMoves(SearchHeader* search)
         {
@@ -132,18 +139,13 @@ namespace Impel.Engine
             return AreWithin(&search->Changes, 0, search->VariableCount);
         }
 
-        /// <summary>
-        /// A pass is made short enough for the groups that are listed as used, so no other may be given.
-        /// </summary>
-        static bool HasSoundGroups(SearchHeader* search)
+        /// <summary>What no step changes is copied from the routine's registers.</summary>
+        static bool HasSoundGiven(RoutineHeader* routine, SearchHeader* search)
         {
             RoutineHeader* step = StepOf(search);
-            int* used = Items<int>(&step->UsedDomains), end = used + step->UsedDomains.Count;
             for (int input = step->GroupCount + search->VariableCount; input < InputCount(step); input++)
             {
-                int* domain = used;
-                while (domain < end && *domain != InputDomain(step, input)) domain++;
-                if (domain == end && InputDomain(step, input) != Ir.Agent) return false;
+                if (!IsInRegisters(routine, InputDomain(step, input))) return false;
             }
             return true;
         }
@@ -155,8 +157,7 @@ namespace Impel.Engine
             return IsSoundInner(routine, step, end, 0) && step->ResultCount > GoalResult
                 && IsWithin(search->VariableCount, 0, InputCount(step) - step->GroupCount + 1) && IsCount(search->Depth)
                 && IsWithin(search->MostStates, 1, MostStates + 1) && Fits<Move>(&search->Moves, end)
-                && Fits<int>(&search->Changes, end) && HasSoundMoves(search)
-                && HasSoundGroups(search);
+                && Fits<int>(&search->Changes, end) && HasSoundMoves(search) && HasSoundGiven(routine, search);
         }
 
         static bool IsSoundHandler(RoutineHeader* routine, HandlerHeader* handler, byte* end)

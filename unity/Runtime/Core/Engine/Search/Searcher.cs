@@ -89,22 +89,23 @@ namespace Impel.Engine
         }
 
         /// <summary>One for each of the routine's searches. Gives null while the arena only measures.</summary>
-        public static Searcher* LayOutSearchers(Arena* memory, RoutineHeader* routine, int rows, int states)
+        public static Searcher* LayOutSearchers(Arena* memory, RoutineHeader* routine, FrameRoom room)
         {
             if (routine->Searches.Count == 0) return null;
             Searcher* searchers = memory->Take<Searcher>(routine->Searches.Count);
-            Searcher made = WithSharedMemory(memory, routine, states);
-            int stepRows = (int)More(rows, MostPassRows);
+            Searcher made = WithSharedMemory(memory, routine, room.States);
+            FrameRoom stepRoom = room;
+            stepRoom.Rows = (int)More(room.Rows, MostPassRows);
             for (int index = 0; index < routine->Searches.Count; index++)
             {
                 SearchHeader* search = made.Search = SearchAt(routine, index);
                 if (search->Step.Count == 0) continue;
                 made.States.Width = search->VariableCount;
-                made.StateRoom = (int)Fewer(search->MostStates, states);
-                made.StepFrame = LayOutFrame(memory, StepOf(search), stepRows, 0);
-                made.StepColumns = LayOutStepColumns(memory, StepOf(search), stepRows);
+                made.StateRoom = (int)Fewer(search->MostStates, room.States);
+                made.StepFrame = LayOutFrame(memory, StepOf(search), stepRoom);
+                made.StepColumns = LayOutStepColumns(memory, StepOf(search), stepRoom.Rows);
                 made.StepResults = memory->Take<double>((long)StepOf(search)->ResultCount * made.KeptRows);
-                made.Findings = memory->Take<double>(rows * 2L * search->Depth);
+                made.Findings = memory->Take<double>(room.Rows * 2L * search->Depth);
                 if (searchers != null) searchers[index] = made;
             }
             return searchers;
@@ -120,11 +121,15 @@ namespace Impel.Engine
             PassRows = MostPassRows;
             for (int used = 0; used < step->UsedDomains.Count; used++)
             {
-                int domain = UsedDomain(step, used);
-                int members = frame->Domains[domain].Starts[agent + 1] - frame->Domains[domain].Starts[agent];
+                int group = UsedDomain(step, used) - Ir.FirstGroup;
+                if (group >= groups) break;
+                int members = RowsOfAgent(frame, Ir.FirstGroup + group, agent);
+                for (int row = 0; row < MostPassRows; row++) StepInput(group)[row] = members;
+            }
+            for (int column = groups + Search->VariableCount; column < InputCount(step); column++)
+            {
+                int members = RowsOfAgent(frame, InputDomain(step, column), agent);
                 PassRows = (int)Fewer(PassRows, StepFrame->Capacity / More(members, 1));
-                if (domain >= FirstProduct(step)) continue;
-                for (int row = 0; row < MostPassRows; row++) StepInput(domain - Ir.FirstGroup)[row] = members;
             }
             for (int column = groups + Search->VariableCount; column < InputCount(step); column++)
             {

@@ -99,16 +99,19 @@ namespace Impel.Engine
         public static void Recall(Frame* frame, Line* line)
         {
             RecordTable* table = &frame->Tick->Records;
-            int* starts = frame->Domains[line->Domain].Starts;
+            RowRuns runs = RunsOf(frame, line->Domain);
             double* numbers = NumbersOf(frame->Routine, line), keys = RegisterAt(frame, line->A);
             double* target = RegisterAt(frame, line->Target);
             RecordRange range = default;
-            for (int agent = 0; agent < AgentsInBlock(frame) && range.End < table->Count; agent++)
+            for (int run = 0, rangedAgent = -1; run < runs.Count; run++)
             {
+                int agent = runs.Agents[run];
+                if (agent != rangedAgent && range.End == table->Count) break;
                 var sought =
                     new MemoryRecord { Agent = AgentNumber(frame, agent), Memory = (int)numbers[RecallMemory] };
-                range = RangeOf(table, range.End, sought);
-                for (int row = starts[agent]; range.First < range.End && row < starts[agent + 1]; row++)
+                if (agent != rangedAgent) range = RangeOf(table, range.End, sought);
+                rangedAgent = agent;
+                for (int row = runs.Starts[run]; range.First < range.End && row < runs.Starts[run + 1]; row++)
                 {
                     sought.Key = keys[row];
                     long place = PlaceOf(table, range, &sought);
@@ -122,14 +125,14 @@ namespace Impel.Engine
         public static bool Remember(Frame* frame, Line* line)
         {
             RecordTable* table = &frame->Tick->Records;
-            int* starts = frame->Domains[line->Domain].Starts;
+            RowRuns runs = RunsOf(frame, line->Domain);
             double* keys = RegisterAt(frame, line->A), values = RegisterAt(frame, line->B);
             double* timestamps = RegisterAt(frame, line->C);
             int memory = (int)NumbersOf(frame->Routine, line)[0];
             RecordRange range = default;
-            for (int agent = 0, rangedAgent = -1; agent < AgentsInBlock(frame); agent++)
+            for (int run = 0, rangedAgent = -1; run < runs.Count; run++)
             {
-                for (int row = starts[agent]; row < starts[agent + 1]; row++)
+                for (int row = runs.Starts[run], agent = runs.Agents[run]; row < runs.Starts[run + 1]; row++)
                 {
                     if (!(keys[row] >= 0)) continue;
                     var record = new MemoryRecord

@@ -32,7 +32,8 @@ namespace Impel.Engine
             made.HandlerFrames = (Frame**)memory->TakePointers(routine->Tick.Handlers.Count);
             for (int index = 0; index < routine->Tick.Handlers.Count; index++)
             {
-                Frame* frame = LayOutWithoutTick(memory, &HandlerAt(routine, index)->Routine, 1, 0);
+                var room = new FrameRoom { Rows = 1 };
+                Frame* frame = LayOutWithoutTick(memory, &HandlerAt(routine, index)->Routine, room);
                 if (frame == null) continue;
                 frame->Tick = own;
                 frame->Domains[Ir.Shared].Count = frame->Domains[Ir.Agent].Count = 1;

@@ -1,0 +1,1 @@
+"""Turns the instructions over products into loops over chunks of their rows."""
