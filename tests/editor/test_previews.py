@@ -12,7 +12,8 @@ def nodes(graph_view):
 
 @pytest.mark.parametrize("name", every_nth_quick(EXAMPLES, 2))
 def test_every_scenario_previews_as_the_game_would_be_answered(desk, name):
-    brain = impel.load(desk.file(name))
+    through = desk.ask("preview", name)["through"]
+    brain = impel.load(desk.file(through["name"] if through else name))
     for scenario in desk.ask("scenarios", name)["scenarios"]:
         assert scenario["failures"] == []
         for request in scenario["requests"]:

@@ -41,7 +41,7 @@ def test_any_node_can_be_renamed_and_every_scenario_still_passes(desk, name):
     paths = list(definitions(desk.ask("preview", name)["graph_view"]))
     for path in paths[:: 1 + len(paths) // 12]:
         sources = desk.ask("rename", name, path=path, to="änderung")["sources"]
-        for brain, source in ((each, text) for each, text in sources.items() if not each.endswith(".world")):
+        for brain, source in ((each, text) for each, text in sources.items() if not each.endswith((".world", ".csv"))):
             assert source.replace("änderung", path[-1].split(".")[-1]) == desk.read(brain)
             results = desk.ask("scenarios", brain, source, others=sources)["scenarios"]
             # A draw is keyed by its action's name.
