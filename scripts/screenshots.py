@@ -4,6 +4,7 @@ Run it with the checkout's environment, after `python scripts/test.py` has found
 """
 
 import importlib
+import json
 import math
 import sys
 from pathlib import Path
@@ -13,7 +14,24 @@ from impel.content.examples import EXAMPLES
 
 ROOT = Path(__file__).resolve().parents[1]
 SIZES = ((1280, 720), (1920, 1080))
-VIEWS = ("graph", "flow", "map", "yaml", "split", "play")
+BOARD_SCREEN = {"device_scale_factor": 1.5, "viewport": {"width": 1440, "height": 900}}
+VIEWS = ("graph", "flow", "map", "yaml", "split", "play", "board", "grid")
+# The pyromancer can burn three at once, and only a low wall is both in range of them and out of harm's way.
+FIGHT = {
+    "inputs": {"position": [-1, 2], "mana": 50, "difficulty": "veteran"},
+    "targets": {
+        "ally": [{"id": "knight", "position": [6, -1], "armour": "plate"}],
+        "enemy": [
+            {"id": "captain", "position": [10, 2], "armour": "plate"},
+            {"id": "page", "position": [11, 3], "armour": "cloth", "status": ["oiled"]},
+            {"id": "monk", "position": [11, 0.5], "armour": "cloth"},
+            {"id": "brute", "position": [7, -2], "weapon": "mace_blow"},
+            {"id": "archer", "position": [11, -3], "weapon": "arrow"},
+            {"id": "scout", "position": [3, 5], "weapon": "javelin"},
+        ],
+        "tile": [{"id": f"wall{y}", "position": [4, y], "cover": 0.75} for y in (0, 1, 2)],
+    },
+}
 
 
 def take(studio: Any, address: str, file: Path) -> None:
@@ -22,6 +40,26 @@ def take(studio: Any, address: str, file: Path) -> None:
     studio.page.wait_for_timeout(600)
     studio.page.screenshot(path=file)
     print(file)
+
+
+def take_board(studio: Any, board: Path, grid: Path) -> None:
+    designer = importlib.import_module("tests.browser.designer").Designer(studio)
+    page = designer.open("pyromancer/actions/strike?view=board").page
+    designer.paste_request(json.dumps(FIGHT))
+    designer.click("Brains and scenarios")
+    designer.click("Lay out tiles")
+    for label, count in (("Columns", "23"), ("Rows", "12")):
+        designer.fill(label, count, designer.dialog)
+    designer.click("Lay out", designer.dialog)
+    designer.click("Board settings")
+    designer.choose("Circle round enemy", "ability.blast", page.locator("body"))
+    designer.click("Board settings")
+    page.mouse.click(0, 0)
+    page.wait_for_timeout(600)
+    page.screenshot(path=board)
+    designer.switch("Grid")
+    page.screenshot(path=grid)
+    print(board, grid, sep="\n")
 
 
 def take_debugger(studio: Any, file: Path) -> None:
@@ -75,6 +113,8 @@ def main(folders: list[str]) -> None:
             take_debugger(studio, ROOT / "docs" / "debugger.png")
             take_playground(studio, ROOT / "docs" / "playground.png")
             take_diff(studio, ROOT / "docs" / "diff.png")
+        with studios.open_studio(browser, emulating=BOARD_SCREEN) as studio:
+            take_board(studio, ROOT / "docs" / "board.png", ROOT / "docs" / "grid.png")
         for width, height in SIZES if folders else ():
             with studios.open_studio(browser, emulating={"viewport": {"width": width, "height": height}}) as studio:
                 for name in EXAMPLES:

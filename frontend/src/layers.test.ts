@@ -12,8 +12,8 @@ const LAYERS = [
   ["analysis", "changes", "curves", "map", "networks", "scenarios", "tuning"],
   ["library"],
   ["files", "graph", "live", "rules", "sets", "whatif"],
-  ["flow", "lookups", "memory", "playground", "tables"],
-  ["inspector"],
+  ["breakdowns", "flow", "lookups", "memory", "playground", "tables"],
+  ["board", "inspector"],
   ["shell"],
 ];
 

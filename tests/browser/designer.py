@@ -93,6 +93,13 @@ class Designer:
         expect(self.dialog).to_have_count(0)
         self.settle()
 
+    def paste_request(self, text: str) -> None:
+        self.click("Paste a request")
+        self.dialog.get_by_role("textbox").fill(text)
+        self.dialog.locator("[type=submit]").click()
+        expect(self.dialog).to_have_count(0)
+        self.settle()
+
     def open_brain(self, name: str) -> None:
         self.page.get_by_role("navigation").get_by_text(name, exact=True).click()
         self.settle()

@@ -120,7 +120,15 @@ def test_an_action_lists_its_best_combinations_and_explains_the_one_on_show(desk
     available = sorted((each for each in strikes(desk) if each["available"]), key=lambda each: -each["score"])
     assert (found["count"], found["available"], found["best"]) == (72, len(available), available)
     assert found["shown"]["targets"] == {"ability": "fireball", "enemy": 7, "tile": "far"}
-    assert found["shown"]["reason"].startswith("its when does not hold")
+    assert found["shown"]["reason"] == "its when does not hold: gap <= ability.reach"
+
+
+def test_a_cell_with_nothing_available_stands_for_the_option_that_comes_nearest(desk):
+    asked = {"board": {"subject": STRIKE, "over": ["tile"]}}
+    found = preview(desk, breakdowns=asked)["breakdowns"]["board"]
+    members = {"tile": 0, **{group: positions[0] for group, positions in found["members"].items()}}
+    shown = preview(desk, breakdowns=asked, members=members)["action_options"]["strike"]["shown"]
+    assert (found["cells"][0], shown["reason"]) == (None, "its when does not hold: gap <= ability.reach")
 
 
 def test_a_map_sweeps_a_reference_and_shows_the_combination_on_show(desk):
@@ -145,3 +153,10 @@ def test_a_drag_is_previewed_as_the_full_load_would(desk):
     quick, full = (desk.ask("preview", "pyromancer", may_be_provisional=each, **body) for each in (True, False))
     assert quick["is_provisional"]
     assert all(quick["graph_view"][key] == full["graph_view"][key] for key in ("decision", "breakdowns"))
+
+
+def test_an_option_beyond_the_top_of_a_draw_is_told_so(desk):
+    rookie = {**FIGHT, "inputs": {"mana": 50, "difficulty": "rookie"}}
+    options = [each for each in preview(desk, rookie)["decision"]["options"] if each["action"] == "strike"]
+    is_left_out = [each["reason"].startswith("it is not among the best 3") for each in options if each["available"]]
+    assert is_left_out == [False] * 3 + [True] * (len(is_left_out) - 3) != [False] * 3

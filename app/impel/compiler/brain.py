@@ -108,6 +108,7 @@ class Compilation:
             deciders=decision.steps,
             outputs=tuple(outputs.declared),
             fallbacks=fallbacks,
+            gate_conditions=context.gate_conditions,
             divisions=tuple(context.divisions.values()),
             sites=context.sites_in_order(),
             override_columns=context.override_columns,

@@ -342,6 +342,8 @@ class CompiledBrain:
     outputs: tuple[Output, ...]
     fallbacks: tuple[Fallback, ...]
     divisions: tuple[Division, ...]
+    # By action: each of the conditions that its `when` joins with `and`, as it is written.
+    gate_conditions: Mapping[str, tuple[tuple[str, Result], ...]]
     sites: Mapping[Path, Site]
     # The first column of each site that was compiled to be overridden.
     override_columns: Mapping[Path, int]

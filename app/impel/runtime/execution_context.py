@@ -101,7 +101,7 @@ class ExecutionContext:
     def trace(self, ids: list[list[Id]]) -> Trace:
         """Of the last run, until the next."""
         count = Combinations(self._compiled, ids).count
-        return Trace(self._compiled, lambda result: self._results[result][: count(result.domain)].tolist(), ids)
+        return Trace(self._compiled, lambda result: self._results[result][: count(result.domain)].data, ids)
 
 
 def _columns_of(variables: Iterable[Input]) -> list[int]:

@@ -33,3 +33,6 @@ export interface Aimed {
 export const targetIds = ({ target, targets }: Aimed): Id[] =>
   targets ? Object.values(targets) : target === null || target === undefined ? [] : [target];
 export const targetText = (aimed: Aimed): string => targetIds(aimed).join(" · ");
+
+export const choiceText = (choice: ({ action: string | null } & Aimed) | undefined): string =>
+  `${choice?.action ?? "nothing"} ${targetText(choice ?? {})}`.trim();

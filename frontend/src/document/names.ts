@@ -22,6 +22,9 @@ export function variablesOf(root: unknown, group?: string): Readable[] {
     }));
 }
 
+/** Whether a request is refused without it. Tags start out empty, and a reference as none. */
+export const isRequired = ({ default: usual, tags, of }: Fields): boolean => usual === undefined && !tags && !of;
+
 export const groupsOf = (root: unknown): string[] => namesOf(valueAt(root, ["targets"]));
 export const actionsOf = (root: unknown): string[] => namesOf(valueAt(root, ["actions"]));
 

@@ -7,6 +7,7 @@ import type { Gesture } from "../state/previews";
 import { state, useEditor } from "../state/store";
 import { useTyping } from "../state/typing";
 import { type Completion, completionsFor } from "./completion";
+import { tokensOf } from "./highlighting";
 import "./expressions.css";
 
 interface Props {
@@ -51,7 +52,7 @@ export function ExpressionInput({ label, path, value, placeholder, isTruth, onCh
   function suggest(text: string, to: number) {
     const { document, vocabulary } = state();
     const { from, options } = vocabulary
-      ? completionsFor(text.slice(0, to), document, vocabulary, path)
+      ? completionsFor(text.slice(0, to), document, vocabulary, path, text)
       : { from: 0, options: [] };
     const isFinished = options[0]?.label === text.slice(from, to);
     setOffer(options.length && !isFinished ? { from, to, options: options.slice(0, MOST_OPTIONS) } : null);
@@ -151,9 +152,9 @@ function Coloured({ text, fault }: { text: string; fault?: number[] }) {
   const keywords = state().vocabulary?.keywords ?? [];
   const [from = 0, to = 0] = fault ?? [];
   const tokens = (part: string) =>
-    part.split(/([\p{ID_Continue}.]+)/u).map((token, index) => (
-      <span key={index} className={keywords.includes(token) ? "keyword" : /^\.?\d/.test(token) ? "number" : undefined}>
-        {token}
+    tokensOf(part, keywords).map(({ text, kind }, index) => (
+      <span key={index} className={kind}>
+        {text}
       </span>
     ));
   return (

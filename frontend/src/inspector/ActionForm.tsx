@@ -1,4 +1,5 @@
 import { ArrowDown, ArrowUp, Focus } from "lucide-react";
+import { ActionCombinations } from "../breakdowns/ActionCombinations";
 import { deleteDefinition } from "../changes/deleting";
 import { addingUse } from "../changes/reusing";
 import { wiring } from "../changes/wiring";
@@ -45,6 +46,7 @@ export function ActionForm({ id, path }: FormProps) {
       <ExpressionKey name="when" label="Only when" unset="always" isTruth />
       <DescriptionKey />
       <Score id={id} path={path} />
+      <ActionCombinations id={id} />
       <Fold title="Timing" keys={["duration", "cooldown", "cooldown_per", "retry_after", "abort_if"]}>
         <Hint>Times are in seconds. While it lasts, only a higher priority or another branch interrupts it.</Hint>
         <Duration />

@@ -1,6 +1,7 @@
 import { ChevronsLeft, CircleDot, Download, Eraser, FlaskConical, FolderOpen, Pause, SkipForward } from "lucide-react";
 import { memo, useRef } from "react";
 import type { DebugFrame, Watch } from "../api/types";
+import { choiceText } from "../document/groups";
 import { brief, counted } from "../document/numbers";
 import { Hint } from "../fields/Form";
 import { IconButton, LinkButton, RemoveButton } from "../fields/inputs";
@@ -165,14 +166,12 @@ function Caption({ watch, frame }: { watch: Watch; frame?: DebugFrame }) {
   return (
     <div className="line live-caption" role="status" aria-label="This frame">
       {frame && <span className="hint">At {brief(frame.time)} s the game was told</span>}
-      {frame?.choices.map(({ layer, action, target }) => (
-        <ActionName key={layer} action={action} target={target} />
+      {frame?.choices.map(({ layer, action, target, targets }) => (
+        <ActionName key={layer} action={action} target={target} targets={targets} />
       ))}
       {changed > 0 && (
         <span className="grow live-changes">
-          {frame?.would_choose
-            ? `The draft chooses ${frame.would_choose.map(({ action }) => action ?? "nothing").join(", ")}. `
-            : ""}
+          {frame?.would_choose ? `The draft chooses ${frame.would_choose.map(choiceText).join(", ")}. ` : ""}
           It differs at {changed} of {watch.frames.length} frames.
         </span>
       )}

@@ -3,6 +3,7 @@ import { scaleLinear } from "d3-scale";
 import { line } from "d3-shape";
 import type { KeyboardEvent, PointerEvent } from "react";
 import type { Choice, DebugFrame, Watch } from "../api/types";
+import { choiceText } from "../document/groups";
 import { brief, clamped, extentOf } from "../document/numbers";
 import { fieldsOf, listOf } from "../document/paths";
 import { actionColour } from "../plot/colours";
@@ -27,8 +28,7 @@ function runsOf(frames: DebugFrame[], layer: number): { first: number; end: numb
     const [choice, last] = [choices[layer], runs.at(-1)];
     // A game that sends no state is told that its action starts every time.
     const isAgain = choice?.started && request.state;
-    if (last && last.choice?.action === choice?.action && last.choice?.target === choice?.target && !isAgain)
-      last.end++;
+    if (last && choiceText(last.choice) === choiceText(choice) && !isAgain) last.end++;
     else runs.push({ first: index, end: index + 1, choice });
   });
   return runs;
@@ -110,8 +110,12 @@ export function Timeline({ watch: { frames, actions } }: { watch: Watch }) {
           {layers.flatMap((layer, row) =>
             runsOf(frames, row).map(({ first, end, choice }) => {
               const span = x(end) - x(first);
-              const name = [choice?.action ?? "nothing", choice?.target ?? []].flat().join(" ");
-              const label = [name, choice?.action ?? "nothing"].find((text) => text.length * CHARACTER + 6 < span);
+              const name = choiceText(choice);
+              const label = [
+                name,
+                choiceText({ action: choice?.action ?? null, target: choice?.target }),
+                choice?.action ?? "nothing",
+              ].find((text) => text.length * CHARACTER + 6 < span);
               return (
                 <g
                   key={`${layer} ${first}`}

@@ -1,18 +1,16 @@
 import { useElementSize } from "@mantine/hooks";
-import { scaleLinear } from "d3-scale";
 import { type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { brief, clamped, extentOf, percentText } from "../document/numbers";
 import { shortened } from "../document/shortening";
 import { Hint } from "../fields/Form";
 import { paintCells } from "../plot/cells";
-import { actionColour, HEAT, setColour } from "../plot/colours";
+import { actionColour, HEAT, heatColour, setColour } from "../plot/colours";
 import { state, update, useEditor } from "../state/store";
 import { setVariable } from "../state/whatIf";
 import { axisOf } from "./axes";
 import type { Drawn } from "./useMap";
 
 const MARGIN = { left: 72, right: 8, top: 8, bottom: 40 };
-const SHADES = 64;
 const [LONGEST_NAME, LONGEST_TICK] = [20, 9];
 
 function paletteOf({ cells, categories, question }: Drawn) {
@@ -25,13 +23,8 @@ function paletteOf({ cells, categories, question }: Drawn) {
   }
   const ends = extentOf(present);
   const shareOf = (cell: number) => clamped((cell - ends[0]) / (ends[1] - ends[0] || 1), 0, 1);
-  const ramp = scaleLinear(
-    HEAT.map((_, index) => index / (HEAT.length - 1)),
-    HEAT,
-  );
-  const shades = Array.from({ length: SHADES + 1 }, (_, index) => ramp(index / SHADES));
   return {
-    colourOf: (cell: number) => shades[Math.round(SHADES * shareOf(cell))] ?? "",
+    colourOf: (cell: number) => heatColour(shareOf(cell)),
     ends: present.length
       ? [
           `${brief(ends[0])}${present.some((cell) => cell < ends[0]) ? " or less" : ""}`,

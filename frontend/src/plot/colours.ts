@@ -1,3 +1,4 @@
+import { scaleLinear } from "d3-scale";
 import { actionsOf } from "../document/names";
 import type { Fields } from "../document/paths";
 import { useEditor } from "../state/store";
@@ -32,3 +33,13 @@ export const useActionColour = (action: unknown): string | undefined =>
 
 // Five stops of viridis, whose lightness rises evenly.
 export const HEAT = ["#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"];
+
+const SHADES = 64;
+const ramp = scaleLinear(
+  HEAT.map((_, index) => index / (HEAT.length - 1)),
+  HEAT,
+);
+const shades = Array.from({ length: SHADES + 1 }, (_, index) => ramp(index / SHADES));
+
+/** `share` is from 0 to 1. */
+export const heatColour = (share: number): string => shades[Math.round(SHADES * share)] ?? "";

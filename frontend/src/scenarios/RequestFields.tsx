@@ -2,7 +2,7 @@
 
 import { type Id, idsOf } from "../document/groups";
 import { freshMemberId, idOf } from "../document/members";
-import { actionsOf, groupsOf, variablesOf } from "../document/names";
+import { actionsOf, groupsOf, isRequired, variablesOf } from "../document/names";
 import {
   append,
   type Fields,
@@ -132,9 +132,7 @@ function Members({ root, path }: { root: Fields | null; path: Path }) {
   const membersOf = (group: string) => listOf(valueAt(root, [...path, group])).map(fieldsOf);
 
   function add(group: string) {
-    const needed = variablesOf(root, group).filter(
-      ({ definition }) => definition.default === undefined && !definition.tags && !definition.of,
-    );
+    const needed = variablesOf(root, group).filter(({ definition }) => isRequired(definition));
     const values = Object.fromEntries(needed.map((each) => [lastOf(each.path), startingValue(each.definition)]));
     void edit((root) => [append(root, [...path, group], { id: freshMemberId(group, membersOf(group)), ...values })]);
   }

@@ -1,4 +1,7 @@
 import { useFocusReturn, useMediaQuery } from "@mantine/hooks";
+import type { ComponentType } from "react";
+import { BoardView } from "../board/BoardView";
+import { GridView } from "../breakdowns/GridView";
 import { BrainList } from "../files/BrainList";
 import { FlowView } from "../flow/FlowView";
 import { Graph } from "../graph/Graph";
@@ -10,7 +13,7 @@ import { FIXED, type Pane, Split } from "../panels/Split";
 import { Playground } from "../playground/Playground";
 import { ScenarioList } from "../scenarios/ScenarioList";
 import { useLive } from "../state/live";
-import { useEditor } from "../state/store";
+import { useEditor, type View } from "../state/store";
 import { TablePane, useOpenTable } from "../tables/TablePane";
 import { Results } from "../whatif/Results";
 import { WhatIf } from "../whatif/WhatIf";
@@ -23,6 +26,13 @@ import { TopBar } from "./TopBar";
 import { Denied, NoBrains } from "./Welcome";
 import "./shell.css";
 
+const DIAGRAMS: Partial<Record<View, ComponentType>> = {
+  flow: FlowView,
+  map: MapView,
+  board: BoardView,
+  grid: GridView,
+};
+
 function Views() {
   const view = useEditor((now) => now.view);
   const table = useOpenTable();
@@ -33,11 +43,12 @@ function Views() {
     ];
     return <Split key={view} id="play" orientation="vertical" panes={stacked} />;
   }
+  const Diagram = DIAGRAMS[view] ?? Graph;
   const panes: Pane[] = [
     view !== "yaml" && {
       id: "graph",
       name: "the graph",
-      children: view === "map" ? <MapView /> : view === "flow" ? <FlowView /> : <Graph />,
+      children: <Diagram />,
     },
     (view === "yaml" || view === "split") && { id: "text", name: "the text", children: <YamlView /> },
   ];

@@ -16,6 +16,9 @@ import {
 } from "lucide-react";
 import { useEffect } from "react";
 import { ReportDialog } from "../analysis/ReportDialog";
+import { placeableGroups } from "../board/scene";
+import { isInGrid } from "../breakdowns/GridView";
+import { without } from "../document/paths";
 import { IconButton, Segments } from "../fields/inputs";
 import { startCommit } from "../files/CommitDialog";
 import { HistoryDialog } from "../files/HistoryDialog";
@@ -38,6 +41,8 @@ const VIEW_LABELS: Record<View, string> = {
   yaml: "YAML",
   split: "Split",
   play: "Play",
+  board: "Board",
+  grid: "Grid",
 };
 const PANELS = [
   ["lists", "Brains and scenarios", PanelLeft],
@@ -48,6 +53,9 @@ const PANELS = [
 export function TopBar({ hidden, onToggle }: { hidden: PanelName[]; onToggle: (panel: PanelName) => void }) {
   const brain = useEditor((now) => now.brain);
   const view = useEditor((now) => now.view);
+  const hasBoard = useEditor((now) => placeableGroups(now.document).length > 0);
+  const hasGrid = useEditor((now) => !!now.graphView?.nodes.some(isInGrid));
+  const idleViews = [hasBoard ? [] : "board", hasGrid ? [] : "grid"].flat().filter((each) => each !== view);
   const isOffline = useEditor((now) => now.isOffline);
   const hasWaitingEdits = useWaitingEdits(
     (edits) => isOffline && waitingEdits(brainRef(brain ?? ""), edits).length > 0,
@@ -81,7 +89,12 @@ export function TopBar({ hidden, onToggle }: { hidden: PanelName[]; onToggle: (p
           </span>
         </div>
       </div>
-      <Segments label="View" value={view} choices={VIEW_LABELS} onChange={(to) => update({ view: to as View })} />
+      <Segments
+        label="View"
+        value={view}
+        choices={without(VIEW_LABELS, ...idleViews) as typeof VIEW_LABELS}
+        onChange={(to) => update({ view: to as View })}
+      />
       <div className="line">
         <Button
           size="compact-sm"

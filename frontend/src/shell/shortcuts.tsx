@@ -46,8 +46,8 @@ const SHORTCUTS: { keys: string[]; does: string; act?: (key: string) => unknown 
   { keys: ["Escape"], does: "Leave the focus, or select nothing", act: back },
   { keys: ["F", "T"], does: "Fit the graph, or tidy it" },
   {
-    keys: ["1", "2", "3", "4", "5", "6"],
-    does: "Graph, flow, map, YAML, split, play",
+    keys: ["1", "2", "3", "4", "5", "6", "7", "8"],
+    does: "Graph, flow, map, YAML, split, play, board, grid",
     act: (key) => update({ view: VIEWS[Number(key) - 1] ?? "graph" }),
   },
   { keys: ["Ctrl+Space"], does: "Complete an expression, or YAML" },

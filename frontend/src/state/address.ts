@@ -8,7 +8,7 @@ import { refreshWorkspace } from "./files/polling";
 import { latestName } from "./files/renameLog";
 import { type EditorState, state, update, useEditor, type View } from "./store";
 
-export const VIEWS: View[] = ["graph", "flow", "map", "yaml", "split", "play"];
+export const VIEWS: View[] = ["graph", "flow", "map", "yaml", "split", "play", "board", "grid"];
 
 function addressOf({ brain, selected, view }: Pick<EditorState, "brain" | "selected" | "view">): string {
   const steps = brain === null ? [] : [brain, ...(selected?.split("/").slice(1) ?? [])];

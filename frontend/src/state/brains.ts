@@ -29,6 +29,7 @@ const PREFIXES = {
   statePositions: (name) => `states ${name} `,
   savedMoves: (name, folder) => `${folder}:moves:${name}:`,
   descendant: (name, folder) => `${folder}:descendant:${name}:`,
+  board: (name, folder) => `${folder}:board:${name}:`,
   tuning: (name, folder) => `${folder}:tuning:${name}:`,
 } satisfies Record<string, (name: string, folder?: string) => string>;
 

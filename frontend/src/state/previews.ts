@@ -42,7 +42,7 @@ const sheetTexts = (now: EditorState): string[] => unsavedSheets(now.brain, now)
 /** All that a preview depends on. The workspace stands for the ancestors' files, and the moves for tied drafts. */
 function situation(now: EditorState): unknown[] {
   const draft = openDraft(now);
-  const whatIf = [now.whatIf, now.history, now.members, now.justChosen];
+  const whatIf = [now.whatIf, now.history, now.members, now.justChosen, now.breakdowns];
   return [now.brain, draft?.text, draft?.moves, ...whatIf, now.workspace, now.selected, ...sheetTexts(now)];
 }
 
@@ -59,7 +59,11 @@ type Request = ReturnType<typeof situationBody> & {
 
 async function preview(request: Request): Promise<Preview> {
   clearTimeout(confirmation);
-  const reply = completed(await answer(api.POST("/v1/drafts/preview", { body: { ...request, since: lastToken() } })));
+  const reply = completed(
+    await answer(
+      api.POST("/v1/drafts/preview", { body: { ...request, breakdowns: state().breakdowns, since: lastToken() } }),
+    ),
+  );
   if (reply.is_provisional) confirmation = setTimeout(confirm, PAUSE_MILLISECONDS);
   return reply;
 }

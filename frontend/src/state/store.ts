@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { create } from "zustand";
 import type {
+  BreakdownRequest,
   FileChoice,
   GraphNode,
   GraphView,
@@ -58,7 +59,7 @@ export interface Draft extends Snapshot {
   redo: UndoStep[];
 }
 
-export type View = "graph" | "flow" | "map" | "yaml" | "split" | "play";
+export type View = "graph" | "flow" | "map" | "board" | "grid" | "yaml" | "split" | "play";
 
 export interface WhatIf {
   inputs?: Fields;
@@ -122,6 +123,8 @@ export interface EditorState extends Shown {
   drafts: Record<string, Draft>;
   brain: string | null;
   view: View;
+  /** Those that the views on show ask for with each preview. */
+  breakdowns: Record<string, BreakdownRequest>;
   /** A position that the YAML view should go to. */
   caret: { line: number; column: number } | null;
   dialog: ReactNode;
@@ -167,6 +170,7 @@ export const useEditor = create<EditorState>(() => ({
   drafts: {},
   brain: null,
   view: "graph",
+  breakdowns: {},
   caret: null,
   dialog: null,
   sent: null,

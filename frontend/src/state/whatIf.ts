@@ -4,7 +4,7 @@ import { retypedKey } from "../document/following";
 import { type Aimed, groupsOfAction, type Id, idsOf, targetIds } from "../document/groups";
 import { isRename, type Move, movesBetween, type Rename } from "../document/moves";
 import { groupsOf } from "../document/names";
-import { type Fields, fieldsOf, own, type Path, without } from "../document/paths";
+import { type Fields, fieldsOf, own, type Path, valueAt, without } from "../document/paths";
 import type { BrainRef } from "./brains";
 import { type EditorState, type Shown, state, update, type WhatIf } from "./store";
 
@@ -85,18 +85,40 @@ export function setVariable([section, name, variable]: Path, value: unknown, mem
 const withKey = <Value>(row: Record<string, Value>, old: string, to: string): Record<string, Value> =>
   Object.hasOwn(row, old) ? { ...(without(row, old) as typeof row), [to]: row[old] as Value } : row;
 
-/** `path` is that of a variable, one of its values, a group, an event or an action. Others change nothing. */
+function withRowRenamed(request: WhatIf, table: string, old: string, to: string): WhatIf {
+  const inRow = (holder: Path) => (row: Fields) => {
+    const refers = (name: string) => valueAt(state().document, [...holder, name, "of"]) === table;
+    return Object.fromEntries(Object.entries(row).map(([name, id]) => [name, id === old && refers(name) ? to : id]));
+  };
+  const { inputs, targets, events } = request;
+  const groups = Object.entries(targets ?? {}).map(([group, members]) => [
+    group,
+    members.map(inRow(["targets", group])),
+  ]);
+  return {
+    ...request,
+    ...(inputs && { inputs: inRow(["inputs"])(inputs) }),
+    ...(targets && { targets: Object.fromEntries(groups) }),
+    ...(events && { events: events.map((event) => inRow(["events", `${event.type}`, "fields"])(event)) }),
+  };
+}
+
+/** `path` is that of a variable, one of its values or tags, a group, a row, an event or an action. Others change nothing. */
 function renamedRequest(request: WhatIf, path: Path, old: string, to: string): WhatIf {
   const [section, owner = ""] = path.map(String);
   const depth = { inputs: 2, events: 4 }[`${section}`] ?? 3;
   const variable = String(path[depth - 1]);
   function inRow(row: Fields): Fields {
     if (path.length <= depth) return withKey(row, old, to);
+    if (path[depth] === "tags" && Array.isArray(row[variable]))
+      return { ...row, [variable]: row[variable].map((tag) => (tag === old ? to : tag)) };
     return path[depth] === "values" && row[variable] === old ? { ...row, [variable]: to } : row;
   }
   const inEventOrReport = (key: string) => (each: Fields) =>
     each[key] !== owner ? each : path.length === 2 ? { ...each, [key]: to } : inRow(each);
 
+  if (section === "tables")
+    return path[2] === "rows" && path.length === 4 ? withRowRenamed(request, owner, old, to) : request;
   const { inputs, targets = {}, events, ended } = request;
   const members = own(targets, owner);
   if (section === "inputs" && inputs) return { ...request, inputs: inRow(inputs) };
@@ -116,7 +138,7 @@ function withRenames(earlier: WhatIfState, renames: Omit<Rename, "id">[], moves:
     for (const path of paths) {
       whatIf &&= renamedRequest(whatIf, path, old, to);
       history = history.map((request) => renamedRequest(request, path, old, to));
-      if (path[0] === "targets" && path.length === 2) members = withKey(members, old, to);
+      if ((path[0] === "targets" || path[0] === "tables") && path.length === 2) members = withKey(members, old, to);
     }
   }
   return { whatIf, history, members, loadedStep: earlier.loadedStep, moves };

@@ -2,15 +2,14 @@ import { memo, useState } from "react";
 import type { Option, Reading } from "../api/types";
 import { targetText } from "../document/groups";
 import { brief, extentOf, readingText, scoreText } from "../document/numbers";
-import { pointer, stepsOf, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
 import { LinkButton } from "../fields/inputs";
 import { Bar } from "../plot/Bar";
 import { useActionColour } from "../plot/colours";
-import { select, state, useEditor } from "../state/store";
-import { positionsOf, showMembers } from "../state/whatIf";
+import { useEditor } from "../state/store";
 import { Breakable } from "./Breakable";
 import { Choices } from "./Choices";
+import { goToOption, reasonText } from "./options";
 
 const FIRST_SHOWN = 8;
 
@@ -59,15 +58,6 @@ export function Scores() {
   );
 }
 
-/** Selects the action or one of its considerations, with the option's target on show. */
-function goTo(option: Option, position?: number) {
-  const { document } = state();
-  const path = ["actions", option.action];
-  showMembers(positionsOf(option));
-  const step = stepsOf(valueAt(document, [...path, "consider"]))[position ?? -1];
-  select(pointer(step === undefined ? path : [...path, "consider", step]));
-}
-
 const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top: number }) {
   const { action, score, available, reason, considerations } = option;
   const target = targetText(option);
@@ -75,7 +65,7 @@ const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top
   const isExplained = !available || !considerations.length || !/scores higher$|^chosen$/.test(reason);
   return (
     <li data-chosen={/^(chosen$|held,)/.test(reason) || undefined} data-unavailable={!available || undefined}>
-      <button type="button" className="plain-button" title={reason} onClick={() => goTo(option)}>
+      <button type="button" className="plain-button" title={reason} onClick={() => goToOption(option)}>
         <span className="swatch" style={{ background: colour }} />
         <span>
           <Breakable text={action} /> {target && <small>{target}</small>}
@@ -91,7 +81,7 @@ const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top
               type="button"
               className="plain-button"
               title={`${each.name} is ${brief(each.value)}`}
-              onClick={() => goTo(option, position)}
+              onClick={() => goToOption(option, position)}
             >
               <span>
                 <Breakable text={each.name} />
@@ -101,11 +91,7 @@ const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top
           ))}
         {isExplained && (
           <span>
-            <Breakable
-              text={reason
-                .replace("its when does not hold:", "only when")
-                .replace("no decider that was asked lists it", "not among those that compete")}
-            />
+            <Breakable text={reasonText(reason)} />
           </span>
         )}
       </span>

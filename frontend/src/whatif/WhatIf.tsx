@@ -1,25 +1,28 @@
 import { ClipboardPaste, Dices, FlaskConical, Plus, Terminal } from "lucide-react";
 import { memo } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { idsOf } from "../document/groups";
+import { idsOf, tablesOf } from "../document/groups";
 import { freshMemberId, idOf } from "../document/members";
 import { groupsOf, type Readable, sentByGame, variablesOf } from "../document/names";
-import { lastOf, own, pointer, valueAt } from "../document/paths";
+import { lastOf, namesOf, own, pointer, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
-import { IconButton, LinkButton, NameInput, RemoveButton } from "../fields/inputs";
+import { type Choice, ChoiceInput, IconButton, LinkButton, NameInput, RemoveButton } from "../fields/inputs";
 import { ValueInput } from "../fields/ValueInput";
 import { keepAsScenario } from "../scenarios/keeping";
 import { settled } from "../state/queue";
-import { select, showDialog, state, update, useEditor, useValue } from "../state/store";
-import { changeMembers, changeWhatIf, setVariable } from "../state/whatIf";
+import { select, showDialog, useEditor, useValue } from "../state/store";
+import { changeMembers, changeWhatIf, setVariable, showMembers } from "../state/whatIf";
 import { asked, shownMember } from "./asked";
 import { Breakable } from "./Breakable";
 import { Clock } from "./Clock";
 import { copyAsCurl, PasteRequest } from "./requests";
 import "./whatif.css";
 
+/** With more members than this, the others are in a list. */
+const MOST_CHIPS = 16;
+
 export const WhatIf = memo(function WhatIf() {
-  const [inputs, targets] = [useValue(["inputs"]), useValue(["targets"])];
+  const [inputs, targets, tables] = [useValue(["inputs"]), useValue(["targets"]), useValue(["tables"])];
   const root = { inputs, targets };
   const hasPast = useEditor((now) => !!now.graphView?.has_past || now.history.length > 0);
   const isOpen = useEditor((now) => now.previewedText !== null);
@@ -53,6 +56,9 @@ export const WhatIf = memo(function WhatIf() {
         {groupsOf(root).map((group) => (
           <Group key={group} group={group} variables={variablesOf(root, group)} />
         ))}
+        {tablesOf({ tables }).map((table) => (
+          <ShownRow key={table} table={table} />
+        ))}
       </div>
     </section>
   );
@@ -79,6 +85,27 @@ function Variable({ variable: { name, path, definition, group }, member }: { var
         members={members}
         onChange={(to) => setVariable(path, to, member)}
       />
+    </div>
+  );
+}
+
+/** A table is not sent, but the graph shows one of its rows as it does one of a group's members. */
+function ShownRow({ table }: { table: string }) {
+  const rows = namesOf(useValue(["tables", table, "rows"]));
+  const shown = useEditor((now) => own(now.graphView?.members, table));
+  if (shown === undefined) return null;
+  return (
+    <div className="members">
+      <div className="variable">
+        <strong>{table}</strong>
+        <span className="hint">on show:</span>
+        <ChoiceInput
+          label={`Row of ${table} on show`}
+          value={rows[shown] ?? ""}
+          choices={rows}
+          onChange={(row) => showMembers({ [table]: rows.indexOf(row) })}
+        />
+      </div>
     </div>
   );
 }
@@ -114,16 +141,28 @@ function Group({ group, variables }: { group: string; variables: Readable[] }) {
               <RemoveButton what={id} onClick={() => changeMembers(group, (members) => members.toSpliced(index, 1))} />
             </span>
           ) : (
-            <button
-              key={id}
-              type="button"
-              className="chip"
-              title={id}
-              onClick={() => update({ members: { ...state().members, [group]: index } })}
-            >
-              <span className="grow">{id}</span>
-            </button>
+            ids.length <= MOST_CHIPS && (
+              <button
+                key={id}
+                type="button"
+                className="chip"
+                title={id}
+                onClick={() => showMembers({ [group]: index })}
+              >
+                <span className="grow">{id}</span>
+              </button>
+            )
           ),
+        )}
+        {ids.length > MOST_CHIPS && (
+          <span className="add-choice">
+            <ChoiceInput
+              label={`Show another ${group}`}
+              value=""
+              choices={[["", `of ${ids.length}`], ...ids.map((id, index): Choice => [String(index), id])]}
+              onChange={(index) => showMembers({ [group]: Number(index) })}
+            />
+          </span>
         )}
         {!ids.length && <span className="hint">none</span>}
         <IconButton label={`Add ${group}`} icon={Plus} onClick={add} />

@@ -3,7 +3,7 @@
 import { Textarea } from "@mantine/core";
 import { useState } from "react";
 import { Dialog } from "../dialogs/Dialog";
-import { type Readable, sentByGame } from "../document/names";
+import { isRequired, type Readable, sentByGame } from "../document/names";
 import { lastOf, valueAt } from "../document/paths";
 import { complain, tell, warn } from "../state/notices";
 import { settled } from "../state/queue";
@@ -42,8 +42,7 @@ export function PasteRequest() {
       group ? [valueAt(request, ["targets", group]) ?? []].flat() : [request.inputs];
     const lacking = sentByGame(root).filter(
       (each) =>
-        each.definition.default === undefined &&
-        rowsOf(each).some((row) => valueAt(row, [lastOf(each.path)]) === undefined),
+        isRequired(each.definition) && rowsOf(each).some((row) => valueAt(row, [lastOf(each.path)]) === undefined),
     );
     if (lacking.length)
       complain(

@@ -45,8 +45,14 @@ export function completeYaml(context: CompletionContext): CompletionResult | nul
   const isRule = path[0] === "fuzzy" && path[2] === "rules" && path.length === 4;
   if (isRule || (!isKey && forms.some(isExpression))) {
     const text = typed.replace(/^["']/, "");
-    const { from, options } = completionsFor(text, document, vocabulary, path);
-    if (from === text.length && !context.explicit && !/\bis\s+$/.test(text)) return null;
+    const { from, options } = completionsFor(
+      text,
+      document,
+      vocabulary,
+      path,
+      text + context.state.sliceDoc(context.pos, context.state.doc.lineAt(context.pos).to),
+    );
+    if (from === text.length && !context.explicit && !/\b(is|for|in)\s+$/.test(text)) return null;
     return {
       from: context.pos - text.length + from,
       filter: false,

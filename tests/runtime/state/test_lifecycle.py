@@ -133,7 +133,7 @@ def test_a_retry_that_an_edit_adds_applies_to_the_running_pair():
 @pytest.mark.parametrize(
     ("pool", "reason"),
     [
-        ({"top": 1}, "it is not among the best 1, so it was not in the draw"),
+        ({"top": 1}, "walk scores higher"),
         ({"within": 0.2}, "it is not within 20% of the best, so it was not in the draw"),
         ({}, "walk is running, so there was no new draw"),
     ],

@@ -10,7 +10,7 @@ from impel.compiler.state import slack
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number, truth
 from impel.ir.graph import Node
-from impel.ir.program import AGENT, Op
+from impel.ir.program import AGENT, Op, Result
 from impel.syntax.expressions import ast
 from impel.syntax.expressions.ast import Chain, Conditional, Name, Syntax
 from impel.syntax.expressions.parser import parse_expression
@@ -77,10 +77,20 @@ class ExpressionLowering(Lowering):
         operator = tree.operators[0]
         if operator in ("and", "or"):
             degrees = [self.node(operand, Kind.TRUTH) for operand in tree.operands]
+            self._note_gate(tree, degrees)
             return truth(self.logic.join(self.graph, operator, degrees))
         if operator == "^":
             return number(self.graph.power(*map(self.node, tree.operands)))
         return self._arithmetic(tree) if operator in _ARITHMETIC else self._comparison(tree)
+
+    def _note_gate(self, tree: Chain, degrees: list[Node]) -> None:
+        is_whole = self.text[tree.start : tree.end] == self.text.strip()
+        if self.path[::2] == ("actions", "when") and tree.operators[0] == "and" and is_whole:
+            self.context.gate_conditions[str(self.path[1])] = tuple(
+                (self.text[operand.start : operand.end], Result(node, domain))
+                for operand, node in zip(tree.operands, degrees, strict=True)
+                if (domain := self.graph.domain(node)) >= AGENT
+            )
 
     def _unary(self, tree: ast.Unary) -> Term | None:
         if tree.operator == "not":

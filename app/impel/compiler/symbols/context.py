@@ -16,7 +16,7 @@ from impel.compiler.tag_bits import TagBits
 from impel.errors import Problem
 from impel.ir.graph import Graph, Node
 from impel.ir.image_layout import MOST_AXES
-from impel.ir.program import AGENT, FIRST_GROUP
+from impel.ir.program import AGENT, FIRST_GROUP, Result
 from impel.limits import Limits
 from impel.schema.brain import BrainDefinition
 from impel.schema.curves import Curve
@@ -88,6 +88,7 @@ class Context:
         self.enum_values: dict[str, list[EnumValue]] = {}
         self.references = References()
         self.curve_calls: dict[Hashable, CurveCall] = {}
+        self.gate_conditions: dict[str, tuple[tuple[str, Result], ...]] = {}
         self.divisions: dict[Hashable, Division] = {}
         self.shapes: dict[Path, dict[str, Shape | None]] = {}
         self.state = StateTable(self.graph, len(self.groups))
@@ -112,6 +113,7 @@ class Context:
         """A copy in which more can be lowered, provided that it names nothing new."""
         other = copy(self)
         other.brain, other.graph, other.problems = brain, self.graph.copy(), []
+        other.gate_conditions = dict(self.gate_conditions)
         other.divisions, other.curve_calls = dict(self.divisions), dict(self.curve_calls)
         other.curves, other.sites, other.elapsed_times = dict(self.curves), dict(self.sites), set(self.elapsed_times)
         other.state, other.lookup_calls = self.state.copy(other.graph), dict(self.lookup_calls)

@@ -1,7 +1,9 @@
 """What the debugger shows of a recording. Scores and histograms come from playing it on the draft."""
 
+import itertools
+import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,9 +17,11 @@ from impel.editor.debugger.transcripts import MOST_OF_A_BATCH
 from impel.editor.preview.graph_view import StaticGraph
 from impel.editor.preview.history import choices_of
 from impel.editor.schemas.live import AgentSeen, DebugFrame, Histogram, Watch, WatchRequest
+from impel.editor.schemas.previews import Choice
 from impel.errors import RequestError
 from impel.ir.program import Result
 from impel.runtime.decisions import Decision
+from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.replay import Replayer
 from impel.wording import counted
 
@@ -25,6 +29,7 @@ _MOST_AGENTS = 200
 _MOST_FRAMES = 400
 _MOST_FRAME_BYTES = 2 << 20
 _SAMPLE = 400
+_MOST_ROWS = 2000
 _BINS = 32
 _HISTOGRAM_SECONDS = 4
 # The game's decisions share the process, so each of the two replays stops after this long.
@@ -91,7 +96,7 @@ class _Player:
         self._frames: dict[int, tuple[DebugFrame, float]] = {}
         self._histograms: tuple[float, dict[str, Histogram]] = (0.0, {})
 
-    def _replay(self, request: dict[str, Any]) -> tuple[Decision, dict[Result, list[float]]] | None:
+    def _replay(self, request: dict[str, Any]) -> tuple[Decision, dict[Result, Array]] | None:
         try:
             return _prepared(self._static_graph)[0].replay(request) if self._static_graph else None
         except RequestError as error:
@@ -121,12 +126,10 @@ class _Player:
         if self._static_graph and (replayed := self._replay(request)):
             decision, rows = replayed
             for action in self._static_graph.blueprint.compiled.actions:
-                options = zip(rows[action.score], rows[action.available], strict=True)
-                frame["scores"].append(max((score for score, available in options if available >= 0.5), default=None))
+                scores = rows[action.score][rows[action.available] >= 0.5]
+                frame["scores"].append(float(scores.max()) if len(scores) else None)
             now = choices_of(decision.to_dict())
-            if [(each["action"], each["target"]) for each in now] != [
-                (each["action"], each["target"]) for each in choices
-            ]:
+            if list(map(_option_of, now)) != list(map(_option_of, choices)):
                 frame["would_choose"] = now
         return frame
 
@@ -142,12 +145,26 @@ class _Player:
         # A hash of the number, so that the sample holds still as lines come and go, and follows no rhythm of the game.
         order = np.argsort(np.array([line.number for line in lines], np.uint64) * np.uint64(0x9E3779B97F4A7C15))
         sample = _for_a_while([lines[index] for index in order[:_SAMPLE]])
-        runs = [replayed[1] for line in sample if (replayed := self._replay(orjson.loads(line.text)["request"]))]
-        values = {
-            node: [x for rows in runs for result in each.results for x in rows[result]]
-            for node, each in plotted.items()
-        }
-        return {node: _histogram(values[node], each.ends) for node, each in plotted.items() if values[node]}
+        parts: dict[str, list[Array]] = defaultdict(list)
+        for line in sample:
+            if replayed := self._replay(orjson.loads(line.text)["request"]):
+                for node, each in plotted.items():
+                    for result in each.results:
+                        parts[node].append(_thinned(replayed[1][result]))
+        values = {node: np.concatenate(each) for node, each in parts.items()}
+        return {node: _histogram(each, plotted[node].ends) for node, each in values.items() if len(each)}
+
+
+def _option_of(choice: Choice) -> tuple[object, ...]:
+    return choice["action"], choice["target"], choice.get("targets")
+
+
+def _thinned(rows: Array) -> Array:
+    """An even sample of one decision's combinations. Its step is prime to their count, so it follows no one group."""
+    if len(rows) <= _MOST_ROWS:
+        return rows
+    step = next(each for each in itertools.count(int(len(rows) * 0.618)) if math.gcd(each, len(rows)) == 1)
+    return rows[np.arange(_MOST_ROWS) * step % len(rows)]
 
 
 def _for_a_while(lines: list[Line]) -> Iterator[Line]:
@@ -160,8 +177,8 @@ def _for_a_while(lines: list[Line]) -> Iterator[Line]:
             return
 
 
-def _histogram(values: list[float], ends: Sequence[float]) -> Histogram:
-    (low, high), array = sorted(ends), np.array(values)
+def _histogram(array: Array, ends: Sequence[float]) -> Histogram:
+    low, high = sorted(ends)
     inside = array[(array >= low) & (array <= high)]
     bins = np.minimum((inside / 2 - low / 2) / (high / 2 - low / 2 or 1.0) * _BINS, _BINS - 1).astype(np.intp)
     counts = np.bincount(bins, minlength=_BINS).tolist()

@@ -6,6 +6,7 @@ from impel.syntax.yaml.nodes import Document, Path
 _ACTION_PARTS = {
     "when": "the condition",
     "for": "the target",
+    "cooldown_per": "the cooldown",
     "effects": "an effect",
     "outputs": "an output",
     "abort_if": "the abort condition",

@@ -16,8 +16,10 @@ from impel.wording import normalised
 
 _SECTIONS_OF_STATE = {
     **dict.fromkeys(["action", "target", "ends", "decided", "score", "output", "value"], ("layers", "outputs")),
+    "reference": ("layers", "outputs"),
+    "member": ("layers", "targets"),
     **dict.fromkeys(["started", "ready", "status", "last_target", "retry", "retry_after", "retries"], ("actions",)),
-    "start_draw": ("actions",),
+    **dict.fromkeys(["start_draw", "cooldowns"], ("actions",)),
     **dict.fromkeys(["memory", "memories"], ("memory",)),
     "last": ("fuzzy",),
 }
@@ -34,6 +36,13 @@ class Mention(NamedTuple):
 
 def mentions_in(blueprint: Blueprint) -> Iterator[Mention]:
     """The uses. A definition's own name is not among them."""
+    tables = {("targets", name): ("tables", name) for name in blueprint.definition.tables}
+    for mention in _mentions(blueprint):
+        # The name of a memory or of a state's entry does not tell a table from a target group.
+        yield mention._replace(target=tables[mention.target]) if mention.target in tables else mention
+
+
+def _mentions(blueprint: Blueprint) -> Iterator[Mention]:
     document = blueprint.document
     for place, target in blueprint.compiled.references.targets.items():
         yield from _dotted(document, place, target)
@@ -195,7 +204,7 @@ class _Scenarios:
     def _state(self, entry: Path) -> Iterator[Mention]:
         """An entry of a recorded state, whose key is its kind and then names."""
         key, (kind, *names) = key_text(self._document.key_span(entry)), str(entry[-1]).split(":")
-        spans = [key.within(*part.span()) for part in re.finditer(r"[^:]+", key.text)][1:]
+        spans = [key.within(*part.span()) for part in re.finditer(r"(?<=:)[^:]*", key.text)]
         if kind == "action":
             yield from self._actions(entry)
         for step in self._compiled.deciders if kind == "machine" else ():

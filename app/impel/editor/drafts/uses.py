@@ -13,7 +13,8 @@ from impel.editor.drafts.mentions import Mention, mentions_in, name_at, names_in
 from impel.editor.schemas.drafts import Edit, PlaceRequest, Use, UsesReply
 from impel.errors import ContentError
 from impel.runtime.brain import Blueprint
-from impel.syntax.yaml.nodes import Document, Mapping, Path, Sequence, child
+from impel.schema.tables import TAG
+from impel.syntax.yaml.nodes import Document, Mapping, Path, Sequence, child, to_plain
 from impel.wording import normalised
 
 
@@ -137,11 +138,20 @@ def _removal(document: Document, mention: Mention) -> list[Edit]:
             return remove(*path[:4])
         case ("actions", _, "consider", _, "curve") | ("considerations", _, "curve") | ("actions", _, "for"):
             return remove(*path)
+        case ("actions", _, "for", int()):
+            return remove(*(path if _length(document, path[:-1]) > 1 else path[:-1]))
+        case ("actions", _, "cooldown_per"):
+            return remove(*path)
+        case (*_, "default") | (*_, "default", int()) if path[0] != "lookups" and _names_a_tag_or_row(mention):
+            return remove(*path) if _is_whole(document, mention) else []
         case ("decide",) | ("layers", _, "decide") | ("deciders", _):
             # Left out, it would choose among all the actions.
             return [Edit(op="set", path=list(path), value={"utility": []})]
         case ("decide" | "layers" | "deciders", *_):
             return [Edit(op="remove", path=list(part))] if (part := _part_of_decider(document, mention)) else []
+        case ("tables", _, "rows", _, _, *_) if not mention.is_key and _is_one_of_several(document, mention):
+            others = [tag for tag in TAG.findall(to_plain(document.node(path))) if tag != mention.span.text]
+            return [Edit(op="set", path=list(path), value=others)]
         case ("tables", _, "rows", _, _, *_):
             return remove(*path)
         case ("lookups", _, "cells", _, _):
@@ -174,7 +184,14 @@ def _removal(document: Document, mention: Mention) -> list[Edit]:
             return remove(*path)
         case ("scenarios", *_) if mention.is_key and "expect" not in path[2:-1]:
             return remove(*path)
+        case ("scenarios", *_) if "expect" not in path[2:-1] and _names_a_tag_or_row(mention):
+            return remove(*path)
     return []
+
+
+def _names_a_tag_or_row(mention: Mention) -> bool:
+    """A variable can do without either, where it cannot do without an enum's value."""
+    return mention.target[-2:-1] == ("tags",) or mention.target[::2] == ("tables", "rows")
 
 
 def _part_of_decider(document: Document, mention: Mention) -> Path | None:
@@ -194,6 +211,12 @@ def _part_of_decider(document: Document, mention: Mention) -> Path | None:
 
 def _has_others(document: Document, path: Path) -> bool:
     return isinstance(holder := document.node(path[:-1]), Mapping) and len(holder.values) > 1
+
+
+def _is_one_of_several(document: Document, mention: Mention) -> bool:
+    """Whether it is a tag in a text that has others."""
+    text = to_plain(document.node(mention.path))
+    return mention.target[-2] == "tags" and isinstance(text, str) and len(TAG.findall(text)) > 1
 
 
 def _is_whole(document: Document, mention: Mention) -> bool:

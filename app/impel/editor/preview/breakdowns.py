@@ -3,6 +3,7 @@
 import numpy as np
 
 from impel.compiler.compiled import CompiledBrain, Kind, ScoredAction, Site
+from impel.editor.preview.gates import progress_through_gate
 from impel.editor.schemas.previews import Breakdown, BreakdownRequest
 from impel.runtime.combinations import Combinations
 from impel.runtime.explaining.trace import Trace
@@ -51,10 +52,15 @@ def breakdown(
     rows = np.moveaxis(rows, axes, range(len(axes))).reshape(count, -1)
 
     merit = -values[rows] if asked.takes_lowest else values[rows]
-    is_available = np.asarray(trace.rows(action.available))[rows] >= 0.5 if action else np.ones(rows.shape, bool)
-    has_any = is_available.any(axis=1)
-    # A cell with nothing available still stands for an option, which can tell why.
-    best = rows[np.arange(count), np.where(is_available | ~has_any[:, None], merit, -np.inf).argmax(axis=1)]
+    is_candidate, has_any = np.ones(rows.shape, bool), np.ones(count, bool)
+    if action:
+        is_candidate = np.asarray(trace.rows(action.available))[rows] >= 0.5
+        has_any = is_candidate.any(axis=1)
+        # A cell with nothing available stands for the option that comes nearest, which can tell why.
+        if not has_any.all():
+            progress = progress_through_gate(compiled, trace, action)[rows[~has_any]]
+            is_candidate[~has_any] = progress == progress.max(axis=1, keepdims=True)
+    best = rows[np.arange(count), np.where(is_candidate, merit, -np.inf).argmax(axis=1)]
     reply["cells"] = np.where(has_any, values[best], None).tolist()  # type: ignore[call-overload]
     positions = zip(groups, np.unravel_index(best, shape), strict=True)
     reply["members"] = {name: each.tolist() for name, each in positions if name not in asked.over}

@@ -103,7 +103,7 @@ class GraphEvaluation:
     def graph_view(self, selected: str | None, breakdowns: Mapping[str, BreakdownRequest]) -> GraphView:
         diagram, lit = self._static_graph.diagram, self._lit_edges
         chosen = next((path for path, node in diagram.nodes.items() if node["id"] == selected), None)
-        subjects = {diagram.path_of(each.subject) for each in breakdowns.values()}
+        subjects = {(diagram.path_of(each.subject) or ())[:2] for each in breakdowns.values()}
         return GraphView(
             revision=self._static_graph.blueprint.revision,
             nodes=[self._node(path, node) for path, node in diagram.nodes.items()],

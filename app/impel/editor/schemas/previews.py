@@ -294,7 +294,7 @@ class GraphView(TypedDict):
     decision: DecisionSummary
     # Those that were asked for, and that fit the draft.
     breakdowns: dict[str, Breakdown]
-    # Of each action that is the subject of one, by its name.
+    # Of each action that is the subject of one, or whose part is, by its name.
     action_options: dict[str, ActionOptions]
 
 

@@ -1,12 +1,43 @@
 """Why each option won or lost, in a few words."""
 
+from itertools import accumulate
+
+import numpy as np
+
 from impel.compiler.compiled import CompiledBrain, DeciderStep, DrawNotes, ScoredAction
 from impel.compiler.deciders.utility import EDGE_SLACK
+from impel.ir.program import Result
 from impel.runtime.explaining.trace import Option, Trace, choice_results
 from impel.schema.deciders import Utility
 from impel.syntax.yaml.nodes import Path
 
 CHOSEN, HELD = "chosen", "held, since its layer is not due to decide"
+GATED = "its when does not hold: "
+
+
+class _Pool:
+    """The options of a draw, with their scores after inertia. Those of other priorities are not in it."""
+
+    def __init__(self, trace: Trace, rivals: list[tuple[ScoredAction, Result]]) -> None:
+        columns = [
+            np.where(np.asarray(trace.rows(rival.available)) >= 0.5, trace.rows(pulls), -np.inf)
+            for rival, pulls in rivals
+        ]
+        self._starts = dict(
+            zip((rival.name for rival, _ in rivals), accumulate(map(len, columns), initial=0), strict=False)
+        )
+        self._pulls = np.concatenate(columns)
+        available = np.flatnonzero(self._pulls > -np.inf)
+        self._ranks = np.zeros(len(self._pulls), np.intp)
+        self._ranks[available[np.argsort(-self._pulls[available], kind="stable")]] = np.arange(len(available))
+        self._best = float(self._pulls.max())
+
+    def standing(self, option: Option) -> tuple[int, float, float]:
+        """Its rank, its score, and the best score."""
+        if option.action.name not in self._starts:
+            return 0, 0.0, 0.0
+        at = self._starts[option.action.name] + option.member
+        return int(self._ranks[at]), float(self._pulls[at]), self._best
 
 
 class OptionReasons:
@@ -14,8 +45,7 @@ class OptionReasons:
         self._compiled = compiled
         self._trace = trace
         self._chosen = [trace.chosen(compiled, layer) for layer in compiled.layers]
-        # For each draw and option: its rank, its score with inertia, and the best such score.
-        self._pools: dict[Path, dict[tuple[str, int], tuple[int, float, float]]] = {}
+        self._pools: dict[Path, _Pool] = {}
         # For each action, its option to which the agent is committed.
         self._holders: dict[str, Option | None] = {}
         asked = trace.asked(compiled)
@@ -58,7 +88,7 @@ class OptionReasons:
         if holder := self._holders[action.name]:
             return f"the agent is committed to {holder}"
         if not trace.holds(action.gate, option.member):
-            return f"its when does not hold: {action.definition.when}"
+            return f"{GATED}{action.definition.when}"
         return "it is cooling down"
 
     def _outscored(self, option: Option, winner: Option, step: DeciderStep) -> str:
@@ -75,18 +105,16 @@ class OptionReasons:
     def _undrawn(self, option: Option, winner: Option, step: DeciderStep, draw: DrawNotes) -> str:
         compiled, trace = self._compiled, self._trace
         if step.path not in self._pools:
-            pulls = {
-                (rival.name, row): trace.number(result, row)
-                for rival, result in zip(map(compiled.actions.__getitem__, step.actions), step.pulls, strict=True)
-                if rival.priority == winner.action.priority
-                for row in trace.where(rival.available)
-            }
-            ranked = sorted(pulls, key=pulls.__getitem__, reverse=True)
-            self._pools[step.path] = {pair: (rank, pulls[pair], pulls[ranked[0]]) for rank, pair in enumerate(ranked)}
-        rank, own, best = self._pools[step.path].get((option.action.name, option.member), (0, 0.0, 0.0))
+            rivals = zip(map(compiled.actions.__getitem__, step.actions), step.pulls, strict=True)
+            self._pools[step.path] = _Pool(
+                trace, [each for each in rivals if each[0].priority == winner.action.priority]
+            )
+        rank, own, best = self._pools[step.path].standing(option)
         top, within = int(trace.number(draw.top)), trace.number(draw.within)
         if own < best * ((1 - within) * EDGE_SLACK):
             return f"it is not within {within:.0%} of the best, so it was not in the draw"
+        if top == 1 and rank and option.score < winner.score:
+            return f"{winner} scores higher"
         if top and rank >= top:
             return f"it is not among the best {top}, so it was not in the draw"
         if not trace.holds(choice_results(compiled, compiled.layers[step.layer])[-1]):

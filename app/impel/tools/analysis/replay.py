@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from impel.ir.program import Result
 from impel.runtime.brain import Blueprint, state_format
 from impel.runtime.decisions import Decision
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.requests.options import Options
+from impel.runtime.requests.plain_lists import Array
 from impel.runtime.routines import Routines
 from impel.runtime.single import SingleDecider
 from impel.runtime.state.events_and_reports import EventsAndReports
@@ -22,7 +25,7 @@ class Replayer:
             compiled, routines, form, EventsAndReports(compiled), blueprint.revision, self._read
         )
 
-    def replay(self, request: Mapping[str, Any]) -> tuple[Decision, dict[Result, list[float]]]:
+    def replay(self, request: Mapping[str, Any]) -> tuple[Decision, dict[Result, Array]]:
         """The decision, and the rows of each result. Raises RequestError."""
         given = Options._make(map(request.get, Options._fields))._replace(explain=True, ranked=None)
         decision = self._decider.decide(request.get("inputs"), request.get("targets"), given, {})
@@ -30,4 +33,4 @@ class Replayer:
         return decision, decision.explain["rows"]
 
     def _read(self, decision: Decision, _: Options, trace: Trace) -> None:
-        decision.explain = {"rows": {result: trace.rows(result) for result in self._results}}
+        decision.explain = {"rows": {result: np.array(trace.rows(result)) for result in self._results}}
