@@ -117,7 +117,6 @@ def test_rows_are_sorted_filtered_renamed_moved_and_cleared_in_blocks(designer, 
     designer.press("Delete")
     command(designer, "column reach", "Name, type and default")
     designer.fill("Name", "span")
-    designer.press("Enter")
     expect(cell(designer, "ember, span")).to_have_value("9")
     assert designer.saved_brain("mage")["actions"]["cast"]["score"] == "ability.span / 12"
     assert csv.read_bytes().decode() == (
@@ -156,7 +155,7 @@ def test_mistakes_are_marked_on_their_cells_and_mended_there(designer, studio, c
 
 def test_changes_from_another_tab_and_from_a_spreadsheet_are_all_kept(designer, studio, csv):
     designer.open("mage/tables/ability")
-    other = Designer(studio, studio.open_tab("mage/tables/ability"))
+    other = Designer(studio, studio.open_tab()).open("mage/tables/ability")
     enter(other, "slash, reach", "2")
     designer.page.bring_to_front()
     expect(cell(designer, "slash, reach")).to_have_value("2")
@@ -187,7 +186,7 @@ def test_a_commit_shows_the_changed_cells_and_history_brings_them_back(designer,
     designer.click("Commit")
     changed = designer.dialog.get_by_role("table", name="Changed rows")
     expect(changed.locator("tbody th, del, ins")).to_have_text(["ember", "4", "11"])
-    expect(designer.dialog.get_by_text("changes because a CSV that it reads")).to_be_visible()
+    expect(designer.dialog.get_by_text("changes because a CSV that it reads")).to_have_count(2)
     designer.dialog.get_by_label("Message").fill("Lengthen ember")
     designer.click("Commit", designer.dialog)
     expect(designer.dialog).to_be_hidden()

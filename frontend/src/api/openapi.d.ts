@@ -3850,6 +3850,18 @@ export interface components {
             files: string[];
         };
         /**
+         * SheetText
+         * @description As a brain's, but a byte that is not Unicode is kept, as a character from U+10FE80 on.
+         */
+        SheetText: {
+            /** Source */
+            source: string;
+            /** Etag */
+            etag: string | null;
+            /** Encodings */
+            encodings: components["schemas"]["FileChoice"][];
+        };
+        /**
          * Shift
          * @description An item that was added to a list of a draft, removed from it or moved in it.
          */
@@ -7242,7 +7254,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SourceText"];
+                    "application/json": components["schemas"]["SheetText"];
                 };
             };
             /** @description The token is missing or wrong. */
@@ -7256,15 +7268,6 @@ export interface operations {
             };
             /** @description The caller may not do this. */
             403: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDetails"];
-                };
-            };
-            /** @description There is no such brain, or no such version of it. */
-            404: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -112,10 +112,8 @@ class Store:
         folder = self.folder()
         return folder.read(_existing_world(folder, name))
 
-    def read_sheet(self, name: str) -> bytes:
-        if not os.path.lexists(file := named_sheet(self.root, name)):
-            raise NotFoundError(f"There is no file {quoted(name.removeprefix('/'))}.")
-        return self.folder().read(file)
+    def read_sheet(self, name: str) -> bytes | None:
+        return self.folder().read(file) if os.path.lexists(file := named_sheet(self.root, name)) else None
 
     def convert_world(self, name: str, encoding: str, etag: str) -> None:
         """Saves it as UTF-8 at once, since the editor cannot show a draft of a world."""

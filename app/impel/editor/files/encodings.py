@@ -5,6 +5,7 @@ import re
 from impel.content.texts import etag_of, sheet_source, source_of
 from impel.decoding import decode, find_undecoded, shown
 from impel.editor.schemas.files import SourceText
+from impel.editor.schemas.tables import SheetText
 from impel.server.schemas import FileChoice, PreviewLine
 from impel.syntax.patching.text_editor import BOM
 from impel.syntax.yaml.source import Source
@@ -39,12 +40,14 @@ def text_of(data: bytes, encoding: str | None = None) -> SourceText:
     return SourceText(source=source_of(data, encoding), etag=etag_of(data), encodings=choices)
 
 
-def sheet_text_of(data: bytes, encoding: str | None = None) -> SourceText:
+def sheet_text_of(data: bytes | None, encoding: str | None = None) -> SheetText:
     """Read in another encoding, it gains a byte-order mark, without which Excel would not read it as UTF-8."""
+    if data is None:
+        return SheetText(source="", etag=None, encodings=[])
     index = find_undecoded(text := decode(data))
     choices = [] if index is None else encoding_choices(data, Source("", text).position(index)[0])
     source = BOM + source_of(data, encoding).lstrip(BOM) if encoding else sheet_source(data)
-    return SourceText(source=source, etag=etag_of(data), encodings=choices)
+    return SheetText(source=source, etag=etag_of(data), encodings=choices)
 
 
 def encoding_choices(data: bytes, line: int, keeping: str | None = None) -> list[FileChoice]:

@@ -9,8 +9,7 @@ from impel.content.folder import is_sheet_file, searched_files
 from impel.editor.context import CurrentEditor
 from impel.editor.files.encodings import sheet_text_of
 from impel.editor.routes.parameters import Encoding
-from impel.editor.schemas.files import SourceText
-from impel.editor.schemas.tables import SheetFiles
+from impel.editor.schemas.tables import SheetFiles, SheetText
 from impel.server.routing import failures, json_response, router_for
 
 router = router_for("Editor")
@@ -23,7 +22,7 @@ def list_sheets(editor: CurrentEditor) -> Response:
     return json_response(SheetFiles(files=[folder.label(file) for file in files]))
 
 
-@router.get("/v1/editor/sheet", summary="A CSV as text", response_model=SourceText, responses=failures(404, 422))
+@router.get("/v1/editor/sheet", summary="A CSV as text", response_model=SheetText, responses=failures(422))
 def read_sheet(
     editor: CurrentEditor,
     name: Annotated[str, Query(description="Its path in the content folder, after a slash.")],

@@ -2,6 +2,8 @@
 
 from typing_extensions import TypedDict
 
+from impel.server.schemas import FileChoice
+
 
 class UnreadCell(TypedDict):
     """A cell of the CSV that does not suit its column, and so is not in the document."""
@@ -32,6 +34,15 @@ class TableView(TypedDict):
     overrides: dict[str, list[str]]
     unread: list[UnreadCell]
     spare_columns: list[SpareColumn]
+
+
+class SheetText(TypedDict):
+    """As a brain's, but a byte that is not Unicode is kept, as a character from U+10FE80 on."""
+
+    source: str
+    # Null for a file that is not there yet, whose text is empty.
+    etag: str | None
+    encodings: list[FileChoice]
 
 
 class SheetFiles(TypedDict):
