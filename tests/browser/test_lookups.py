@@ -80,3 +80,20 @@ def test_a_lookup_gives_choices(designer, studio):
     assert designer.saved_brain("mage")["lookups"] == {
         "reach": {"values": ["first", "second"], "cells": {"fire": "second"}}
     }
+
+
+@pytest.mark.slow
+def test_a_new_column_is_a_new_choice_and_a_block_is_filled_and_emptied(designer, studio):
+    studio.write("mage", MAGE)
+    designer.open("mage/lookups/against").click("Add column", designer.inspector)
+    designer.name_it("chain", "Add")
+    designer.field("fire, plate").click()
+    designer.press("Shift+ArrowDown", "Delete")
+    designer.field("steel, chain").click()
+    designer.press("Shift+ArrowDown")
+    studio.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    designer.page.evaluate("navigator.clipboard.writeText('3')")
+    designer.press("Control+v")
+    brain = designer.saved_brain("mage")
+    assert brain["inputs"]["armour"]["values"] == ["cloth", "plate", "chain"]
+    assert brain["lookups"]["against"]["cells"] == {"fire": {"cloth": 2, "chain": 3}, "steel": {"chain": 3}}

@@ -208,3 +208,31 @@ def test_a_long_table_draws_the_rows_in_view(designer, studio, csv):
     assert len(names(designer)) < 100
     designer.save()
     assert [line for line in csv.read_text().split() if not line.endswith(",1")] == ["name,reach", "r0,3", "r499,2"]
+
+
+def test_tuned_cells_are_accepted_into_the_csv(designer, studio, csv):
+    studio.write("mage", source := MAGE + "scenarios: {prefers ember: {expect: {target: ember}}}\n")
+    designer.open("mage/tables/ability").click("Tune")
+    expect(designer.dialog.get_by_role("checkbox", name="tables.ability.rows.*.reach")).to_be_checked()
+    designer.click("Start", designer.dialog)
+    expect(designer.dialog.get_by_role("table", name="Changed rows")).to_be_visible(timeout=60_000)
+    designer.click("Accept", designer.dialog)
+    designer.save()
+    assert (studio.read("mage"), studio.decide("mage")["target"]) == (source, "ember")
+
+
+def test_a_csv_in_another_encoding_is_chosen_converted_and_declared(designer, studio):
+    csv = studio.file("smith").with_name("tools.csv")
+    csv.write_bytes("Name;Weight\r\népée;1,5\r\n".encode("cp1252"))
+    studio.write("smith", "impel: 1\ntables: {tool: {}}\n")
+    designer.open("smith/tables/tool").click("Use a CSV that is there", designer.inspector)
+    designer.dialog.get_by_label("File").first.click()
+    designer.page.get_by_role("option", name="tools.csv").click()
+    designer.click("Use it", designer.dialog)
+    designer.click("Convert to UTF-8", designer.inspector)
+    designer.dialog.get_by_role("radio", name="Western European (windows-1252)").check()
+    designer.click("Convert", designer.dialog)
+    designer.click("Read weight", designer.inspector)
+    expect(cell(designer, "épée, weight")).to_have_value("1.5")
+    assert designer.saved_brain("smith")["tables"]["tool"]["from"] == "tools.csv"
+    assert csv.read_bytes() == "Name;Weight\r\népée;1,5\r\n".encode("utf-8-sig")

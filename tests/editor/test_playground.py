@@ -109,3 +109,14 @@ def test_pages_play_apart(desk):
     assert play(desk, world="station", viewer="two")["frame"]["time"] == 0
     assert play(desk, world="station", viewer="one")["frame"]["time"] == 1
     assert play(desk, world="station", viewer="one", take=1)["frame"]["time"] == 0
+
+
+def test_a_change_of_a_csv_alone_is_played_at_once(desk):
+    gated = desk.read("commuter").replace("  escalator:\n", "  escalator:\n    when: sum(rule.on) > 0\n")
+    drafts = {
+        "commuter": gated + "tables: {rule: {from: rules.csv, columns: {on: {}}}}\n",
+        "/rules.csv": "name,on\na,1",
+    }
+    until(desk, 10, world="station", drafts=drafts)
+    things = until(desk, 30, world="station", drafts=drafts | {"/rules.csv": "name,on\na,0"})["things"]
+    assert all(y < 5.9 for x, y in zip(things["x"], things["y"], strict=True) if x > 10)

@@ -5,6 +5,7 @@ import { type Fields, fieldsOf, lastOf, namesOf, type Path, remove, set } from "
 import { Form, type FormProps, Hint, Problems, Row, Section } from "../fields/Form";
 import { AddChoice, Segments } from "../fields/inputs";
 import { ChoiceKey, DescriptionKey, NumberKey } from "../fields/keys";
+import { AddKey } from "../lookups/AddKey";
 import { cellAt, writtenKeys } from "../lookups/cells";
 import { LookupGrid } from "../lookups/LookupGrid";
 import { edit } from "../state/previews";
@@ -56,6 +57,16 @@ export function LookupForm({ id, path }: FormProps) {
             read={detail?.cells_read ?? []}
           />
         )}
+        <div className="wrap">
+          {(count === 1 ? [rows] : [rows, columns]).map((keys, axis) => (
+            <AddKey
+              key={axis}
+              noun={axis ? "column" : "row"}
+              keys={keys}
+              onAdded={(key) => setPicked((now) => now.with(axis, [...keys, key]))}
+            />
+          ))}
+        </div>
         {!enums.length && <Hint>It goes by the choices of a variable. Add an input of the type Choice first.</Hint>}
         {!called.length && (
           <div className="wrap">

@@ -8,8 +8,10 @@ export type ProblemLocation = Pick<Problem, "path" | "line" | "column" | "is_own
 /** The node that holds it, or else its line in the YAML. */
 export function goToProblem({ path, line, column, is_own, file }: ProblemLocation): void {
   const { view, workspace } = state();
-  const holder = kindOf(path) ? path : ownerOf(path);
-  const ancestor = workspace?.brains.find((brain) => brain.file === file);
+  // A mistake in a CSV as a whole, such as its encoding, has no place in the document.
+  const table = Object.entries(state().tables).find(([, { sheet }]) => sheet === `/${file}`)?.[0];
+  const holder = kindOf(path) ? path : (ownerOf(path) ?? (table ? ["tables", table] : undefined));
+  const ancestor = workspace?.brains.find((brain) => brain.file === file || brain.sheets.includes(`/${file}`));
   if (holder) select(pointer(holder));
   else if (!is_own && ancestor) openBrain(ancestor.name);
   if (!holder || (is_own && (view === "yaml" || view === "split")))

@@ -14,7 +14,7 @@ import { edit } from "../state/previews";
 import { showDialog, update, useEditor, useValue } from "../state/store";
 import { declarationFor, nameOfTitle } from "./columns";
 import { AddColumn, addRow, typeOf } from "./commands";
-import { columnPath } from "./edits";
+import { columnPath, inherit } from "./edits";
 import { ChooseCsv, convertToUnicode, editAsText, moveIntoBrain, moveToCsv } from "./sheetFiles";
 
 export function TableForm({ path }: FormProps) {
@@ -29,24 +29,22 @@ export function TableForm({ path }: FormProps) {
       <DescriptionKey />
       <Section title="Rows" keys={["rows"]}>
         <div className="line">
-          <span className="hint grow">
-            {counted(view.rows.length, "row")}
-            {view.inherited_rows.length > 0 && ". A change to an inherited cell overrides that cell alone."}
-          </span>
+          <span className="hint grow">{counted(view.rows.length, "row")}</span>
           {!isShown && <LinkButton onClick={() => update({ view: "graph" })}>Show them</LinkButton>}
           <AddButton onClick={() => addRow(table, view.rows)}>Add row</AddButton>
         </div>
+        {view.inherited_rows.length > 0 && <Hint>A change to an inherited cell overrides that cell alone.</Hint>}
         <Problems path={[...path, "rows"]} isDeep />
+      </Section>
+      <Section title="File" keys={["from"]}>
+        <Problems path={[...path, "from"]} />
+        {view.sheet ? <OwnSheet table={table} view={view} sheet={view.sheet} /> : <NoSheet table={table} view={view} />}
       </Section>
       <Section title="Columns" keys={["columns"]}>
         {columns.map((column) => (
           <NodeLink key={column} id={pointer(columnPath(table, column))} name={`${table}.${column}`} />
         ))}
         <AddColumn table={table} />
-      </Section>
-      <Section title="File" keys={["from"]}>
-        <Problems path={[...path, "from"]} />
-        {view.sheet ? <OwnSheet table={table} view={view} sheet={view.sheet} /> : <NoSheet table={table} view={view} />}
       </Section>
     </Form>
   );
@@ -92,7 +90,9 @@ function OwnSheet({ table, view, sheet }: Props & { sheet: string }) {
         <LinkButton onClick={() => moveIntoBrain(table)}>Move into the brain</LinkButton>
         <LinkButton onClick={() => showDialog(<ChooseCsv table={table} />)}>Use another</LinkButton>
         <LinkButton onClick={() => editAsText(sheet).catch(complain)}>Edit as text</LinkButton>
-        <LinkButton onClick={() => edit([remove(["tables", table, "from"])])}>Stop reading it</LinkButton>
+        <LinkButton onClick={() => edit((root) => [(root.extends ? inherit : remove)(["tables", table, "from"])])}>
+          Stop reading it
+        </LinkButton>
         {!view.is_unicode && (
           <LinkButton onClick={() => convertToUnicode(sheet).catch(complain)}>Convert to UTF-8</LinkButton>
         )}

@@ -10,8 +10,11 @@ export type Ticked = ReadonlyMap<string, Range | null>;
 
 const MOST_OPEN_AT_FIRST = 60;
 
-/** The definition that holds a number, such as `actions.heal`. */
+const isCell = (path: (string | number)[] = []) => path[0] === "tables" && path[2] === "rows";
+
+/** The definition that holds a number, such as `actions.heal`. A table's cells go by their column. */
 function groupOf({ paths: [path = []] }: TunableNumber): string {
+  if (isCell(path)) return `tables.${path[1]}.rows.*.${path[4]}`;
   return path.slice(0, path[0] === "decide" ? 1 : path[0] === "targets" ? 3 : 2).join(".");
 }
 
@@ -69,7 +72,11 @@ function NumberGroup({ title, numbers, ticked, onChange }: Props & { title: stri
             <div className="tunable" key={name}>
               <Checkbox
                 size="xs"
-                label={name.slice(title.length).replace(/^\./, "") || "value"}
+                label={
+                  isCell(number.paths[0])
+                    ? number.paths[0]?.[3]
+                    : name.slice(title.length).replace(/^\./, "") || "value"
+                }
                 title={name}
                 checked={ticked.has(name)}
                 onChange={(event) => tick([number], event.target.checked)}

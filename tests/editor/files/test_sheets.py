@@ -5,9 +5,12 @@ import pickle
 import pytest
 
 import impel
-from impel.content.watching import POLLS_TO_GO
+from impel.cli.exporting import Export
+from impel.content.index import FolderIndex
+from impel.content.watching import POLLS_TO_GO, FolderWatch
 from impel.limits import Limits
 from impel.server.registry import Registry
+from tests.brains import CONTENT
 from tests.editor.tables import CSV, MAGE, SHEET, at, write_mage
 
 LONGER = CSV.replace("ember;4", "ember;11")
@@ -160,3 +163,27 @@ def test_a_brain_is_not_committed_without_the_csv_that_it_needs(desk):
     (desk.content / "spells.csv").write_text("name,reach\nbolt,3\n")
     review = desk.api.post("/v1/git/review", json={"changes": chosen(desk, "mage.yaml")}).json()
     assert (review["missing"], review["broken"][0]["name"]) == (["spells.csv"], "mage")
+
+
+def test_an_export_is_stale_once_a_cell_changes_and_a_watch_sees_that(content, tmp_path):
+    write_mage(content)
+    export, check = (Export([content], tmp_path / "out", "Game", is_check) for is_check in (False, True))
+    watch = FolderWatch(FolderIndex(content, Limits()))
+    assert (export.run(), check.run()) == (0, 0)
+    write_mage(content, CSV.replace("Quick", "Swift"))
+    assert check.run() == 0
+    write_mage(content, LONGER)
+    assert (check.run(), watch.poll() | watch.poll()) == (1, {"mage"})
+
+
+def test_an_example_brings_its_csv(desk):
+    assert desk.api.post("/v1/editor/brains", json={"name": "paladin", "example": "knight"}).is_success
+    assert impel.load(desk.file("paladin")).revision == impel.load(CONTENT / "knight.yaml").revision
+
+
+def test_a_cell_is_compared_and_changed_across_the_family(desk):
+    asked = {"name": "mage", "path": ["tables", "ability", "rows", "ember", "reach"]}
+    members = desk.api.post("/v1/editor/family", json=asked | {"drafts": {SHEET: LONGER}}).json()["members"]
+    assert [(each["cell"]["value"], each["cell"]["origin"]) for each in members] == [(11, "mage")] * 2
+    changed = desk.api.post("/v1/editor/family/cell", json=asked | {"member": "mage", "value": 11, "drafts": {}})
+    assert changed.json()["sheets"] == {SHEET: LONGER}

@@ -131,9 +131,9 @@ class _Applying:
         if not isinstance(self.editor.meaning, dict) or not path:
             raise PatchError("An edit names a part of a brain, which is a mapping.")
         if _is_of_rows(path):
-            table = self._table(path)
-            table.edit_rows([(each.op, path_of(each)[3:], from_json(each.value)) for each in run], self._spares_sheets)
-            self.overridden += table.overridden
+            self._table(path).edit_rows(
+                [(each.op, path_of(each)[3:], from_json(each.value)) for each in run], self._spares_sheets
+            )
         elif op in ("to_csv", "from_csv"):
             if len(path) != 2 or path[0] != "tables":
                 raise PatchError("Only a table has a CSV.")

@@ -33,7 +33,6 @@ class TableEditor:
         self._written: Rows = {name: row if row is None else dict(entries(row)) for name, row in layers.written.items()}
         self._sheet: SheetEditor | None = None
         self._spares_sheet = False
-        self.overridden: list[Path] = []
 
     def _open(self, file: File, source: str | None = None) -> SheetEditor:
         if source is None:
@@ -111,8 +110,6 @@ class TableEditor:
     def _set(self, name: str, column: str, value: Any) -> None:
         inherited = value_at(self._layers.inherited, (name, column))
         written, in_sheet = self._written.get(name), self._in_sheet(name)
-        if inherited is not MISSING and column not in (written or {}) and column not in (in_sheet or {}):
-            self.overridden.append((*self._path, "rows", name, column))
         is_in_text = (
             self._spares_sheet or not self._sheet or (written is not None and (column in written or in_sheet is None))
         )

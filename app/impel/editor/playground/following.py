@@ -1,7 +1,10 @@
 """Keeps a world in step with its file and with the drafts of its brains."""
 
+from contextlib import suppress
+
 from impel.content.loader import load_named
 from impel.editor.drafts.folder import DraftFolder
+from impel.editor.drafts.table_mentions import own_sheets
 from impel.errors import ContentError, Problem
 from impel.tools.simulation.loading import World, load_world
 
@@ -24,7 +27,7 @@ class FollowedWorld:
         try:
             texts = self._texts(folder)
             # With no world, or a broken one, there is no telling which brains bear on it.
-            tried = {name: folder.read(files[0]) for name, files in folder.files.items()} if self.problems else None
+            tried = {name: _with_sheets(folder, name) for name in folder.files} if self.problems else None
             if (texts, tried) == self._tried:
                 return
             self._tried = texts, tried
@@ -50,5 +53,16 @@ class FollowedWorld:
         texts: dict[str | None, list[bytes]] = {None: [folder.read(folder.only_world(self.name))]}
         for name in self.world.brains if self.world else ():
             if name in folder.files:
-                texts[name] = [folder.read(folder.file(each)) for each in (name, *folder.ancestors_of(name))]
+                texts[name] = [
+                    text for each in (name, *folder.ancestors_of(name)) for text in _with_sheets(folder, each)
+                ]
         return texts
+
+
+def _with_sheets(folder: DraftFolder, name: str) -> list[bytes]:
+    texts = [folder.read(file := folder.file(name))]
+    for _, sheet in own_sheets(folder, name) if b"tables" in texts[0].replace(b"\0", b"") else ():
+        # One that cannot be read is the brain's mistake to report.
+        with suppress(ContentError):
+            texts.append(folder.read_sheet(sheet, file))
+    return texts
