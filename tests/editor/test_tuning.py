@@ -32,7 +32,8 @@ def drags(first):
         for below, value in places(part):
             if type(value) in (int, float):
                 yield node["id"], [*path, *below], [value * 0.9, value + 0.25, -1]
-        if node["kind"] in ("curve", "consideration"):
+        # A bare use of a named consideration has no curve of its own to drag.
+        if node["kind"] == "curve" or (node["kind"] == "consideration" and isinstance(part, dict)):
             yield node["id"], path if node["kind"] == "curve" else [*path, "curve"], CURVES
         if isinstance(part, dict) and isinstance(part.get("sets"), list):
             yield node["id"], [*path, "partition"], [{"overlap": 0.2}, {"shape": "triangle"}, {"overlap": 9}]

@@ -157,6 +157,8 @@ class ScoredConsideration(NamedTuple):
     invert: bool
     # The named consideration of which it is a copy.
     use: str | None
+    # Whether its input is there, if that can be missing.
+    present: Result | None
 
     @property
     def plotted(self) -> Result:

@@ -150,7 +150,9 @@ class ActionLowering:
         score = missing.or_zero(graph, term.present if term else None, score)
         score = context.site("consideration", name, path, number(score, self.domain), self.name).node
         read, unit, scored = [graph.result(node, self.domain) for node in (value, scaled, score)]
-        return ScoredConsideration(name, read, unit, scored, path, ends, curve, consideration.invert, consideration.use)
+        present = graph.result(term.present, self.domain) if term and term.present is not None else None
+        invert, use = consideration.invert, consideration.use
+        return ScoredConsideration(name, read, unit, scored, path, ends, curve, invert, use, present)
 
     def _scaled_between(self, value: Node, ends: Sequence[float | str], path: Path) -> Node:
         """Where the ends turn out equal, the last that is an expression counts as a hair greater."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from impel.compiler.compiled import DeciderStep, Kind, ScoredAction, Site
+from impel.compiler.compiled import DeciderStep, Kind, ScoredAction, ScoredConsideration, Site
 from impel.compiler.membership.shapes import Straight
 from impel.compiler.state_table import kind_of
 from impel.editor.preview import plots
@@ -193,7 +193,7 @@ class GraphEvaluation:
         node["is_lit"] = path in self._lit
         node["value"] = value = self._reading(site) if site else None
         if kind == "consideration":
-            x = self._number(static_graph.diagram.considerations[path].plotted)
+            x = self._plotted(static_graph.diagram.considerations[path])
             node["point"] = [x, value] if isinstance(value, float) and x is not None else None
         elif kind == "named_consideration":
             node["point"] = point = self._named_point(path)
@@ -229,10 +229,15 @@ class GraphEvaluation:
             node["sets"] = [{"name": self._compiled.sites[each].name, "degree": self._degree(each)} for each in sets]
         return node
 
+    def _plotted(self, consideration: ScoredConsideration) -> float | None:
+        """A missing input scores 0 whatever the curve, so it has no place on that."""
+        is_missing = consideration.present is not None and not self._number(consideration.present)
+        return None if is_missing else self._number(consideration.plotted)
+
     def _named_point(self, path: Path) -> list[float] | None:
         """Where the winning path reads the named consideration, or else its first use that has a value does."""
         for use in sorted(self._diagram.plain_uses(path), key=lambda use: use.path not in self._lit):
-            if (x := self._number(use.plotted)) is not None and (y := self._number(use.score)) is not None:
+            if (x := self._plotted(use)) is not None and (y := self._number(use.score)) is not None:
                 return [x, y]
         return None
 
