@@ -93,6 +93,10 @@ def test_none_is_no_tags_and_no_row_and_a_marked_formula_is_text(rows):
     }
 
 
+def test_only_numbers_tell_the_decimal_mark(rows):
+    assert rows('name,reach,offset,note\na,1.125,"1,2","3,4"') == {"a": {"reach": 1.125, "offset": [1, 2]}}
+
+
 def test_a_table_with_no_columns_has_the_rows_under_its_header(rows):
     base = "tables: {ability: {from: abilities.csv}}"
     assert rows(",tip,cost\nslash,Quick,low\nstab,Deep,high\n", base=base) == {"slash": {}, "stab": {}}

@@ -47,10 +47,14 @@ class Layout:
         return {title: at for at, title in enumerate(self.csv.header.cells) if title and at not in taken}
 
     @cached_property
-    def has_decimal_commas(self) -> bool:
-        # A comma in a vector's one cell may part its numbers.
+    def numeric(self) -> list[int]:
+        """The positions that show the decimal mark. A comma in a name, a note or a vector's one cell does not."""
         numeric = (self.places(each) for each in self.columns if each.kind == "number" or len(self.places(each)) > 1)
-        marks = self.csv.marks_in(at for places in numeric for at in places)
+        return [at for places in numeric for at in places]
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        marks = self.csv.marks_in(self.numeric)
         return marks == {","} or (not marks and self.csv.delimiter == ";" and len(self.csv.header.cells) > 1)
 
 

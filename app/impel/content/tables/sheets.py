@@ -70,7 +70,7 @@ class _Reader:
     def __init__(self, layout: Layout, columns: tuple[Column, ...]) -> None:
         self._layout, self._csv = layout, layout.csv
         self._columns = [(column, places) for column in columns if (places := layout.places(column))]
-        self._number_at = cache(lambda position: cache(layout.csv.number_reader(position)))
+        self._number_at = cache(lambda position: cache(layout.csv.number_reader(position, layout.numeric)))
         self._has_reported_encoding = False
         self.problems: list[Problem] = []
         self.unread: dict[tuple[str, str], tuple[str, str]] = {}

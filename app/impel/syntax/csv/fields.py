@@ -11,7 +11,9 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 @cache
 def _field(delimiter: str) -> re.Pattern[str]:
-    return re.compile(rf'(?: *"(?:[^"]|"")*+")?[^{re.escape(delimiter)}\r\n\x1a]*')
+    """DOS's end-of-file mark is no part of the last."""
+    plain = rf"[^{re.escape(delimiter)}\r\n\x1a]*+"
+    return re.compile(rf'(?: *"(?:[^"]|"")*+")?{plain}(?:\x1a++(?!\Z){plain})*')
 
 
 def fields_at(source: Source, line: int, delimiter: str) -> list[Span]:

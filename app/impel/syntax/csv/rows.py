@@ -87,9 +87,9 @@ class Table:
             remarks.append(f"Line {self.rows.pop().line} is left out: it looks like a total.")
         return remarks
 
-    def number_reader(self, column: int) -> Callable[[str], float]:
-        """A number that can be read in two ways follows its column, or else the file's other columns of numbers."""
-        marks = self._marks[column] or {mark for marks in self._marks for mark in marks}
+    def number_reader(self, column: int, among: Iterable[int] | None = None) -> Callable[[str], float]:
+        """A number that can be read in two ways follows its column, or else those `among`, or else all the file's."""
+        marks = self._marks[column] or self.marks_in(range(len(self._marks)) if among is None else among)
         usual: DecimalMark = "," if self.delimiter == ";" and len(self.header.cells) > 1 else "."
         return lambda cell: read_number(cell, marks, usual)
 
