@@ -32,6 +32,26 @@ def test_why_not_offers_the_change_that_wins(designer):
     expect(answer).to_contain_text("escalator was chosen.")
 
 
+def test_why_not_asks_about_a_member_of_any_group(designer, studio):
+    studio.write(
+        "caster",
+        """impel: 1
+targets: {enemy: {status: {tags: [wet]}}}
+tables: {spell: {columns: {power: {}}, rows: {bolt: {power: 1}, shock: {power: 2}}}}
+actions: {cast: {for: [spell, enemy], when: spell is bolt or enemy.status is wet, score: spell.power}}
+scenarios: {dry: {targets: {enemy: [{id: orc}, {id: elf}]}, expect: {target: bolt}}}
+""",
+    )
+    designer.open("caster").page.get_by_role("tab", name="Why not?").click()
+    answer = designer.page.get_by_role("region", name="Why not")
+    answer.get_by_role("combobox", name="Why not").select_option("cast")
+    answer.get_by_role("combobox", name="Which spell").select_option("shock")
+    answer.get_by_role("combobox", name="Which enemy").select_option("elf")
+    expect(answer).to_contain_text("cast on shock and elf wins if elf's status is wet.")
+    designer.click("Try it", answer)
+    expect(answer).to_contain_text("cast on shock and elf was chosen.")
+
+
 @pytest.mark.slow
 def test_a_commit_shows_behaviour_and_maps_for_children_too(designer, studio):
     studio.write("twin", studio.read("socialite"))

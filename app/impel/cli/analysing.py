@@ -13,7 +13,7 @@ from impel.content.loader import folder_of, load
 from impel.errors import ImpelError, printable
 from impel.formats.replays import read_replay
 from impel.limits import Limits
-from impel.runtime.brain import Brain
+from impel.runtime.brain import Brain, blueprint_of
 from impel.tools.analysis.comparing import wording
 from impel.tools.analysis.comparing.abstract import through_descendants
 from impel.tools.analysis.comparing.diff import Diff, diff
@@ -21,21 +21,36 @@ from impel.tools.analysis.comparing.recorded import requests_for
 from impel.tools.analysis.comparing.report import Behaviour, report
 from impel.tools.analysis.comparing.revisions import Requests, diffs_since
 from impel.tools.analysis.why.answer import why_not
+from impel.wording import nearest, normalised
 
 _UNSEEN = "unseen"
 
 
 def why(
-    brain: Path, file: Path, action: str, target: str | None, as_json: bool, seed: int, encoding: str | None
+    brain: Path, file: Path, action: str, targets: Sequence[str], as_json: bool, seed: int, encoding: str | None
 ) -> None:
     requests = [each for recorded in _replay(file, encoding).values() for each in recorded]
     if len(requests) > 1:
         raise ImpelError(printable(f"{file} holds {len(requests):,} requests. Give one."))
-    answer = why_not(_loaded(brain)[0], requests[0], action, target, seed)
+    (loaded,) = _loaded(brain)
+    unnamed, named = _members(loaded, targets)
+    answer = why_not(loaded, requests[0], action, unnamed, seed, named)
     if as_json:
         _print_json(answer)
     else:
         print(printable(answer["reason"]), *filter(None, [printable(answer["remedy"])]), sep="\n")
+
+
+def _members(brain: Brain, targets: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+    """The ids that come alone, and those that come with their group. An id may itself hold a "="."""
+    groups, unnamed, named = blueprint_of(brain).compiled.group_names, [], dict[str, str]()
+    for text in targets:
+        group, is_named, member = normalised(text).partition("=")
+        if not is_named or not (group in groups or nearest(group, groups)):
+            unnamed.append(text)
+        elif named.setdefault(group, member) != member:
+            raise ImpelError(printable(f"--target names two members of {group}. Give one."))
+    return unnamed, named
 
 
 def show_diff(old: str, new: Path | None, requests: Path | None, form: str, seed: int, encoding: str | None) -> None:
@@ -81,6 +96,11 @@ def show_report(files: Sequence[Path], requests: Path | None, as_json: bool, see
         for each in brains
     ]
     _print_table("How often it wins", brains, wins)
+    for table in dict.fromkeys(row["table"] for each in brains for row in each["rows"]):
+        shares = [
+            {row["row"]: _share(row["share"]) for row in each["rows"] if row["table"] == table} for each in brains
+        ]
+        _print_table(f"How often each {table} is chosen", brains, shares)
     _print_table("How often each input changes the decision", brains, sways)
     if len(brains) > 1:
         _print_table(

@@ -59,6 +59,8 @@ class References:
     # What works only while it is spelt alike: values of different enums that are compared or mixed, and the sets of
     # different variables that one function tests.
     ties: set[tuple[Path, Path]] = field(default_factory=set)
+    # The tags that some overlap() can count.
+    overlapping: set[str] = field(default_factory=set)
     # For each set of an output, the rules that conclude it.
     conclusions: dict[Path, list[Path]] = field(default_factory=dict)
 

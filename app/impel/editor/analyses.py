@@ -59,7 +59,7 @@ def why(base: ContentFolder, request: schemas.WhyRequest) -> WhyNot:
     for earlier in request.history:
         state = brain.decide(**{"seed": request.seed, "state": state, **earlier}).state
     asked = {"state": state, **in_usual_shapes(request.request)}
-    return why_not(brain, asked, request.action, request.target, request.seed)
+    return why_not(brain, asked, request.action, request.target, request.seed, request.targets)
 
 
 def behaviour_diff(base: ContentFolder, request: schemas.DiffRequest) -> schemas.DiffReply:
@@ -121,6 +121,9 @@ def silence(base: ContentFolder, request: schemas.SilenceRequest) -> schemas.Sil
     folder = DraftFolder.of(base, request)
     blueprint = folder.editable(request.name, request.through)
     span = blueprint.document.key_span(tuple(request.path))
+    if span.source.file.lower().endswith(".csv"):
+        cell = quoted(f"# silence {request.code}: REASON")
+        raise refusal("path", f"This is in {span.source.file}. Write {cell} in a spare column of its row.")
     if span.source.file != folder.label(folder.file(request.name)):
         raise refusal("path", f"This is inherited. Silence it in {span.source.file}.")
     source = BOM * request.source.startswith(BOM) + with_silence(span.source, span.line, request.code, request.reason)

@@ -75,7 +75,10 @@ function Changes({ change, choice }: { change: BehaviourChange; choice: ReactNod
           <li key={name}>
             <span className="figure">{shareText(share)}</span>
             <span>
-              <b>{name}</b> moves by {[...new Set([signed(lowest), signed(highest)])].join(" to ")}
+              <b>{name}</b>{" "}
+              {lowest === null || highest === null
+                ? "changes"
+                : `moves by ${[...new Set([signed(lowest), signed(highest)])].join(" to ")}`}
             </span>
           </li>
         ))}

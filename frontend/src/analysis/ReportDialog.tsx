@@ -20,6 +20,9 @@ const MOST_VARIANTS = 7;
 const labelOf = ({ layer, action }: Behaviour["wins"][number]): string =>
   `${layer && `${layer}: `}${action ?? "(nothing)"}`;
 
+const sharesIn = ({ rows }: Behaviour, table: string): Map<string, number> =>
+  new Map(rows.filter((each) => each.table === table).map(({ row, share }) => [row, share]));
+
 export function ReportDialog({ name }: { name: string }) {
   // Null stands for the brain's family.
   const [variants, setVariants] = useState<string[] | null>(null);
@@ -31,6 +34,7 @@ export function ReportDialog({ name }: { name: string }) {
   const brains = body?.brains ?? [];
   const others = variants ?? brains.slice(1).map((each) => each.name);
   const actions = [...new Set(brains.flatMap(({ wins }) => wins.map(labelOf)))];
+  const tables = [...new Set(brains.flatMap(({ rows }) => rows.map(({ table }) => table)))];
   const sways = brains[0]?.inputs.toSorted((a, b) => b.share - a.share) ?? [];
   const row = (label: string, cell: (brain: Behaviour) => ReactNode) => (
     <tr key={label}>
@@ -66,6 +70,16 @@ export function ReportDialog({ name }: { name: string }) {
             {brains.length > 1 &&
               row(`differs from ${name}`, (brain) => brain !== brains[0] && <Share share={brain.differs} />)}
           </Table>
+          {tables.map((table) => (
+            <Table key={table} title={`How often each ${table} is chosen`} brains={brains}>
+              {[...new Set(brains.flatMap((brain) => [...sharesIn(brain, table).keys()]))].map((label) =>
+                row(label, (brain) => {
+                  const share = sharesIn(brain, table).get(label);
+                  return share !== undefined && <Share share={share} />;
+                }),
+              )}
+            </Table>
+          ))}
           <Table title="How often each input changes the decision" brains={brains}>
             {sways.map(({ input }) =>
               row(input, ({ inputs }) => <Share share={inputs.find((each) => each.input === input)?.share ?? 0} />),

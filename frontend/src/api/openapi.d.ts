@@ -1095,6 +1095,8 @@ export interface components {
             name: string;
             /** Wins */
             wins: components["schemas"]["Wins"][];
+            /** Rows */
+            rows: components["schemas"]["RowWins"][];
             /** Inputs */
             inputs: components["schemas"]["Sensitivity"][];
             /** Differs */
@@ -3115,11 +3117,11 @@ export interface components {
             /** Share */
             share: number;
             /** Mean */
-            mean: number;
+            mean: number | null;
             /** Lowest */
-            lowest: number;
+            lowest: number | null;
             /** Highest */
-            highest: number;
+            highest: number | null;
         };
         /** PartUse */
         PartUse: {
@@ -3658,6 +3660,15 @@ export interface components {
             missing: string[];
             /** Inheriting */
             inheriting: string[];
+        };
+        /** RowWins */
+        RowWins: {
+            /** Table */
+            table: string;
+            /** Row */
+            row: string;
+            /** Share */
+            share: number;
         };
         /** RuleDegree */
         RuleDegree: {
@@ -4569,6 +4580,14 @@ export interface components {
              * @description The member that it should be for; else any.
              */
             target?: string | number | null;
+            /**
+             * Targets
+             * @description The members that it should be for, in any of its groups.
+             * @default {}
+             */
+            targets?: {
+                [key: string]: string | number;
+            };
         };
         /** Wins */
         Wins: {

@@ -209,6 +209,16 @@ CASES = [
         "outputs: {o: 'f(x) + ‹(y is a)|f(y)›'}",
         None,
     ),
+    (
+        "never_wins",
+        X + "tables:\n  t:\n    columns: {p: {}}\n    rows:\n      a: {p: 0}\n      b: {p: ‹100|99.9›}\n"
+        "actions: {use: {for: t, when: x >= t.p, score: 1 + (x - 100) * t.p + t.p / 1000 * (t.p < 100)}}",
+        lambda r, q: (r["target"], q["inputs"]["x"]) == ("a", 100),
+    ),
+    ("unused_table", X + "tables: {t: {rows: {a: {}}}}\noutputs: {o: x‹| + count(t)›}", None),
+    ("unused_column", "tables: {t: {columns: {p: {}}, rows: {a: {p: 1}}}}\noutputs: {o: ‹count(t)|sum(t.p)›}", None),
+    ("unused_tag", "inputs: {s: {tags: [a, b], default: [b]}}\noutputs: {o: s is a‹| or s is b›}", None),
+    ("compared_with_none", "inputs: {r: {of: g}}\ntargets: {g: {}}\noutputs: {o: ‹r != none|exists(r)›}", None),
     ("unused_curve", X + "curves: {c: {formula: linear}}\noutputs: {o: ‹x|c(x)›}", None),
     (
         "unused_network",

@@ -174,7 +174,7 @@ def test_the_command_changes_the_one_member_that_is_asked_for(tmp_path):
     answer = json.loads(impel_command(*asked, "heal", "--target", "tank", "--json").stdout)
     assert answer["reason"].startswith("heal on tank was not chosen: heal on rogue scores higher")
     assert answer["request"] is None or impel.load(CONTENT / "healer.yaml").decide(**answer["request"]).target == "tank"
-    assert answer["request"] and answer["remedy"].startswith("heal wins if ")
+    assert answer["request"] and answer["remedy"].startswith("heal on tank wins if ")
     assert impel_command(*asked, "heal").stdout == "heal was chosen.\n"
     assert 'Did you mean "heal"' in impel_command(*asked, "hael").stderr
 

@@ -116,3 +116,32 @@ def test_samples_that_the_numbers_cannot_sway_do_not_flatter_a_brain(write, load
     assert goal.score(candidates.blueprint, 0).measure == 0
     with pytest.raises(ImpelError, match="affect 0 of 200"):
         ImitationGoal(candidates_of(write(text % 0), "actions.flee=0:0.4"), entries, 0)
+
+
+AIMING = """
+    values: {bias: 0.1}
+    targets: {enemy: {threat: {}}}
+    tables: {spell: {columns: {power: {}}, rows: {bolt: {power: 2}, spark: {power: 1}}}}
+    actions: {cast: {for: [spell, enemy], score: spell.power * (0.8 if enemy.threat > 0 else bias)}}
+"""
+
+
+@pytest.mark.parametrize("count", [1, 120])
+def test_a_nearer_miss_of_the_expected_targets_is_fitter(write, count):
+    enemies = [*({"id": n, "threat": 1} for n in range(count)), {"id": "meek", "threat": 0}]
+    scenario = {"targets": {"enemy": enemies}, "expect": {"targets": {"enemy": "meek"}}}
+    candidates = candidates_of(write(f"{AIMING}    scenarios: {{it: {scenario}}}"), "values.bias=0:1")
+    goal = ScenarioGoal(candidates.blueprint, 0)
+    far, near, there = (goal.score(candidates.lowered((bias,)), 0) for bias in (0.1, 0.3, 0.9))
+    assert far.fitness < near.fitness < there.fitness == 1
+
+
+def test_imitation_agrees_only_on_all_of_the_targets(write):
+    played = impel.load(write(AIMING.replace("0.1", "0.9"), "played"))
+    request = {"targets": {"enemy": [{"id": "bold", "threat": 1}, {"id": "meek", "threat": 0}]}}
+    entries = [{"request": request | {"id": n}, "reply": played.decide(**request).to_dict()} for n in range(20)]
+    candidates = candidates_of(write(AIMING), "values.bias=0:1")
+    goal = ImitationGoal(candidates, entries, 0)
+    far, near, there = (goal.score(candidates.lowered((bias,)), 0) for bias in (0.1, 0.7, 0.9))
+    assert far.fitness < near.fitness < there.fitness
+    assert (near.measure, there.measure) == (0, 100)

@@ -19,7 +19,8 @@ def why(
     request: Annotated[Path, Argument(metavar="REQUEST.json", help="One request; - is standard input.")],
     action: Annotated[str, Option("--not", metavar="ACTION", help="The action that was not chosen.")],
     target: Annotated[
-        str | None, Option(metavar="ID", help="The id of the target to ask about. Any target, if left out.")
+        list[str] | None,
+        Option(metavar="[GROUP=]ID", help="A member to ask about. Repeat it for several groups. Any, if left out."),
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the reason and the changed request as JSON.")] = False,
     encoding: _Encoding = None,
@@ -28,7 +29,7 @@ def why(
     """Say what stopped an action, and the smallest change of inputs that makes it win."""
     from impel.cli import analysing
 
-    analysing.why(brain, request, action, target, as_json, seed, encoding)
+    analysing.why(brain, request, action, target or [], as_json, seed, encoding)
 
 
 @app.command()

@@ -36,6 +36,7 @@ def overlap(lowering: Lowering, tree: Call) -> Term | None:
         message = f"{' and '.join(map(lowering.written, tree.arguments))} have no name in common."
         lowering.report(tree.arguments[1], message + suggest_or_list(second.choices[0], first.choices))
         return None
+    context.references.overlapping.update(map(str, common))
     if first.kind is second.kind is Kind.ENUM:
         return number(graph.apply(Op.EQUAL, first.node, second.node))
     words = sorted({context.tag_bits.place(name)[0] for name in common})

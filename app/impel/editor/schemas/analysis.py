@@ -28,6 +28,7 @@ class WhyRequest(Subject):
     history: list[dict[str, Any]] = Field([], max_length=1000, description="Earlier requests, which give its state.")
     action: str = Field(description="The action that was not chosen.")
     target: str | int | None = Field(None, description="The member that it should be for; else any.")
+    targets: dict[str, str | int] = Field({}, description="The members that it should be for, in any of its groups.")
 
 
 class Replaying(Body):

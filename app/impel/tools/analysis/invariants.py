@@ -1,11 +1,13 @@
 """Looks for a situation that breaks what a scenario says should always hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from impel.compiler.brain import Compilation
+from impel.compiler.compiled import CompiledBrain
 from impel.errors import Problem, RequestError
 from impel.ir.program import Result
 from impel.runtime.brain import Blueprint, Brain
@@ -17,6 +19,12 @@ from impel.tools.analysis.sampling.samples import Request
 from impel.tools.analysis.sampling.shrinking import shrunk
 from impel.tools.analysis.sampling.space import Space
 from impel.tools.analysis.sampling.survey import Survey, Test
+
+
+class _Expected(NamedTuple):
+    result: Result
+    # Of the members that it is expected for, outermost first.
+    ids: tuple[str, ...]
 
 
 def counterexample(blueprint: Blueprint, title: str, seed: int) -> tuple[list[Problem], list[Problem]]:
@@ -31,8 +39,8 @@ def counterexample(blueprint: Blueprint, title: str, seed: int) -> tuple[list[Pr
         return [document.key_span(path[:2]).problem(fault)], [document.key_span(path[:2]).warning(fault)]
 
     condition = site.results if (site := compiled.sites.get((*path, "if"))) else ()
-    values = [each for site in compiled.sites.values() if site.name in expect.values for each in site.results]
-    player = Player(blueprint, Space([blueprint]), [*condition, *values])
+    values = list(_expected_values(compiled, expect.values))
+    player = Player(blueprint, Space([blueprint]), [*condition, *(each.result for each in values)])
     survey = Survey(player, seed, pinned)
     survey.runs += [run for (run,) in rare_runs([player], seed, pinned, has_past=False)]
 
@@ -67,10 +75,36 @@ def _fault_of(brain: Brain, blueprint: Blueprint, pinned: Request) -> str | None
     return None
 
 
-def _suspects(survey: Survey, applies: Test, values: list[Result]) -> Iterator[Request]:
+def _expected_values(compiled: CompiledBrain, expected: Mapping[str, Any]) -> Iterator[_Expected]:
+    for site in (each for each in compiled.sites.values() if each.name in expected):
+        named: list[tuple[tuple[str, ...], Any]] = [((), expected[site.name])]
+        for _ in compiled.program.groups_of(site.domain):
+            named = [
+                ((*ids, str(key)), part)
+                for ids, by_id in named
+                if isinstance(by_id, dict)
+                for key, part in by_id.items()
+            ]
+        yield from (_Expected(result, ids) for ids, _ in named for result in site.results)
+
+
+def _named_rows(run: Run, domain: int, ids: Sequence[str]) -> Array:
+    compiled, owners = run.player.compiled, run.owners(domain)
+    is_named = np.ones(len(owners), bool)
+    for group, member in zip(compiled.program.groups_of(domain), ids, strict=True):
+        name, positions = compiled.group_names[group], run.positions(domain, group)
+        if group < len(compiled.groups):
+            is_named &= (run.sample.member_ids[name].astype(str) == member)[run.sample.starts[name][owners] + positions]
+        else:
+            is_named &= (np.array(compiled.tables[group - len(compiled.groups)].names) == member)[positions]
+    return is_named
+
+
+def _suspects(survey: Survey, applies: Test, values: Sequence[_Expected]) -> Iterator[Request]:
     """One situation for each action, and one for each number's highest and lowest value.
 
-    Whatever is expected is a choice of actions, a value or bounds. So if any situation breaks it, one of these does.
+    Whatever is expected is a choice of actions, a member, a value or bounds. So if any situation breaks it, so does
+    one of these.
     """
     compiled = survey.compiled
     for run in survey.runs:
@@ -80,6 +114,9 @@ def _suspects(survey: Survey, applies: Test, values: list[Result]) -> Iterator[R
         firsts = [np.unique(run.actions(layer)[agents], return_index=True)[1] for layer in range(len(compiled.layers))]
         last = compiled.layers[-1]
         columns = run.head[: last.plan.stop if last.plan else last.end + (last.held is not None)]
-        columns += [run.greatest(sign * run[each], each.domain) for each in values for sign in (1, -1)]
+        columns += [each for layer in range(len(compiled.layers)) for each in run.members(layer).values()]
+        for result, ids in values:
+            is_named = _named_rows(run, result.domain, ids)
+            columns += [run.greatest(np.where(is_named, s * run[result], -np.inf), result.domain) for s in (1, -1)]
         extremes = [pick(column[agents]) for column in columns for pick in (np.argmin, np.argmax)]
         yield from map(run.request, agents[np.unique([*np.concatenate(firsts), *extremes])].tolist())

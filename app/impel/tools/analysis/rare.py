@@ -31,7 +31,7 @@ def rare_requests(blueprint: Blueprint, seed: int, with_events: bool) -> list[Re
     """
     compiled, sources, space = blueprint.compiled, Sources(blueprint.compiled), Space([blueprint])
     space.events = space.events if with_events else {}
-    aims = [aim for step in compiled.deciders for aim in aims_of(step)]
+    aims = [aim for step in compiled.deciders for aim in aims_of(compiled, step)]
     nodes = (aim.node for aim in aims if isinstance(aim, Need))
     watched = [Result(node, max(compiled.program.instructions[node].domain, AGENT)) for node in nodes]
     player = with_affordable_searches(Player(blueprint, space, [*watched, *sources.watched]))

@@ -25,7 +25,12 @@ def unknown_names(blueprint: Blueprint, title: str) -> list[Problem]:
 def _in_step(compiled: CompiledBrain, step: Step) -> Iterator[tuple[Path, str]]:
     groups = {group.name: group for group in compiled.groups}
     yield from _among_keys(("inputs",), step.inputs, [each.name for each in compiled.inputs], "The brain has no input")
-    yield from _among_keys(("targets",), step.targets, groups, "The brain has no target group")
+    tables = [name for name in step.targets if name in compiled.group_names and name not in groups]
+    yield from (
+        (("targets", name), f"{name} is a table, so its members are not sent. Remove it here.") for name in tables
+    )
+    sent = (name for name in step.targets if name not in tables)
+    yield from _among_keys(("targets",), sent, groups, "The brain has no target group")
     for name, members in step.targets.items():
         for index, member in enumerate(members if name in groups else ()):
             known = ["id", *(each.name for each in groups[name].inputs)]

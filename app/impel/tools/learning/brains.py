@@ -81,6 +81,8 @@ def declarations(sent: Sent, sources: Sequence[Path] | None = None) -> dict[str,
 
 def _declaration(column: Column) -> dict[str, Any]:
     default = {} if column.default is None else {"default": column.default}
+    if column.kind is Kind.TAGS:
+        return {"tags": list(column.choices)}
     if column.kind is Kind.ENUM:
         return {"values": list(column.choices), **default}
     return {"range": column.range, **default} if column.kind is Kind.NUMBER else {"type": column.kind.value, **default}

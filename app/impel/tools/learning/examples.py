@@ -22,7 +22,7 @@ _FEW_ROWS = 32
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A variable's value in each row. An enum's are positions among its `choices`."""
+    """A variable's value in each row. An enum's are positions among its `choices`, and tags are a mask over those."""
 
     name: str
     kind: Kind

@@ -1,4 +1,4 @@
-"""Sums up vectors and target groups in numbers that a model can read, and finds ways to pick a target."""
+"""Sums up vectors, tags and target groups in numbers that a model can read, and finds ways to pick a target."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -25,10 +25,20 @@ class _Derived(NamedTuple):
 def features_of(sent: Sent, taken: set[str]) -> list[Column]:
     derived = [*_of_vectors(sent), *(each for group in sent.groups for each in _of_group(sent, group))]
     values = evaluated(sent, [each.text for each in derived]) if derived else []
-    return [each for each in sent.inputs if each.kind is not Kind.VECTOR] + [
-        Column(claimed(name, taken), Kind.NUMBER, column, expression=text, sources=sources)
-        for (name, text, sources), column in zip(derived, values, strict=True)
+    return [
+        *(each for each in sent.inputs if each.kind not in (Kind.VECTOR, Kind.TAGS)),
+        *(truth for each in sent.inputs if each.kind is Kind.TAGS for truth in _of_tags(each, taken)),
+        *(
+            Column(claimed(name, taken), Kind.NUMBER, column, expression=text, sources=sources)
+            for (name, text, sources), column in zip(derived, values, strict=True)
+        ),
     ]
+
+
+def _of_tags(tags: Column, taken: set[str]) -> Iterator[Column]:
+    for tag, held in zip(tags.choices, tags.values.T, strict=True):
+        name, text = claimed(f"{tags.name}_{tag}", taken), f"{tags.name} is {tag}"
+        yield Column(name, Kind.TRUTH, held.astype(float), expression=text, sources=(("inputs", tags.name),))
 
 
 def _vectors(columns: list[Column]) -> list[str]:

@@ -1,13 +1,14 @@
 """Examples from a debugger's recording: what the game sent, and what was decided."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
 
 from impel.compiler.compiled import Kind, is_number, read_vector
 from impel.formats.recordings import agent_name, of_one_brain, read_entries
+from impel.schema.variables import MOST_TAGS
 from impel.syntax.expressions.names import legal
 from impel.tools.learning.columns import LARGEST, Reading
 from impel.tools.learning.examples import Column, Examples, Group, Sent
@@ -37,9 +38,17 @@ def examples_from_recording(data: bytes, predicted: str, reading: Reading) -> Ex
     answer = reading.answer(predicted, reading.name(predicted, "answer"), answers)
     features = reading.telling(features_of(sent, reading.taken))
 
-    targets = [None if target is None else agent_name(target) for _, target in choices]
-    has_target = np.array([target is not None for target in targets])
-    aims = [aim for group in sent.groups for aim in aims_at(sent, group, _positions(requests, group, targets))]
+    positions = {
+        group: _positions(requests, group, [_member(choice, group) for _, choice in choices]) for group in sent.groups
+    }
+    has_target = np.array([any(own[row] is not None for own in positions.values()) for row in range(len(choices))])
+    aims = [aim for group, own in positions.items() for aim in aims_at(sent, group, own)]
+    if any(choice.get("targets") for _, choice in choices):
+        reading.note("Some actions have several targets. A learned action has one, from a group that the game sends.")
+    elif any(
+        choice.get("target") is not None and not has for (_, choice), has in zip(choices, has_target, strict=True)
+    ):
+        reading.note("Targets that the game did not send, such as a table's rows, are left out.")
     return Examples(sent, features, answer, frozenset(reading.taken), True, idle, aims, has_target)
 
 
@@ -53,17 +62,23 @@ def _entries(data: bytes, reading: Reading) -> list[dict[str, Any]]:
     return sorted(of_one_brain(entries, reading.brain), key=lambda entry: agent_name(entry["request"].get("id")))
 
 
-def _answers(reply: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
-    """All that can be predicted, each with its target: the action, each layer's, and the outputs."""
+def _answers(reply: Mapping[str, Any]) -> dict[str, tuple[Any, Mapping[str, Any]]]:
+    """All that can be predicted, each with what holds its targets: the action, each layer's, and the outputs."""
     choices = {**(reply.get("layers") or {}), "action": reply}
-    answers: dict[str, tuple[Any, Any]] = {}
+    answers: dict[str, tuple[Any, Mapping[str, Any]]] = {}
     for name, value in (pair for choice in choices.values() for pair in _fields(choice.get("outputs")).items()):
-        is_vector = isinstance(value, list) and len(value) == 3
+        is_vector = isinstance(value, list) and len(value) == 3 and all(map(is_number, value))
         parts = (
             {f"{name}.{axis}": part for axis, part in zip("xyz", value, strict=True)} if is_vector else {name: value}
         )
-        answers |= {title: (part, None) for title, part in parts.items() if _kind_of(part) in (Kind.NUMBER, Kind.ENUM)}
-    return {name: (choice.get("action"), choice.get("target")) for name, choice in choices.items()} | answers
+        answers |= {title: (part, {}) for title, part in parts.items() if _kind_of(part) in (Kind.NUMBER, Kind.ENUM)}
+    return {name: (choice.get("action"), choice) for name, choice in choices.items()} | answers
+
+
+def _member(choice: Mapping[str, Any], group: str) -> str | None:
+    """The chosen one that may be of this group."""
+    member = _fields(choice["targets"]).get(group) if choice.get("targets") else choice.get("target")
+    return None if member is None else agent_name(member)
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -93,9 +108,13 @@ def _sent(requests: list[dict[str, Any]], reading: Reading) -> Sent:
     keys = {prefix: dict.fromkeys(key for row in each for key in row) for prefix, each in rows.items()}
     titles = [prefix + key for prefix, each in keys.items() for key in each if not (prefix and key == "id")]
     chosen = reading.chosen(titles)
+    ids = {row["id"] for prefix, each in rows.items() for row in each if prefix and isinstance(row.get("id"), str)}
 
     def columns(prefix: str) -> list[Column]:
-        wanted = (key for key in keys[prefix] if prefix + key in chosen)
+        wanted = [key for key in keys[prefix] if prefix + key in chosen]
+        for key in [each for each in wanted if _is_reference([row[each] for row in rows[prefix] if each in row], ids)]:
+            if reading.leaves_out(prefix + key, "it holds members' ids or null, as a reference does"):
+                wanted.remove(key)
         made = (_column(prefix + key, key, [row.get(key) for row in rows[prefix]], reading) for key in wanted)
         return [column for column in made if column]
 
@@ -110,6 +129,14 @@ def _sent(requests: list[dict[str, Any]], reading: Reading) -> Sent:
     return Sent(len(requests), inputs, groups)
 
 
+def _is_reference(values: Sequence[Any], ids: Set[str]) -> bool:
+    """One to a table that is never null looks like an enum, and is learned as one."""
+    texts = [each for each in values if isinstance(each, str) and _kind_of(each) is Kind.ENUM]
+    is_id = [isinstance(each, str) or (isinstance(each, int) and not isinstance(each, bool)) for each in values]
+    has_null = None in values and any(is_id) and sum(is_id) + values.count(None) == len(values)
+    return has_null or 2 * sum(each in ids for each in texts) > len(texts)
+
+
 def _is_name(text: str) -> bool:
     return bool(text) and legal(text) == normalised(text)
 
@@ -117,6 +144,8 @@ def _is_name(text: str) -> bool:
 def _kind_of(value: Any) -> Kind | None:
     if isinstance(value, bool):
         return Kind.TRUTH
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return Kind.TAGS
     try:
         kind, parts = (Kind.NUMBER, (value,)) if is_number(value) else (Kind.VECTOR, read_vector(value))
     except ValueError:
@@ -132,6 +161,8 @@ def _column(title: str, name: str, values: list[Any], reading: Reading) -> Colum
     kind = next((each for each, _ in Counter(kinds).most_common() if each), None)
     # A stray value of another kind is a gap.
     values = [value if own is kind else None for value, own in zip(values, kinds, strict=True)]
+    if kind is Kind.TAGS and _is_name(name):
+        return _tags(title, name, [set(map(normalised, each or ())) for each in values], reading)
     if kind in (Kind.ENUM, Kind.NUMBER):
         texts = Counter(agent_name(each) for each in values if each is not None)
         if reading.left_out_label(title, texts):
@@ -146,3 +177,12 @@ def _column(title: str, name: str, values: list[Any], reading: Reading) -> Colum
     if kind is Kind.VECTOR:
         values = [each if each is None else read_vector(each) for each in values]
     return reading.column(title, name, kind, values)
+
+
+def _tags(title: str, name: str, held: list[set[str]], reading: Reading) -> Column | None:
+    tags = sorted(set[str]().union(*held))
+    if not 0 < len(tags) <= MOST_TAGS or not all(map(_is_name, tags)):
+        reason = f"its tags are not up to {MOST_TAGS} valid names" if tags else "it never has a tag"
+        reading.note(f"{quoted(title)} is left out: {reason}.")
+        return None
+    return Column(name, Kind.TAGS, np.array([[tag in own for tag in tags] for own in held]), tuple(tags))

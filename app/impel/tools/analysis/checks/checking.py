@@ -9,7 +9,7 @@ from typing import NamedTuple
 from impel.errors import Problem
 from impel.runtime.brain import Blueprint, Brain, blueprint_of
 from impel.syntax.yaml.source import Source
-from impel.tools.analysis.checks import redrawn_waits, self_comparisons, stale_endings, tried, unused
+from impel.tools.analysis.checks import none_comparisons, redrawn_waits, self_comparisons, stale_endings, tried, unused
 from impel.tools.analysis.checks.family import Family, Placed, author, key_of
 from impel.tools.analysis.checks.findings import IDLE_CODES, Finding
 from impel.tools.analysis.checks.idleness import holds_throughout
@@ -69,7 +69,8 @@ def reported(
     standing = [
         each
         for each in found.findings
-        if is_wanted(each.author) and not silences_of(each) and holds_throughout(each, name, family, examine)
+        if is_wanted(each.author) and not each.finding.is_excused
+        if not silences_of(each) and holds_throughout(each, name, family, examine)
     ]
     standing += _unused_silences(found, family, examine) if is_wanted(name) else ()
     return sorted(standing, key=lambda each: (each.place.source.file, each.place.start))
@@ -85,6 +86,7 @@ def _findings(seed: int, family: Family, progress: Callable[[str], None], bluepr
             *unused.findings(blueprint, family),
             *self_comparisons.findings(blueprint, family),
             *gathered(blueprint, stale_endings.findings(blueprint)),
+            *none_comparisons.findings(blueprint),
             *redrawn_waits.findings(blueprint),
             *gathered(blueprint, tried.findings(blueprint, seed, progress)),
         ]

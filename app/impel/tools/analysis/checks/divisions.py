@@ -179,7 +179,10 @@ class _Experiment:
         is_zero = run.for_any(run[divisor] == 0, divisor.domain)
         if divisor.domain > AGENT and self._suspects[division].side:
             # Members that saturate together tie, as those at one distance may.
-            is_zero = np.bincount(run.owners(divisor.domain), run[divisor] == 0, len(run)) == 1
+            op, _, _, numbers = self._compiled.program.instructions[divisor.instruction]
+            own = int(numbers[0]) if op is Op.BROADCAST and numbers[0] > AGENT else divisor.domain
+            zeros = np.bincount(run.owners(divisor.domain), run[divisor] == 0, len(run))
+            is_zero &= zeros * run.counts(own) == run.counts(divisor.domain)
         if path[0] == "events":
             is_zero &= [any(each["type"] == path[1] for each in own) for own in run.sample.events or [[]]]
         return np.flatnonzero(is_zero)

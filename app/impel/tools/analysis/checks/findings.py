@@ -25,6 +25,7 @@ Code: TypeAlias = Literal[
     "flat_curve",
     "division_by_zero",
     "self_comparison",
+    "compared_with_none",
     "stale_ending",
     "redrawn_wait",
     "unused_input",
@@ -35,6 +36,9 @@ Code: TypeAlias = Literal[
     "unused_function",
     "unused_parameter",
     "unused_lookup",
+    "unused_table",
+    "unused_column",
+    "unused_tag",
     "unused_network",
     "unused_consideration",
     "unused_decider",
@@ -61,6 +65,8 @@ class Finding(NamedTuple):
     message: str
     witness: dict[str, Any] | None = None
     span: Span | None = None
+    # It is no fault in this brain and is not reported, but neither does it speak against a relative's like finding.
+    is_excused: bool = False
 
     def place(self, document: Document) -> Span:
         """Where its definition starts."""

@@ -10,8 +10,8 @@ from typing import TypeAlias
 from impel.compiler.references import Place
 from impel.runtime.brain import Blueprint
 from impel.syntax.expressions.ast import Call, Chain, Name, Syntax, walk
-from impel.syntax.expressions.parser import parse_expression
 from impel.syntax.yaml.nodes import Path, Scalar
+from impel.tools.analysis.checks.expression_texts import tree_at
 from impel.tools.analysis.checks.findings import Finding
 
 _Mentions: TypeAlias = dict[Path, set[Path]]
@@ -44,7 +44,7 @@ def _is_redrawn(written: set[Path], reached: _Mentions) -> bool:
 
 def _orderings(blueprint: Blueprint, path: Path, given: _Mentions) -> Iterator[tuple[Syntax, set[Path]]]:
     """What each mentions. One inside a function is told with the call that leads to it."""
-    for part, _ in walk(_parsed(blueprint, path)):
+    for part, _ in walk(tree_at(blueprint, path)):
         if isinstance(part, Chain) and part.operators[0] in _ORDERINGS:
             yield part, _mentions(blueprint, path, part, given)
         elif isinstance(part, Call) and part.function.text in blueprint.definition.functions:
@@ -61,18 +61,12 @@ def _reached_by_values(blueprint: Blueprint) -> dict[Path, set[Path]]:
     written: dict[Path, set[Path]] = {}
     for name, value in blueprint.definition.values.items():
         path = ("values", name) if isinstance(value, str) else ("values", name, "value")
-        written[path[:2]] = _mentions(blueprint, path, _parsed(blueprint, path), {})
+        written[path[:2]] = _mentions(blueprint, path, tree_at(blueprint, path), {})
     read = {value: mentions & written.keys() for value, mentions in written.items()}
     reached: dict[Path, set[Path]] = {}
     for each in TopologicalSorter(read).static_order():
         reached[each] = (written[each] & {_TIMER, _DRAW}).union(*(reached[other] for other in read[each]))
     return reached
-
-
-def _parsed(blueprint: Blueprint, path: Path) -> Syntax:
-    node = blueprint.document.node(path)
-    text = node.text if isinstance(node, Scalar) and isinstance(node.value, str) else "0"
-    return parse_expression(text, blueprint.limits)
 
 
 def _mentions(blueprint: Blueprint, path: Path, tree: Syntax, given: _Mentions) -> set[Path]:
@@ -84,7 +78,7 @@ def _mentions(blueprint: Blueprint, path: Path, tree: Syntax, given: _Mentions) 
                 found |= given.get(target, {target})
             case Call(function=Name(text=name)) if name in blueprint.definition.functions:
                 body = ("functions", name, "value")
-                found |= _mentions(blueprint, body, _parsed(blueprint, body), {})
+                found |= _mentions(blueprint, body, tree_at(blueprint, body), {})
             case Name(text="time_in_state") | Call(function=Name(text="time_since")):
                 found.add(_TIMER)
             case Call(function=Name(text="random")):

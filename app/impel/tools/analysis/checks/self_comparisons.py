@@ -10,8 +10,8 @@ from impel.compiler.references import Place
 from impel.runtime.brain import Blueprint
 from impel.syntax.expressions import ast
 from impel.syntax.expressions.ast import KEYWORDS, Call, Chain, Name, Syntax
-from impel.syntax.expressions.parser import parse_expression, parse_rule
-from impel.syntax.yaml.nodes import Path, Scalar
+from impel.syntax.yaml.nodes import Path
+from impel.tools.analysis.checks.expression_texts import text_at, tree_at
 from impel.tools.analysis.checks.family import Family
 from impel.tools.analysis.checks.findings import Finding
 from impel.wording import normalised, quoted
@@ -74,26 +74,17 @@ class _Expressions:
             for name, value in self._blueprint.definition.values.items()
         }
         for value in TopologicalSorter({value: read[path] for value, path in paths.items()}).static_order():
-            number = self._numbered(paths[value], self._parsed(paths[value]), {})
+            number = self._numbered(paths[value], tree_at(self._blueprint, paths[value]), {})
             # Two settings may happen to be equal.
             self._values[value] = self._number(value) if number in self._literal else number
         for path, values in read.items():
-            text, numbers = self._text(path), dict[int, int]()
+            text, numbers = text_at(self._blueprint, path), dict[int, int]()
             words = [each for each in _WORD.findall(text) if each.lower() not in KEYWORDS]
             if _OPERATOR.search(text) and (values or len(set(words)) < len(words)):
-                self._numbered(path, tree := self._parsed(path), numbers)
+                self._numbered(path, tree := tree_at(self._blueprint, path), numbers)
                 for first, second in (pair for part, _ in ast.walk(tree) for pair in self._opposed(part, numbers)):
                     is_by_name = text[first.start : first.end] != text[second.start : second.end]
                     yield path, text, first, second, is_by_name
-
-    def _text(self, path: Path) -> str:
-        node = self._blueprint.document.node(path)
-        return node.text if isinstance(node, Scalar) and isinstance(node.value, str) else "0"
-
-    def _parsed(self, path: Path) -> Syntax:
-        text, limits = self._text(path), self._blueprint.limits
-        is_rule = path[0] == "fuzzy" and path[2] == "rules"
-        return parse_rule(text, limits).condition if is_rule else parse_expression(text, limits)
 
     def _number(self, key: Hashable) -> int:
         return self._numbers.setdefault(key, len(self._numbers))
@@ -108,10 +99,13 @@ class _Expressions:
                 number = self._number((path, tree.start))
             case Call(function=function):
                 is_unordered = function.text in ("min", "max", "distance", "dot") and function.text not in self._own
-                number = self._number((function.text, tree.where is None, *(sorted(parts) if is_unordered else parts)))
+                over = tree.where is None, tree.group and tree.group.text, tree.member and tree.member.text
+                number = self._number((function.text, over, *(sorted(parts) if is_unordered else parts)))
             case Chain(operators=operators):
                 is_unordered = len(set(operators)) == 1 and operators[0] in ("+", "*", "and", "or")
                 number = self._number((operators, *(sorted(parts) if is_unordered else parts)))
+            case ast.Part(names=names):
+                number = self._number((parts, names.text))
             case ast.Is(subject=subject):
                 number = self._number((getattr(subject, "text", ""), parts, tree.hedges, tree.term.text))
             case _:

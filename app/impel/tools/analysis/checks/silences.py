@@ -11,7 +11,8 @@ from impel.tools.analysis.checks.family import Placed, author
 from impel.tools.analysis.checks.findings import Code
 from impel.wording import quoted, suggest_or_list
 
-_SILENCE = re.compile(r"(?:^|\s)#\s*silence\s+(?P<code>\w+)\s*(?::(?P<reason>[^#]*)|$)", re.IGNORECASE)
+# A CSV has no comments, so there it is a cell.
+_SILENCE = re.compile(r"(?:^|[\s,;\"])#\s*silence\s+(?P<code>\w+)\s*(?::(?P<reason>[^#]*)|$)", re.IGNORECASE)
 
 
 class Silence(NamedTuple):

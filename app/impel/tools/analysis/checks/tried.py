@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from impel.runtime.brain import Blueprint
-from impel.tools.analysis.checks import deciding, divisions, flat_curves, flow, fuzzy, searches
+from impel.tools.analysis.checks import deciding, divisions, flat_curves, flow, fuzzy, rows, searches
 from impel.tools.analysis.checks.findings import Finding
 from impel.tools.analysis.coverage.coverage import Coverage
 from impel.tools.analysis.coverage.lookups import Sources
@@ -14,7 +14,7 @@ from impel.tools.analysis.sampling.survey import Survey
 from impel.tools.analysis.sampling.typical import Play
 from impel.tools.analysis.steps import requests_of
 
-_PARTS = (fuzzy, flat_curves, divisions, flow, searches, deciding)
+_PARTS = (fuzzy, flat_curves, divisions, flow, searches, deciding, rows)
 _MOST_HISTORIES, _STATES_FOR_MODES = 900, 1000
 
 

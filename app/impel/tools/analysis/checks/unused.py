@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from impel.compiler.compiled import Kind, Site
 from impel.runtime.brain import Blueprint
 from impel.syntax.yaml.nodes import Path
 from impel.tools.analysis.checks.family import Family, author, author_in
 from impel.tools.analysis.checks.findings import Code, Finding
 from impel.wording import nearest
+
+_DECLARING = ("inputs", "targets", "tables", "events")
 
 
 def findings(blueprint: Blueprint, family: Family) -> Iterator[Finding]:
@@ -42,14 +45,35 @@ def used_in(blueprint: Blueprint) -> set[Path]:
         for place, target in references.targets.items()
         # A value may be there for an invariant.
         if (place.path[0] != "scenarios" or target[0] == "values") and not _heads_conclusions(place.path)
+        if not _is_data(place.path)
     )
     mentions.subtract(
         term[:-2] for term, rules in references.conclusions.items() for rule in rules if rule[2] == "rules"
     )
     used = {target for target, count in mentions.items() if count > 0}
     # One word of a function's body may stand for another set, or another group's variable, at each call.
-    used |= {each for tie in references.ties for each in tie}
-    return used | {target[:2] for target in used if target[0] == "networks"}
+    used |= {each for tie in references.ties for each in tie if each[-2] != "tags"}
+    used |= _used_tags(blueprint, used)
+    return used | {target[:2] for target in used if target[0] in ("networks", "tables")}
+
+
+def _is_data(path: Path) -> bool:
+    """A cell names its column and its tags, and so does a default. Neither reads them."""
+    return path[:3:2] == ("tables", "rows") or (path[0] in _DECLARING and "default" in path[-2:])
+
+
+def _tags(blueprint: Blueprint) -> Iterator[tuple[Path, str, Site]]:
+    for site in blueprint.compiled.sites.values():
+        if site.kind is Kind.TAGS and site.role in ("input", "column"):
+            yield from (((*site.path, "tags", index), tag, site) for index, tag in enumerate(site.choices))
+
+
+def _used_tags(blueprint: Blueprint, tested: set[Path]) -> set[Path]:
+    """By name, since one list of tags is mostly shared by several variables."""
+    compiled, tags = blueprint.compiled, list(_tags(blueprint))
+    names = {tag for path, tag, _ in tags if path in tested} | compiled.references.overlapping
+    names.update(tag for output in compiled.outputs if output.kind is Kind.TAGS for tag in output.choices)
+    return {path for path, tag, _ in tags if tag in names}
 
 
 def _heads_conclusions(path: Path) -> bool:
@@ -62,6 +86,8 @@ def _definitions(blueprint: Blueprint, used: set[Path]) -> Iterator[tuple[Code, 
     for site in sites.values():
         if site.role == "input":
             yield "unused_input", site.path, f"Nothing reads {site.name}."
+        elif site.role == "column" and site.path[:2] in used:
+            yield "unused_column", site.path, f"Nothing reads {site.name}."
         elif site.role == "value":
             yield "unused_value", site.path, f"Nothing reads {site.name}."
         elif site.role == "output" and site.path[0] == "fuzzy":
@@ -69,9 +95,14 @@ def _definitions(blueprint: Blueprint, used: set[Path]) -> Iterator[tuple[Code, 
             yield "unused_output", site.path, message
         elif site.role in ("set", "activation") and site.path[-2] == "sets":
             owner = sites[site.path[:-2]]
-            if owner.path in used or owner.role not in ("input", "value"):
+            if owner.path in used or owner.role not in ("input", "column", "value"):
                 verb = "No rule concludes" if owner.path[0] == "fuzzy" else "Nothing tests"
                 yield "unused_set", site.path, f'{verb} "{owner.name} is {site.name}".'
+    for name in brain.tables:
+        yield "unused_table", ("tables", name), f"Nothing uses the table {name}."
+    firsts = {tag: (path, site) for path, tag, site in reversed(list(_tags(blueprint))) if site.path in used}
+    for tag, (path, site) in firsts.items():
+        yield "unused_tag", path, f'Nothing tests "{site.name} is {tag}", and no overlap() can count it.'
     for name in brain.networks:
         yield "unused_network", ("networks", name), f"Nothing reads an output of the network {name}."
     for name, function in brain.functions.items():

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.analysis.comparing.differences import Pair
+from impel.tools.analysis.comparing.differences import Pair, is_measured
 from impel.tools.analysis.comparing.form import changes_of_form
 from impel.tools.analysis.comparing.own_states import addressed
 from impel.tools.analysis.comparing.recorded import Progress, replayed
@@ -18,6 +18,7 @@ from impel.tools.analysis.comparing.regions import bounds_of, named_values, with
 from impel.tools.analysis.comparing.renames.alignment import Alignment, Rename, aligned
 from impel.tools.analysis.comparing.situations import Basis, Situations
 from impel.tools.analysis.comparing.slices import Slice, slice_through
+from impel.tools.analysis.comparing.tables import changes_of_tables
 from impel.tools.analysis.rare import rare_runs
 from impel.tools.analysis.sampling.playing import Player
 from impel.tools.analysis.sampling.samples import Request, Sample
@@ -43,10 +44,10 @@ class Transition(TypedDict):
 class OutputShift(TypedDict):
     name: str
     share: float
-    # New less old, where it moved. A vector moves by a distance, and an enum by 1.
-    mean: float
-    lowest: float
-    highest: float
+    # New less old, where it moved. A vector moves by a distance. None for an enum, a reference or tags.
+    mean: float | None
+    lowest: float | None
+    highest: float | None
 
 
 class Example(TypedDict):
@@ -133,7 +134,8 @@ class _Comparison:
             Player(each, self._space, [site.results[0] for site in named_values(each.compiled)]) for each in blueprints
         ]
         self.pairs: list[Pair] = []
-        self.remarks = [*old.remarks(), *changes_of_form(*(each.compiled for each in blueprints))]
+        compiled = [each.compiled for each in blueprints]
+        self.remarks = [*old.remarks(), *changes_of_form(*compiled), *changes_of_tables(*compiled)]
         self._ticks = 1
         # Those of the pairs that start from a state, with no history.
         self._rare: set[Pair] = set()
@@ -197,8 +199,8 @@ class _Comparison:
     def _where(self, mask: _Mask) -> list[str]:
         runs, picked = [pair.new for pair in self.pairs], list(map(mask, self.pairs))
         first, *others = (run.player.left_out for run, each in zip(runs, picked, strict=True) if each.any())
-        omitted = [f"{each.label} is left out" for each in first if all(each in other for other in others)]
-        return [*omitted, *(each.text for each in bounds_of(runs, picked))]
+        omitted = [f"{each.variable} is left out" for each in first if all(each in other for other in others)]
+        return [*dict.fromkeys(omitted), *(each.text for each in bounds_of(runs, picked))]
 
     def _shift(self, name: str) -> OutputShift | None:
         moved = [pair.shifts[name][pair.shifts[name] != 0] for pair in self.pairs]
@@ -206,6 +208,8 @@ class _Comparison:
             return None
         even = np.concatenate([each for each, pair in zip(moved, self.pairs, strict=True) if pair.new.is_even])
         mean, share = (even if len(even) else every).mean(), self._share(lambda pair: pair.shifts[name] != 0)
+        if not any(each.name == name and is_measured(each.kind) for each in self._players[1].compiled.outputs):
+            return OutputShift(name=name, share=share, mean=None, lowest=None, highest=None)
         return OutputShift(
             name=name, share=share, mean=float(mean), lowest=float(every.min()), highest=float(every.max())
         )

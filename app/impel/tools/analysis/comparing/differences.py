@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import STARTED, Kind
+from impel.compiler.compiled import STARTED, Kind, Output
+from impel.ir.keys import key_of
 from impel.runtime.batch_replies import output_columns
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.playing import Run
@@ -27,6 +28,8 @@ class Pair:
         }
         self.actions = list(dict.fromkeys(each.name for run in (new, old) for each in run.player.compiled.actions))
 
+        self._changed_in: dict[str, Array] = {}
+
     def __len__(self) -> int:
         return len(self.new)
 
@@ -40,6 +43,11 @@ class Pair:
 
     def changed_in(self, layer: str) -> Array:
         """Another action, another target, or a start where the other goes on."""
+        if layer not in self._changed_in:
+            self._changed_in[layer] = self._differences_in(layer)
+        return self._changed_in[layer]
+
+    def _differences_in(self, layer: str) -> Array:
         differs = np.not_equal(*self.choices(layer))
         old, new = self.layers[layer]
         if old is not None and new is not None:
@@ -47,7 +55,10 @@ class Pair:
                 run.head[run.player.compiled.layers[index].first + STARTED] >= 0.5
                 for run, index in ((self.old, old), (self.new, new))
             ]
-            differs |= (self.old.targets(old) != self.new.targets(new)) | np.not_equal(*starts)
+            differs |= np.not_equal(*starts)
+            before, after = _members(self.old, old), _members(self.new, new)
+            for group in before.keys() | after.keys():
+                differs |= before.get(group, -1) != after.get(group, -1)
         return np.asarray(differs)
 
     @cached_property
@@ -57,7 +68,7 @@ class Pair:
 
     @cached_property
     def shifts(self) -> dict[str, Array]:
-        """How far each output that both return has moved: a vector by its distance, and an enum by 0 or 1.
+        """How far each output that both return has moved: a vector by its distance, and a name or tags by 0 or 1.
 
         An action's own outputs are compared only where both chose that action.
         """
@@ -67,7 +78,7 @@ class Pair:
             if None in indices:
                 continue
             old, new = (_outputs(run, index or 0) for run, index in zip((self.old, self.new), indices, strict=True))
-            for name in (each for each in new if each in old and kinds[0][each].kind is kinds[1][each].kind):
+            for name in (each for each in new if each in old and type_of(kinds[0][each]) == type_of(kinds[1][each])):
                 shift = _shift(kinds[1][name].kind, old[name], new[name])
                 shift[self.changed_in(layer) & (kinds[1][name].actions is not None)] = 0
                 shifts[name] = np.where(shifts.get(name, 0) != 0, shifts.get(name, 0), shift)
@@ -78,14 +89,34 @@ class Pair:
         return np.asarray(np.any([np.zeros(len(self)), *self.shifts.values()], axis=0))
 
 
+def type_of(output: Output) -> tuple[Kind, str]:
+    return output.kind, output.of
+
+
+def is_measured(kind: Kind) -> bool:
+    """Whether two values can lie nearer or farther apart."""
+    return kind not in (Kind.ENUM, Kind.REFERENCE, Kind.TAGS)
+
+
+def _members(run: Run, layer: int) -> dict[str, Array]:
+    """By group: the chosen member's position, or the key of a row, whose position may differ between versions."""
+    members = run.members(layer)
+    for table in (each for each in run.player.compiled.tables if each.name in members):
+        members[table.name] = np.array([*map(key_of, table.names), -1])[members[table.name]]
+    return members
+
+
 def _outputs(run: Run, layer: int) -> dict[str, Array]:
     compiled = run.player.compiled
     return output_columns(compiled, compiled.layers[layer], [each.copy() for each in run.head])
 
 
 def _shift(kind: Kind, old: Array, new: Array) -> Any:
-    if kind is Kind.ENUM:
-        return (old != new).astype(float)
+    if kind is Kind.TAGS:
+        return np.array([(a and set(a)) != (b and set(b)) for a, b in zip(old, new, strict=True)], float)
+    if not is_measured(kind):
+        # Where neither returns a reference to a member, both hold NaN.
+        return ((old != new) & ((old == old) | (new == new))).astype(float)
     with np.errstate(over="ignore", invalid="ignore"):
         shift = np.where(abs(new - old) > _NOISE * np.maximum(1, np.maximum(abs(old), abs(new))), new - old, 0)
         shift = np.where(np.isnan(old) != np.isnan(new), np.nan_to_num(new) - np.nan_to_num(old), shift).clip(

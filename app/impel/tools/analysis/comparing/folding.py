@@ -12,7 +12,7 @@ def likeness(diff: Diff) -> str:
         diff["basis"],
         diff["changed_share"] > 0,
         sorted(repr((each["layer"], each["old"], each["new"])) for each in diff["transitions"]),
-        sorted((each["name"], each["lowest"] < 0, each["highest"] > 0) for each in diff["outputs"]),
+        sorted((each["name"], (each["lowest"] or 0) < 0, (each["highest"] or 0) > 0) for each in diff["outputs"]),
         diff["renames"],
         # The remark about a mode starts with a share.
         [remark.split(" changed where ", 1)[-1] for remark in diff["remarks"]],

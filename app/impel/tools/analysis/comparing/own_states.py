@@ -55,4 +55,4 @@ def _carried(own: Decision, played: Decision) -> dict[str, Any]:
 
 def _choices(decision: Decision) -> list[tuple[Any, ...]]:
     layers = decision.layers or {"": decision.to_dict()}
-    return [(each["action"], each["target"], each["started"]) for each in layers.values()]
+    return [(each["action"], each.get("targets") or each["target"], each["started"]) for each in layers.values()]

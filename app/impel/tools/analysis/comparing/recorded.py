@@ -49,7 +49,7 @@ def replayed(
         except RequestError as error:
             refused[str(error.errors[0])] += 1
         except ValueError:
-            refused["It leaves out an enum whose default value exists in only one version."] += 1
+            refused["It leaves out an enum or a reference whose default exists in only one version."] += 1
     remarks = [f"{counted(count, 'request')} could not be replayed. {why}" for why, count in refused.most_common(5)]
     remarks += _mismatched_names(players[-1], [each.requests[-1] for each in taken])
     if len(batches := _batches(players, taken)) > _MOST_BATCHES:
@@ -87,7 +87,7 @@ def _sample(player: Player, request: Request) -> Sample:
 
     def whole(variables: Sequence[Any], row: Mapping[str, Any]) -> dict[str, Any]:
         given = with_normalised_keys(row)
-        return {each.name: each.typical if given.get(each.name) is None else given[each.name] for each in variables}
+        return {each.name: given.get(each.name, each.typical) for each in variables}
 
     members = {
         group.name: [{"id": row.get("id"), **whole(group.inputs, row)} for row in targets.get(group.name) or ()]
@@ -116,7 +116,8 @@ def _mismatched_names(player: Player, requests: Sequence[Request]) -> Iterator[s
             for row in (rows or ()) if group in space.groups else ():
                 sent[f"{group}."].update(key for key in row if key != "id")
     for owner, keys in sent.items():
-        known = space.groups if owner == "targets" else space.groups[owner[:-1]] if owner else space.inputs
+        owned = space.groups[owner[:-1]] if owner.endswith(".") else space.inputs
+        known = space.groups if owner == "targets" else dict.fromkeys(each.name for each in owned.values())
         given, prefix = set(map(normalised, keys)), owner * owner.endswith(".")
         unknown = [prefix + each for each in sorted(given.difference(known))]
         if unknown and (unsent := [prefix + each for each in known if each not in given]):

@@ -8,6 +8,7 @@ import numpy as np
 from impel.compiler.compiled import CompiledBrain, Kind, Site
 from impel.ir.program import AGENT
 from impel.runtime.requests.plain_lists import Array
+from impel.schema.tables import NONE
 from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.modes import is_in
 from impel.tools.analysis.sampling.playing import Run
@@ -58,10 +59,14 @@ def within_mode(play: Play, runs: Sequence[Run], picked: Sequence[Array]) -> Bou
 
 def _gate_text(gate: Change, usual: Array | None) -> str:
     dimension, low, high = gate
+    if dimension.tag:
+        return f"{dimension.variable} is {'not ' * bool(usual)}{dimension.tag}"
+    if dimension.refers_to_member:
+        return f"{dimension.label} is unlike the scenarios'" if usual else f"exists({dimension.label})"
     if dimension.kind is Kind.TRUTH:
         return "not " * bool(usual) + dimension.label
     if low == high:
-        return f"{dimension.label} is {dimension.decoded(low)}"
+        return f"{dimension.label} is {dimension.text(low) if dimension.choices else dimension.decoded(low)}"
     if np.isinf([low, high]).all():
         return f"{dimension.label} is not {dimension.decoded(usual)}"
     sign, bound = ("<", high) if np.isinf(low) else (">", low)
@@ -74,16 +79,31 @@ def _bounds(runs: Sequence[Run], picked: Array) -> Iterator[Bound]:
     space = runs[0].player.space
     for each in space.inputs.values():
         if each.kind is not Kind.VECTOR:
-            yield from _bound(each.name, np.concatenate([run.sample.columns[each] for run in runs]), picked, each)
+            yield from _bound(each.name, _values(runs, each), picked, each)
     for group, owned in space.groups.items():
         counts = np.concatenate([run.sample.counts[group] for run in runs])
         yield from _bound(f"the count of {group}", counts, picked, None)
         # Among several members there is no telling which one matters.
         for each in (each for each in owned.values() if each.kind is not Kind.VECTOR):
-            rows = np.concatenate([run.sample.columns[each] for run in runs])[np.repeat(counts == 1, counts)]
+            rows = _values(runs, each)[np.repeat(counts == 1, counts)]
             yield from _bound(f"a lone {group}'s {each.name}", rows, picked[counts == 1], each)
     for site in named_values(runs[0].player.compiled):
         yield from _bound(site.name, np.concatenate([run[site.results[0]] for run in runs]), picked, None)
+
+
+def _values(runs: Sequence[Run], dimension: Dimension) -> Array:
+    """Of a reference to a member, whether there is one."""
+    if dimension.refers_to_member:
+        return np.concatenate([run.sample.referred_rows(dimension) >= 0 for run in runs])
+    return np.concatenate([run.sample.columns[dimension] for run in runs])
+
+
+def _discrete_text(dimension: Dimension, number: float) -> str:
+    if dimension.tag:
+        return "not " * (not number) + dimension.tag
+    if dimension.refers_to_member:
+        return f"some {dimension.of}" if number else NONE
+    return dimension.text(number)
 
 
 def _bound(name: str, values: Array, picked: Array, dimension: Dimension | None) -> Iterator[Bound]:
@@ -91,8 +111,7 @@ def _bound(name: str, values: Array, picked: Array, dimension: Dimension | None)
         return
     if dimension and dimension.is_discrete:
         kept = np.unique(own)
-        inside, text = np.isin(values, kept), listed([str(dimension.decoded(each)) for each in kept], "or")
-        text = text if dimension.choices else text.lower()
+        inside, text = np.isin(values, kept), listed([_discrete_text(dimension, each) for each in kept], "or")
     else:
         low, high = own.min(), own.max()
         inside = (low <= values) & (values <= high)

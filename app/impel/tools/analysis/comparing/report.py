@@ -15,6 +15,7 @@ from impel.tools.analysis.comparing.recorded import Progress, replayed
 from impel.tools.analysis.comparing.renames.alignment import Alignment, aligned
 from impel.tools.analysis.comparing.situations import Basis, Situations
 from impel.tools.analysis.comparing.witnesses import Witnesses
+from impel.tools.analysis.sampling.dimensions import by_variable
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.space import Space
 
@@ -31,6 +32,13 @@ class Wins(TypedDict):
     witness: dict[str, Any] | None
 
 
+class RowWins(TypedDict):
+    table: str
+    row: str
+    # Of the decisions, those in which some layer chose an action on it.
+    share: float
+
+
 class Sensitivity(TypedDict):
     input: str
     # Of the decisions, those that change when this alone takes its value from another situation.
@@ -40,6 +48,8 @@ class Sensitivity(TypedDict):
 class Behaviour(TypedDict):
     name: str
     wins: list[Wins]
+    # Of the tables that some action is for.
+    rows: list[RowWins]
     inputs: list[Sensitivity]
     # Of the decisions, those that differ from the first brain's.
     differs: float
@@ -83,7 +93,8 @@ def report(
         runs = [each[position] for each in ticks]
         wins = list(_wins(side, runs, witnesses, least=0.5 / tries if requests is None else 0.0))
         differs = sum(int(Pair(each[0], each[position]).changed.sum()) for each in ticks) / tries
-        behaviours.append(Behaviour(name=side.original.name, wins=wins, inputs=_sways(runs, seed), differs=differs))
+        rows, inputs = list(_row_wins(runs)), _sways(runs, seed)
+        behaviours.append(Behaviour(name=side.original.name, wins=wins, rows=rows, inputs=inputs, differs=differs))
     basis = situations.basis if requests is None else "recording"
     return Report(tries=tries, basis=basis, brains=behaviours, remarks=remarks)
 
@@ -104,19 +115,29 @@ def _wins(side: Alignment, runs: Sequence[Run], witnesses: Witnesses, least: flo
             )
 
 
+def _row_wins(runs: Sequence[Run]) -> Iterator[RowWins]:
+    compiled = runs[0].player.compiled
+    for table in compiled.tables:
+        if any(table.name in action.definition.groups for action in compiled.actions):
+            layers = range(len(compiled.layers))
+            chosen = np.hstack([[run.members(layer)[table.name] for layer in layers] for run in runs])
+            for row, name in enumerate(table.names):
+                yield RowWins(table=table.name, row=name, share=float((chosen == row).any(axis=0).mean()))
+
+
 def _sways(runs: Sequence[Run], seed: int) -> list[Sensitivity]:
-    random, dimensions = np.random.default_rng([seed, 1]), runs[0].player.space.dimensions
+    random, dimensions = np.random.default_rng([seed, 1]), by_variable(runs[0].player.space.dimensions)
     count = max(_SWAYED_RUNS, _SWAYED_AGENTS * len(runs) // sum(map(len, runs)))
     subsets = []
     for run in runs[:: max(len(runs) // count, 1)]:
         agents = random.permutation(len(run))[: max(len(run) * 4 // (4 + len(dimensions)), min(len(run), 50))]
         subsets.append(run.player.play(run.sample.taken(agents), run.before and taken(run.before, agents)))
     sways = []
-    for dimension in dimensions:
-        pool, changed = np.concatenate([run.sample.columns[dimension] for run in runs]), 0
-        for run in (each for each in subsets if len(each.sample.columns[dimension])):
-            column = random.choice(pool, len(run.sample.columns[dimension]))
-            other = replace(run.sample, columns={**run.sample.columns, dimension: column})
+    for own in dimensions:
+        pools, changed = {each: np.concatenate([run.sample.columns[each] for run in runs]) for each in own}, 0
+        for run in (each for each in subsets if len(each.sample.columns[own[0]])):
+            picks = random.choice(len(pools[own[0]]), len(run.sample.columns[own[0]]))
+            other = replace(run.sample, columns=run.sample.columns | {each: pools[each][picks] for each in own})
             changed += int(Pair(run, run.player.play(other, run.before)).changed.sum())
-        sways.append(Sensitivity(input=dimension.label, share=changed / sum(map(len, subsets))))
+        sways.append(Sensitivity(input=own[0].variable, share=changed / sum(map(len, subsets))))
     return sways

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from impel.tools.analysis.comparing.renames.alignment import Alignment
 from impel.tools.analysis.sampling.budget import budget_for
-from impel.tools.analysis.sampling.dimensions import Dimension
+from impel.tools.analysis.sampling.dimensions import Dimension, by_variable
 from impel.tools.analysis.sampling.generation import Sampler
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.survey import histories
@@ -29,7 +30,7 @@ class Situations:
         self.play = Play(players, self.scenarios, self.budget.agents * self.budget.ticks)
         # Leaving out any other variable is the same as sending its default.
         differing = _with_other_defaults(players)
-        omissions = dict.fromkeys([*((each,) for each in differing[:_MOST_LEFT_OUT_ALONE]), differing])
+        omissions = dict.fromkeys([*differing[:_MOST_LEFT_OUT_ALONE], tuple(chain(*differing))])
         self.omitting = [[player.leaving_out(each) for player in players] for each in omissions if each]
 
     @property
@@ -57,12 +58,17 @@ class Situations:
             yield from histories(players, sampler, self.budget._replace(agents=max(int(size), 8)))
 
 
-def _with_other_defaults(players: Sequence[Player]) -> tuple[Dimension, ...]:
-    """Of the variables that none of the brains requires."""
+def _with_other_defaults(players: Sequence[Player]) -> list[tuple[Dimension, ...]]:
+    """Of the variables that none of the brains requires, each one's dimensions."""
     found = defaultdict(list)
     for dimension, variable in (pair for each in players for pair in variables(each.space, each.compiled)):
-        found[dimension].append(variable.default)
-    return tuple(key for key, each in found.items() if None not in each and each.count(each[0]) < len(each))
+        found[dimension].append(variable)
+    differing = [
+        dimension
+        for dimension, own in found.items()
+        if not any(each.is_required for each in own) and any(each.default != own[0].default for each in own)
+    ]
+    return by_variable(differing)
 
 
 def _scripts(brain: Alignment) -> Iterator[Script]:

@@ -1,6 +1,7 @@
 """Before and after decision maps, through a situation in which two brains differ."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -35,7 +36,7 @@ def slice_through(pair: Pair, agent: int, layer: str) -> Slice | None:
     """Along the two inputs on which the difference depends most. A group's variable is its first member's."""
     sample, budget = pair.new.sample, budget_for(pair.old.player, pair.new.player)
     cells = min(_CELLS, int((budget.agents * budget.ticks) ** 0.5))
-    free = [each for each in sample.space.dimensions if each.kind is not Kind.VECTOR]
+    free = [each for each in sample.space.dimensions if each.kind is not Kind.VECTOR and not each.refers_to_member]
     lines = {
         each: _line(each, pair.new, agent, cells) for each in free if not each.owner or sample.counts[each.owner][agent]
     }
@@ -48,11 +49,15 @@ def slice_through(pair: Pair, agent: int, layer: str) -> Slice | None:
         return None
     grids = [each.reshape(-1) for each in np.meshgrid(*(lines[each] for each in axes))]
     swept = _swept(pair, agent, list(zip(axes, grids, strict=True)))
-    x, *y = (SliceAxis(name=each.label, values=[each.decoded(value) for value in lines[each]]) for each in axes)
+    x, *y = (SliceAxis(name=each.label, values=_labels(each, lines[each])) for each in axes)
     old, new = (each.tolist() for each in swept.choices(layer))
     return Slice(
         x=x, y=y[0] if y else None, actions=swept.actions, old=old, new=new, changed=swept.changed_in(layer).tolist()
     )
+
+
+def _labels(dimension: Dimension, line: Array) -> list[Any]:
+    return list(map(dimension.text if dimension.choices else dimension.decoded, line))
 
 
 def _line(dimension: Dimension, run: Run, agent: int, cells: int) -> Array:

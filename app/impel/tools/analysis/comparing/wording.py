@@ -100,6 +100,8 @@ def _move(transition: Transition) -> str:
 
 
 def _shift(shift: OutputShift) -> str:
+    if shift["mean"] is None:
+        return "changes"
     low, high = f"{shift['lowest']:+.3g}", f"{shift['highest']:+.3g}"
     return f"moves by {low}" if low == high else f"moves by {shift['mean']:+.3g} on average, from {low} to {high}"
 
@@ -117,14 +119,21 @@ def _outcome(example: Example) -> str:
 
 def _choices(reply: Mapping[str, Any]) -> str:
     return " + ".join(
-        (each["action"] or "nothing")
-        + f" on {each['target']}" * (each["target"] is not None)
-        + " going on" * bool(each["action"] and not each["started"])
+        (each["action"] or "nothing") + _on_members(each) + " going on" * bool(each["action"] and not each["started"])
         for each in reply.get("layers", {"": reply}).values()
     )
 
 
+def _on_members(choice: Mapping[str, Any]) -> str:
+    members = choice["targets"].values() if choice.get("targets") else [choice["target"]]
+    return "" if choice["target"] is None else f" on {listed(map(str, members))}"
+
+
 def _number(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_number, value))}]"
+    if value is None:
+        return "none"
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 

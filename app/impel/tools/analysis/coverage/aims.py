@@ -8,6 +8,7 @@ from impel.compiler.state_table import kind_of
 from impel.schema.deciders import Machine, Transition
 from impel.syntax.yaml.nodes import Path
 from impel.tools.analysis.coverage.inverses import Need, holds
+from impel.tools.analysis.coverage.rows import open_rows, tables_of
 
 
 class Win(NamedTuple):
@@ -16,7 +17,14 @@ class Win(NamedTuple):
     action: int
 
 
-Aim: TypeAlias = Need | Win
+class RowWin(NamedTuple):
+    """That some action is chosen on a row of the table that has this domain."""
+
+    table: int
+    row: int
+
+
+Aim: TypeAlias = Need | Win | RowWin
 # The position of a machine's slot, and of one of its states.
 State: TypeAlias = tuple[int, int]
 
@@ -39,9 +47,17 @@ def possible_steps(compiled: CompiledBrain, step: DeciderStep) -> set[int]:
     return {each for search in found for each in search.actions} if step.kind == "plan" else set(step.actions)
 
 
-def aims_of(step: DeciderStep) -> Iterator[Aim]:
+def row_aims(compiled: CompiledBrain, position: int) -> Iterator[RowWin]:
+    """Those that an action might meet."""
+    action = compiled.actions[position]
+    for table in tables_of(compiled, action):
+        yield from (RowWin(table.domain, row) for row in open_rows(compiled, action, table))
+
+
+def aims_of(compiled: CompiledBrain, step: DeciderStep) -> Iterator[Aim]:
     yield asked(step)
     yield from map(Win, step.actions)
+    yield from (aim for each in step.actions for aim in row_aims(compiled, each))
     yield from map(planned, step.goals)
     yield from (holds(each.instruction) for each in (step.machine.taken.values() if step.machine else ()))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from impel.ir.program import AGENT, Op, Result
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.analysis.coverage.aims import IDLE, Aim, Win
+from impel.tools.analysis.coverage.aims import IDLE, Aim, RowWin, Win
 from impel.tools.analysis.coverage.intervals import HUGE
 from impel.tools.analysis.coverage.inverses import Need
 from impel.tools.analysis.sampling.playing import Run
@@ -44,6 +44,15 @@ def wins(run: Run) -> Iterator[tuple[Aim, Array]]:
     if len(idle := np.flatnonzero(np.all(np.less(chosen, 0), axis=0) & run.is_sure)):
         yield IDLE, idle
     table = np.array([*chosen, *(each for layer in layers if layer.plan for each in run.head[layer.plan][1:])])
-    agents, actions = np.nonzero(table >= 0)[1], table[table >= 0].astype(np.intp)
-    found, firsts = np.unique(actions[order := actions.argsort(kind="stable")], return_index=True)
-    yield from zip(map(Win, found.tolist()), np.split(agents[order], firsts[1:]), strict=False)
+    yield from ((Win(action), agents) for action, agents in _agents_by_choice(table))
+    members = list(map(run.members, range(len(layers)))) if run.player.compiled.tables else []
+    for each in (each for each in run.player.compiled.tables if each.name in members[0]):
+        rows = np.array([own[each.name] for own in members])
+        yield from ((RowWin(each.domain, row), agents) for row, agents in _agents_by_choice(rows))
+
+
+def _agents_by_choice(choices: Array) -> Iterator[tuple[int, Array]]:
+    """Each agent has a column of positions, and of -1 for none."""
+    agents, chosen = np.nonzero(choices >= 0)[1], choices[choices >= 0].astype(np.intp)
+    found, firsts = np.unique(chosen[order := chosen.argsort(kind="stable")], return_index=True)
+    return zip(found.tolist(), np.split(agents[order], firsts[1:]), strict=False)

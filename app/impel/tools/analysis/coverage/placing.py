@@ -10,11 +10,14 @@ from numpy.random import Generator
 
 from impel.compiler.compiled import Input, Kind
 from impel.compiler.state_table import STATUSES, kind_of
+from impel.ir.keys import key_of
 from impel.runtime.requests.plain_lists import Array
-from impel.runtime.state.batch_state import BatchState, parts_of, taken
+from impel.runtime.state.batch_state import BatchState, add_records, parts_of, taken
+from impel.runtime.state.records import new_records
 from impel.tools.analysis.coverage.approach import Approach
 from impel.tools.analysis.coverage.intervals import Intervals
 from impel.tools.analysis.coverage.memories import Memory
+from impel.tools.analysis.coverage.rows import by_row, tables_of
 from impel.tools.analysis.sampling.dimensions import Dimension, dimensions_of
 from impel.tools.analysis.sampling.generation import COUNTS
 from impel.tools.analysis.sampling.samples import EventsOrReports, Sample
@@ -68,6 +71,8 @@ class Placing:
             self._remember(before, sample, column, memories[column])
         waits = self._within(compiled.state.given.get("time", -1), (10 ** random.uniform(-2, 2, size)).round(2))
         sample.time = waits if before is None else parts_of(before)[0] + waits
+        if before:
+            self._cool_other_rows(before, sample)
         sample.ended = self._reports()
         key = len(compiled.program.columns)
         return Trial(sample, before, {each: self._within(each, np.full(size, -1.0)) for each in (key, key + 1)})
@@ -119,6 +124,22 @@ class Placing:
         group = next((each.name for each in self._compiled.groups if each.domain == memory.domain), None)
         agents = np.flatnonzero(~np.isnan(values))
         memory.write(state, agents, values[agents], sample.counts[group][agents] if group else 0 * agents)
+
+    def _cool_other_rows(self, state: BatchState, sample: Sample) -> None:
+        """A weak row or a fallback may win only while the better rows cool down, which short histories seldom see."""
+        compiled = self._compiled
+        memories = {each.key: position for position, each in enumerate(compiled.state.target_memories)}
+        for action, table in ((each, own) for each in compiled.actions for own in tables_of(compiled, each)):
+            column, cooldown = self._intervals.row_columns[table.domain], action.spans.cooldown
+            if action.definition.cooldown_per != table.name or cooldown is None:
+                continue
+            seconds = np.array([min(high, _VAST) for _, high in by_row(compiled, table, cooldown)])
+            needed = np.repeat([each.required.get(column, (-1, -1)) for each in self._approaches], self._copies, axis=0)
+            rows = np.arange(len(seconds))
+            is_cooling = (seconds > 0) & ((rows < needed[:, :1]) | (rows > needed[:, 1:]))
+            agents, rows = np.nonzero(is_cooling & (self._random.random((self._size, 1)) < 0.5))
+            keys, memory = np.array(list(map(key_of, table.names))), memories[f"cooldowns:{action.name}"]
+            add_records(state, new_records(agents, memory, keys[rows], seconds[rows], sample.time[agents]))
 
     def _reports(self) -> EventsOrReports | None:
         reports = [list[dict[str, Any]]() for _ in range(self._size)]

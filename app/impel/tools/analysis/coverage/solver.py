@@ -22,7 +22,8 @@ _Agenda: TypeAlias = tuple[Need, Any] | None
 _Waiting: TypeAlias = Mapping[Need, float]
 
 _MOST_STEPS, _MOST_DEAD_ENDS = 4000, 40
-_ARITHMETIC = (*COMPARISONS, Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.LINE, Op.ABS, Op.BROADCAST, Op.PICK)
+_READINGS = (Op.BROADCAST, Op.PICK, Op.GATHER)
+_ARITHMETIC = (*COMPARISONS, *_READINGS, Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.LINE, Op.ABS)
 _MOST_TERMS = 40
 # An equality narrows its sides again once they share less than this part of what they did.
 _NARROWER = 0.9
@@ -81,10 +82,15 @@ class Solver:
         terms = [node]
         for each in terms:
             if self._is_arithmetic(each):
-                terms += [operand for operand in self._instructions[each].operands if operand not in terms]
+                terms += [operand for operand in self._parts(each) if operand not in terms]
             if len(terms) > _MOST_TERMS:
                 return []
         return sorted(set(terms))
+
+    def _parts(self, node: int) -> Sequence[int]:
+        """Members are made alike, so which of them is read makes no difference."""
+        op, _, operands, _ = self._instructions[node]
+        return operands[:1] if op is Op.GATHER else operands
 
     def _is_arithmetic(self, node: int) -> bool:
         is_opaque = node in self.intervals.settled or node in self._lookups.sources
@@ -103,7 +109,7 @@ class Solver:
             return self.intervals.nodes[node]
         for each in self._terms(node):
             if self._is_arithmetic(each):
-                low, high = image(term := self._instructions[each], [known[operand] for operand in term.operands])
+                low, high = image(self._instructions[each], [known[operand] for operand in self._parts(each)])
                 known[each] = min(max(low, -HUGE), HUGE), min(max(high, -HUGE), HUGE)
             else:
                 known[each] = self._interval(box, found, each)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
+from functools import cache
 from typing import TypeAlias
 
 from impel.compiler.compiled import DeciderStep
@@ -14,12 +15,14 @@ from impel.tools.analysis.coverage.aims import (
     Aim,
     MachineGraph,
     Move,
+    RowWin,
     State,
     Win,
     aims_of,
     asked,
     planned,
     possible_steps,
+    row_aims,
 )
 from impel.tools.analysis.coverage.approach import Approach
 from impel.tools.analysis.coverage.intervals import HUGE
@@ -49,9 +52,10 @@ class Walk:
         self._machines, self._solver, self._aims, self._reached = machines, solver, aims, reached
         self._steps = {step.path: step for step in self._compiled.deciders}
         self._others = dict(aims)
+        self._wins_of = cache(self._wanted_wins)
         self._wanted: set[Path] = set()
         for step in self._compiled.deciders:
-            for aim in (each for each in aims_of(step) if each in aims):
+            for aim in (each for each in aims_of(self._compiled, step) if each in aims):
                 self._others.pop(aim, None)
                 self._wanted.update(step.path[:length] for length in range(len(step.path) + 1))
 
@@ -153,10 +157,16 @@ class Walk:
                 approach = approach.preferring([fails(action.gate.instruction)], *lowest)
         return approach
 
+    def _wanted_wins(self, action: int) -> list[Aim]:
+        wins: list[Aim] = [Win(action), *row_aims(self._compiled, action)]
+        return [each for each in wins if each in self._aims]
+
     def _options(self, step: DeciderStep, quiet: Approach, positions: Iterable[int]) -> Aimed:
-        for position in (each for each in positions if Win(each) in self._aims):
-            action = self._compiled.actions[position]
-            approach = quiet.loosened().requiring(opening(action))
+        for position, aim in ((each, aim) for each in positions for aim in self._wins_of(each)):
+            action, approach = self._compiled.actions[position], quiet.loosened()
+            if isinstance(aim, RowWin):
+                approach = approach.given({self._solver.intervals.row_columns[aim.table]: (aim.row, aim.row)})
+            approach = approach.requiring(opening(action))
             for group in self._compiled.program.groups_of(action.domain):
                 if group < len(self._compiled.groups) and not approach.box.get(group, (0, 0))[0]:
                     approach = approach.given({group: (1.0, 1.0)})
@@ -168,7 +178,7 @@ class Walk:
                 if decider.select == "weighted":
                     key = key_of("/".join(map(str, (*step.path, action.name))))
                     approach = approach.given(self._solver.settling(key, 0.0, 0.0))
-            yield Win(position), approach
+            yield aim, approach
 
     def _plan(self, step: DeciderStep, quiet: Approach) -> Aimed:
         rest, others = quiet, possible_steps(self._compiled, step)

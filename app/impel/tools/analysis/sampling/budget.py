@@ -60,7 +60,7 @@ def single_plays(player: Player) -> int:
 
 def most_agents(player: Player, given: Mapping[str, Any] | None = None) -> int:
     """That one play has room for."""
-    rows = _rows(player.compiled, given)
+    rows = rows_by_domain(player.compiled, given)
     kept = sum(rows[each.domain] for each in player.routine.results)
     return max(int(_ROOM / (kept + _ROWS_A_GROUP * len(player.space.dimensions))), 1)
 
@@ -70,7 +70,7 @@ def _tries(player: Player, given: Mapping[str, Any] | None) -> int:
     return int(min(most_agents(player, given), affordable, _WITH_EVENTS if player.compiled.handlers else _MOST_TRIES))
 
 
-def _rows(compiled: CompiledBrain, given: Mapping[str, Any] | None) -> list[int]:
+def rows_by_domain(compiled: CompiledBrain, given: Mapping[str, Any] | None) -> list[int]:
     """About how many one agent has, by domain."""
     program, targets = compiled.program, (given or {}).get("targets") or {}
     sizes = [max(len(targets.get(each.name) or ()), _ROWS_A_GROUP) for each in compiled.groups]
@@ -79,7 +79,7 @@ def _rows(compiled: CompiledBrain, given: Mapping[str, Any] | None) -> list[int]
 
 
 def _plain_work(player: Player, given: Mapping[str, Any] | None = None) -> float:
-    instructions, rows = player.compiled.program.instructions, _rows(player.compiled, given)
+    instructions, rows = player.compiled.program.instructions, rows_by_domain(player.compiled, given)
     combined = sum(max(rows[each.domain] - _ROWS_A_GROUP, 0) for each in instructions)
     tables = sum(len(each.numbers) * (30 if each.op is Op.DEFUZZIFY else 0.1) for each in instructions)
     return _ROWS_A_GROUP * len(player.routine.code) + combined + tables

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -117,6 +118,10 @@ class Dimension:
             return float(self.choices.index(normalised(value)))
         return read_vector(value) if self.kind is Kind.VECTOR else float(value)
 
+    def text(self, number: float) -> str:
+        """Of a discrete one, as a brain would write it."""
+        return self.choices[int(number)] if self.choices else str(bool(number)).lower()
+
     def decoded(self, number: Any, ids: MemberIds = NO_MEMBERS) -> Any:
         """As a request would send it. Of a tag, whether it is held."""
         if self.kind is Kind.REFERENCE and not number:
@@ -143,6 +148,11 @@ def keys_of(variable: Input) -> dict[str, str]:
 def dimensions_of(owned: Mapping[str, Dimension], variable: Input) -> list[Dimension]:
     """A tag that one of the brains lacks has none."""
     return [owned[key] for key in keys_of(variable) if key in owned]
+
+
+def by_variable(dimensions: Iterable[Dimension]) -> list[tuple[Dimension, ...]]:
+    """Those of one variable's tags, which come in a run, go together."""
+    return [tuple(run) for _, run in groupby(dimensions, lambda each: each.variable)]
 
 
 def row_of(

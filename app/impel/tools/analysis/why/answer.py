@@ -1,19 +1,28 @@
 """Answers "why not?"."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from typing_extensions import TypedDict
 
+from impel.compiler.compiled import CompiledBrain
 from impel.errors import refusal
 from impel.runtime.brain import Brain, blueprint_of
+from impel.runtime.explaining.explanations import explanation_results
+from impel.runtime.explaining.trace import Trace
 from impel.runtime.requests.plain_lists import Array
+from impel.tools.analysis.options import rows_with, sent_ids
+from impel.tools.analysis.replay import Replayer
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.space import Space
+from impel.tools.analysis.why.question import asked_positions
 from impel.tools.analysis.why.reasons import reason_for
 from impel.tools.analysis.why.remedies import Remedies
 from impel.wording import listed, normalised, quoted, suggest_or_list
+
+_MOST_OPTIONS = 100
 
 
 class WhyNot(TypedDict):
@@ -25,37 +34,59 @@ class WhyNot(TypedDict):
     request: dict[str, Any] | None
 
 
-def why_not(brain: Brain, request: Mapping[str, Any], action: str, target: Any = None, seed: int = 0) -> WhyNot:
-    """Raises RequestError. Without a `target`, any will do."""
+def why_not(
+    brain: Brain,
+    request: Mapping[str, Any],
+    action: str,
+    target: Any = None,
+    seed: int = 0,
+    targets: Mapping[str, Any] | None = None,
+) -> WhyNot:
+    """Raises RequestError. `target` is an id or a list of them, and `targets` are ids by group. Else any will do."""
     blueprint, action = blueprint_of(brain), normalised(action)
     if action not in brain.actions:
         raise refusal("action", f"There is no action {quoted(action)}.{suggest_or_list(action, brain.actions)}")
+    compiled, position = blueprint.compiled, brain.actions.index(action)
     given = {key: value for key, value in request.items() if key not in ("explain", "ranked") and value is not None}
     # A draw must fall the same way each time that it is tried.
-    given |= {"seed": given.get("seed", seed)} if blueprint.compiled.state.is_random else {}
-    explain = brain.decide(**given, explain=True).explain
-    assert explain is not None
-    position = brain.actions.index(action)
-    options = [each for each in explain["options"] if each["action"] == action]
-    members = [place for place, each in enumerate(options) if target is None or str(each["target"]) == str(target)]
-    if target is not None and not members:
-        hint = suggest_or_list(str(target), [str(each["target"]) for each in options if each["target"] is not None])
-        raise refusal("target", f"{action} has no target {quoted(str(target))}.{hint}")
+    given |= {"seed": given.get("seed", seed)} if compiled.state.is_random else {}
+    # An explanation would leave out most of a large action's options.
+    _, columns = Replayer(blueprint, explanation_results(compiled)).replay(given)
+    trace, scored = Trace(compiled, columns.__getitem__, sent_ids(compiled, given)), compiled.actions[position]
+    ids = {group: trace.members.ids[compiled.group_names.index(group)] for group in scored.definition.groups}
+    unnamed = target if isinstance(target, list) else [] if target is None else [target]
+    asked = asked_positions(action, ids, unnamed, targets or {})
+    wanted = {group: ids[group][at] for group, at in asked.items()}
+    name = f"{action} on {listed(map(str, wanted.values()))}" if wanted else action
+
+    def wins_in(layer: int, run: Run) -> Array:
+        members = run.members(layer) if asked else {}
+        return np.asarray(np.all([run.actions(layer) == position, *(members[g] == asked[g] for g in asked)], axis=0))
 
     def wins(run: Run) -> Array:
-        layers = range(len(blueprint.compiled.layers))
-        found = [
-            (run.actions(each) == position) & (target is None or run.targets(each) == members[0]) for each in layers
-        ]
-        return np.asarray(np.any(found, axis=0))
+        return np.asarray(np.any([wins_in(layer, run) for layer in range(len(compiled.layers))], axis=0))
 
     player = Player(blueprint, Space([blueprint]))
     if wins(player.ask(given))[0]:
-        return WhyNot(reason=f"{action} was chosen.", remedy="", request=None)
-    members.sort(key=lambda place: (not options[place]["available"], -options[place]["score"]))
-    reason = reason_for(blueprint.compiled, explain, position, options[members[0]] if members else None)
-    remedies = Remedies(player, wins, members, seed)
-    if found := remedies.first(given, blueprint.definition.actions[action].for_):
-        return WhyNot(reason=reason, remedy=f"{action} wins if {listed(found.clauses)}.", request=found.request)
+        return WhyNot(reason=f"{name} was chosen.", remedy="", request=None)
+    available, scores = trace.rows(scored.available), trace.rows(scored.score)
+    rows = sorted(
+        rows_with(compiled, trace.members, scored, wanted), key=lambda row: (available[row] < 0.5, -scores[row])
+    )
+    reason = reason_for(compiled, trace, position, rows[0] if rows else None)
+    remedies = Remedies(player, wins, _foremost(compiled, trace, scored.domain, rows), seed)
+    if found := remedies.first(given, {group: len(own) for group, own in ids.items() if group in player.space.groups}):
+        return WhyNot(reason=reason, remedy=f"{name} wins if {listed(found.clauses)}.", request=found.request)
     remedy = f"No change that makes it win was found in {remedies.tries:,} tries."
     return WhyNot(reason=reason, remedy=remedy if remedies.tries else "It has no input to change.", request=None)
+
+
+def _foremost(compiled: CompiledBrain, trace: Trace, domain: int, rows: Sequence[int]) -> dict[str, list[int]]:
+    """By group, the members that most likely matter: of the best of these options, of the winners, of the rest."""
+    chosen = filter(None, (trace.chosen(compiled, layer) for layer in compiled.layers))
+    options = [(domain, row) for row in rows[:_MOST_OPTIONS]]
+    options[1:1] = [(each.action.domain, each.member) for each in chosen]
+    found = defaultdict[str, list[int]](list)
+    for group, position in (pair for option in options for pair in trace.members.positions(*option).items()):
+        found[compiled.group_names[group]].append(position)
+    return found

@@ -1,11 +1,12 @@
 """Other events and reports than a request's own."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from impel.compiler.compiled import Kind
 from impel.compiler.state_table import STATUSES, kind_of
-from impel.tools.analysis.sampling.dimensions import Dimension
+from impel.tools.analysis.sampling.dimensions import Dimension, row_of
 from impel.tools.analysis.sampling.playing import Player
 from impel.tools.analysis.sampling.samples import Request
 from impel.wording import listed, normalised
@@ -44,10 +45,8 @@ def one_more(player: Player, request: Request) -> Iterator[Remedy]:
     for name, fields in player.space.events.items():
         for end in (None, 1, 0) if fields else (None,):
             for role in roles:
-                event = {**role, **{field: _value(each, end) for field, each in fields.items()}}
-                details = listed(
-                    f"{key} {str(each).lower() if isinstance(each, bool) else each}" for key, each in event.items()
-                )
+                event = {**role, **row_of(fields.values(), partial(_number, end))}
+                details = listed(f"{key} {_shown(each)}" for key, each in event.items())
                 events = [*request.get("events", ()), {"type": name, **event}]
                 clause = f"there is a further event {name}" if len(events) > 1 else f"there is an event {name}"
                 yield Remedy([f"{clause} with {details}" if details else clause], {**request, "events": events})
@@ -94,5 +93,11 @@ def _kind(request: Request, place: _Place) -> tuple[str, str]:
     return key, request[key][index]["type" if key == "events" else "action"]
 
 
-def _value(field: Dimension, end: int | None) -> Any:
-    return field.typical if end is None or field.kind is Kind.VECTOR else field.decoded(field.ends[end])
+def _number(end: int | None, field: Dimension) -> Any:
+    return field.encoded(field.typical) if end is None or field.kind is Kind.VECTOR else field.ends[end]
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(str, value))}]"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -1,22 +1,30 @@
 """Says what stopped an action."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from impel.compiler.compiled import CompiledBrain, DeciderStep
+from impel.runtime.explaining.explanations import explained_option, explained_step
+from impel.runtime.explaining.reasons import OptionReasons
+from impel.runtime.explaining.trace import Option, Trace
 from impel.runtime.requests.fields import path_text
 from impel.schema.deciders import Branch, Machine, Rules, Switch
-from impel.wording import quoted
+from impel.wording import listed, quoted
 
 _Explained = Mapping[str, Any]
 
 
-def reason_for(compiled: CompiledBrain, explain: _Explained, position: int, option: _Explained | None) -> str:
+def reason_for(compiled: CompiledBrain, trace: Trace, position: int, row: int | None) -> str:
+    """`row` is that of its option, if it has any."""
     action = compiled.actions[position]
-    if option is None:
-        return f"{action.name} is for each {action.definition.for_}, and there is none."
-    name = action.name if option["target"] is None else f"{action.name} on {option['target']}"
-    asked = {step["path"]: step for step in explain["path"]}
+    if row is None:
+        groups = action.definition.groups
+        empty = [each for each in groups if not trace.members.ids[compiled.group_names.index(each)]]
+        lack = "none" if len(groups) == 1 else f"no {listed(empty, 'or')}"
+        return f"{action.name} is for each {listed(groups)}, and there is {lack}."
+    name, reasons = trace.option(action, row), OptionReasons(compiled, trace)
+    option = explained_option(name, trace, reasons)
+    asked = {path_text(step.path): explained_step(compiled, trace, step) for step in trace.asked(compiled)}
     steps = [step for step in compiled.deciders if position in step.actions]
     causes = []
     if not steps:
@@ -24,7 +32,7 @@ def reason_for(compiled: CompiledBrain, explain: _Explained, position: int, opti
     elif not any(path_text(step.path) in asked for step in steps):
         causes.append(" and ".join(dict.fromkeys(_not_asked(compiled.deciders, step, asked) for step in steps)))
     if not causes or not option["available"]:
-        causes.append(_lost(option, explain["options"]))
+        causes.append(_lost(option, filter(None, (trace.chosen(compiled, layer) for layer in compiled.layers))))
     cuts = dict.fromkeys(cut for step in steps for cut in _cut_searches(asked.get(path_text(step.path), {})))
     return " ".join([f"{name} was not chosen: {', and '.join(causes)}.", *cuts])
 
@@ -36,12 +44,11 @@ def _cut_searches(step: _Explained) -> Iterator[str]:
         yield sought + goal["reason"].removeprefix("The search")
 
 
-def _lost(option: _Explained, options: Sequence[_Explained]) -> str:
+def _lost(option: _Explained, chosen: Iterable[Option]) -> str:
     reason = str(option["reason"])
     if reason.endswith(" scores higher"):
-        winners = (each for each in options if each["reason"] == "chosen" and reason.startswith(f"{each['action']} "))
-        winner = next(winners, None)
-        reason += f", {winner['score']:.3g} against {option['score']:.3g}" if winner else ""
+        winner = next((each for each in chosen if reason == f"{each} scores higher"), None)
+        reason += f", {winner.score:.3g} against {option['score']:.3g}" if winner else ""
     elif reason != "its score is not above 0":
         return reason
     if weakest := min(option["considerations"], key=lambda each: each["score"], default=None):

@@ -1,10 +1,13 @@
 """What would make an action win: other values, events or reports, and failing that a later time or other members."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from impel.errors import RequestError
 from impel.runtime.requests.plain_lists import Array
+from impel.runtime.requests.rows import check_combinations
+from impel.schema.tables import NONE
 from impel.tools.analysis.sampling.dimensions import plain
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.samples import Request, Sample
@@ -19,17 +22,20 @@ _MOST_SEARCHES = 6
 
 
 class Remedies:
-    def __init__(self, player: Player, wins: Callable[[Run], Array], members: Sequence[int], seed: int) -> None:
+    def __init__(
+        self, player: Player, wins: Callable[[Run], Array], members: Mapping[str, Sequence[int]], seed: int
+    ) -> None:
+        """`members` are the positions, by group, of those to change first."""
         self._player, self._wins, self._members, self._seed = player, wins, members, seed
         self.tries = 0
 
-    def first(self, request: Request, own_group: str | None) -> Remedy | None:
-        """`own_group` is the one that the action is for."""
+    def first(self, request: Request, own_groups: Mapping[str, int]) -> Remedy | None:
+        """`own_groups` are the sent ones that the action is for, with their counts of members."""
         start = Remedy([], request)
-        if own_group and not self._members:
-            start = self._resized(request, own_group, 1)
-            if self._holds(start):
-                return start
+        for group in (each for each, count in own_groups.items() if not count):
+            (start,) = _after(start, [self._resized(start.request, group, 1)])
+        if start.clauses and self._holds(start):
+            return start
         by_values = self._with_values(start)
         if by_values and len(by_values.clauses) == len(start.clauses) + 1:
             return by_values
@@ -39,7 +45,7 @@ class Remedies:
         if found := self._without_events_and_reports(start):
             return found
         added = _after(start, events_and_reports.one_more(self._player, start.request))
-        regrouped = _after(start, self._regrouped(start, own_group))
+        regrouped = _after(start, self._regrouped(start, own_groups))
         if found := next(filter(self._holds, [*regrouped, *added]), None):
             return found
         searched = (each for kind in (regrouped, changed, added) for each in kind[:_MOST_SEARCHES])
@@ -90,7 +96,7 @@ class Remedies:
             )
         return None
 
-    def _regrouped(self, start: Remedy, own_group: str | None) -> Iterator[Remedy]:
+    def _regrouped(self, start: Remedy, own_groups: Container[str]) -> Iterator[Remedy]:
         """Those nearest to the present counts come first. The action's own targets stay."""
         space, targets = self._player.space, start.request.get("targets", {})
         options = [
@@ -98,15 +104,25 @@ class Remedies:
             for group in space.groups
             for now in [len(targets.get(group, ()))]
             for count in {0, max(now - 1, 0), now + 1, *space.sizes_of(group)} - {now}
-            if count > now or group != own_group
+            if count > now or group not in own_groups
+            if self._is_within_limit(targets, group, count)
         ]
         return (self._resized(start.request, group, count) for _, group, count in sorted(options))
+
+    def _is_within_limit(self, targets: Mapping[str, Sequence[object]], group: str, count: int) -> bool:
+        compiled, limits = self._player.compiled, self._player.blueprint.limits
+        counts = [count if each.name == group else len(targets.get(each.name, ())) for each in compiled.groups]
+        try:
+            check_combinations(compiled, limits, counts)
+        except RequestError:
+            return False
+        return count <= limits.members
 
     def _resized(self, request: Request, group: str, count: int) -> Remedy:
         """New members are like the last one, or typical."""
         targets = request.get("targets", {})
         rows = list(targets.get(group, ()))
-        model = rows[-1] if rows else {name: each.typical for name, each in self._player.space.groups[group].items()}
+        model = rows[-1] if rows else {each.name: each.typical for each in self._player.space.groups[group].values()}
         names = [f"new_{group}", *(f"new_{group}_{number}" for number in range(2, count + 2))]
         free = [each for each in names if all(row.get("id") != each for row in rows)]
         rows = [*rows, *({**model, "id": each} for each in free)][:count]
@@ -123,8 +139,13 @@ def _after(start: Remedy, further: Iterable[Remedy]) -> list[Remedy]:
 def _clause(change: Change, request: Request) -> str:
     dimension, member, axis = change.knob
     name = dimension.name if axis is None else f"{dimension.name}.{'xyz'[axis]}"
+    row = request["targets"][dimension.owner][member] if dimension.owner else request["inputs"]
     if dimension.owner:
-        owner = request["targets"][dimension.owner][member]["id"]
+        owner = row["id"]
         name = f"{owner}'s {name}" if isinstance(owner, str) else f"{dimension.owner} {owner}'s {name}"
-    value = dimension.decoded(change.value) if dimension.is_discrete else f"{change.value:.9g}"
-    return f"{name} is {change.stretch or (str(value).lower() if isinstance(value, bool) else value)}"
+    if dimension.tag:
+        return f"{name} is {'not ' * (not change.value)}{dimension.tag}"
+    if dimension.refers_to_member:
+        return f"{name} is {NONE if row[dimension.name] is None else row[dimension.name]}"
+    value = dimension.text(change.value) if dimension.is_discrete else f"{change.value:.9g}"
+    return f"{name} is {change.stretch or value}"

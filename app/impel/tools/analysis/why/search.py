@@ -1,13 +1,13 @@
 """The smallest change that makes an action win: of the fewest inputs, then by the least share of their ranges."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from impel.compiler.compiled import Kind
 from impel.runtime.requests.plain_lists import Array
-from impel.tools.analysis.sampling.budget import budget_for
+from impel.tools.analysis.sampling.budget import budget_for, rows_by_domain
 from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.playing import Player, Run
 from impel.tools.analysis.sampling.priors import priors_of
@@ -15,6 +15,8 @@ from impel.tools.analysis.sampling.samples import Request, Sample
 from impel.tools.analysis.sampling.shrinking import rounded
 
 _MOST_MEMBERS, _MOST_ROWS = 12, 400_000
+# Each try costs as much as its combinations, so with more than these, fewer members are changed.
+_MANY_COMBINATIONS, _FEWEST_MEMBERS = 500, 2
 _GRID, _SPLIT, _SPLITS = 257, 33, 4
 _STARTS = 4
 # For the sake of a round number, a change may overshoot by these shares of its range and of itself.
@@ -38,7 +40,12 @@ class Change(NamedTuple):
 
 class Search:
     def __init__(
-        self, player: Player, request: Request, wins: Callable[[Run], Array], first: Sequence[int], seed: int
+        self,
+        player: Player,
+        request: Request,
+        wins: Callable[[Run], Array],
+        first: Mapping[str, Sequence[int]],
+        seed: int,
     ) -> None:
         """Of a large group, the members at the positions `first` are changed before others."""
         self._player, self._request, self._test = player, request, wins
@@ -53,7 +60,7 @@ class Search:
         self._is_whole = (self._start == self._start.round()) & np.array(
             [priors[knob.dimension].is_whole for knob in self._knobs], bool
         )
-        budget = budget_for(player)
+        budget = budget_for(player, given=request)
         self._most = max(min(budget.agents * budget.ticks, _MOST_ROWS // (1 + int(self._sample.sizes[0]))), 64)
         self.tries = 0
 
@@ -68,10 +75,14 @@ class Search:
         stretch = self._stretch(best, places[0]) if len(places) == 1 else ""
         return [Change(self._knobs[each], best[each], stretch) for each in places], self._changed(best[None]).request(0)
 
-    def _knobs_of(self, first: Sequence[int]) -> Iterator[Knob]:
+    def _knobs_of(self, first: Mapping[str, Sequence[int]]) -> Iterator[Knob]:
+        compiled = self._player.compiled
+        combinations = max(rows_by_domain(compiled, self._request)) if compiled.combinations else 1
+        most = min(max(_MOST_MEMBERS * _MANY_COMBINATIONS // max(combinations, 1), _FEWEST_MEMBERS), _MOST_MEMBERS)
         for dimension in self._player.space.dimensions:
             count = int(self._sample.counts[dimension.owner][0]) if dimension.owner else 1
-            members = [each for each in dict.fromkeys([*first, *range(_MOST_MEMBERS)]) if each < count][:_MOST_MEMBERS]
+            ordered = dict.fromkeys([*first.get(dimension.owner, ()), *range(most)])
+            members = [each for each in ordered if each < count][:most]
             axes = (0, 1, 2) if dimension.kind is Kind.VECTOR else (None,)
             yield from (Knob(dimension, member, axis) for member in members for axis in axes)
 
@@ -103,6 +114,8 @@ class Search:
 
     def _grid(self, place: int) -> Array:
         dimension, count = self._knobs[place].dimension, min(max(self._most // len(self._knobs), 9), _GRID)
+        if dimension.refers_to_member:
+            return np.arange(self._sample.counts[dimension.of][0] + 1.0)
         if dimension.is_discrete:
             return dimension.corners
         corners = dimension.corners[:: 1 + len(dimension.corners) // (4 * count)]

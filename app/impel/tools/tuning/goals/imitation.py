@@ -6,11 +6,12 @@ from math import dist
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
-from impel.compiler.compiled import is_number
+from impel.compiler.compiled import CompiledBrain, Kind, is_number
 from impel.errors import ImpelError, RequestError, printable
 from impel.ir.program import Result
 from impel.runtime.brain import Blueprint, Brain
 from impel.runtime.requests.options import Options
+from impel.tools.analysis.options import best_score
 from impel.tools.analysis.replay import Replayer
 from impel.tools.tuning.candidates import Candidates
 from impel.tools.tuning.goals.goal import Goal, Score, credit, digest, nearness
@@ -53,6 +54,7 @@ class ImitationGoal(Goal):
         recorded = {reply["action"] for reply in replies if reply.get("action")}
         self._has_actions = bool(actions & recorded)
         self._spreads = _spreads(blueprint, replies)
+        self._kinds = {each.name: each.kind for each in blueprint.compiled.outputs}
         if not self._has_actions and not self._spreads:
             raise ImpelError(printable(f"The recording has no action or output in common with {blueprint.name}."))
         if unknown := sorted(recorded - actions):
@@ -68,8 +70,8 @@ class ImitationGoal(Goal):
         self.identity = digest(lessons)
 
     def score(self, blueprint: Blueprint, case: int) -> Score:
-        actions = {each.name: (each.available, each.score) for each in blueprint.compiled.actions}
-        replayer = Replayer(blueprint, [result for results in actions.values() for result in results])
+        compiled = blueprint.compiled
+        replayer = Replayer(blueprint, [result for each in compiled.actions for result in (each.available, each.score)])
         marks, misses = list[float](), list[float]()
         for request, wanted in self._cases[case]:
             decision, rows = replayer.replay(request)
@@ -80,14 +82,17 @@ class ImitationGoal(Goal):
                 if self._has_actions:
                     marks.append(float(_choice(recorded) == _choice(reply)))
                     if not marks[-1]:
-                        misses.append(nearness(_best_score(recorded, actions, rows), reply["score"]))
+                        misses.append(nearness(_recorded_score(compiled, request, recorded, rows), reply["score"]))
         if not marks:
             return Score(0.0, 0.0)
         return Score(100 * (sum(marks) + credit(misses)) / len(marks), 100 * fmean(marks))
 
     def _output_marks(self, recorded: Mapping[str, Any], outputs: Mapping[str, Any]) -> Iterator[float]:
         for name, value in _outputs(recorded).items():
-            if name in self._spreads:
+            if self._kinds.get(name) is Kind.REFERENCE:
+                # An id may be a number, and the next is no nearer than any other.
+                yield str(value) == str(outputs.get(name))
+            elif name in self._spreads:
                 wanted, found = _point(value), _point(outputs.get(name))
                 is_measurable = wanted and len(wanted) == len(found)
                 yield (
@@ -174,16 +179,16 @@ def _point(value: Any) -> list[float]:
     return parts if all(map(is_number, parts)) else []
 
 
-def _choice(reply: Mapping[str, Any]) -> tuple[str, str]:
-    return normalised(reply.get("action") or ""), str(reply.get("target"))
+def _choice(reply: Mapping[str, Any]) -> tuple[str, str | dict[str, str]]:
+    members = {group: str(member) for group, member in (reply.get("targets") or {}).items()}
+    return normalised(reply.get("action") or ""), members or str(reply.get("target"))
 
 
-def _best_score(
-    recorded: Mapping[str, Any], actions: Mapping[str, tuple[Result, Result]], rows: Mapping[Result, list[float]]
+def _recorded_score(
+    compiled: CompiledBrain, request: Mapping[str, Any], recorded: Mapping[str, Any], rows: Mapping[Result, list[float]]
 ) -> float | None:
+    """What the recorded choice scores now."""
     if not (name := recorded.get("action")):
         return 0.0
-    if name not in actions:
-        return None
-    available, scores = (rows[result] for result in actions[name])
-    return max((score for score, degree in zip(scores, available, strict=True) if degree >= 0.5), default=None)
+    action = next((each for each in compiled.actions if each.name == name), None)
+    return best_score(compiled, request, action, recorded, rows) if action else None

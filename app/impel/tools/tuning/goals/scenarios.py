@@ -1,6 +1,7 @@
 """Passing the brain's scenarios."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from math import dist, inf
 from typing import Any
 
@@ -12,6 +13,8 @@ from impel.schema.scenarios import Expectation, Scenario
 from impel.syntax.patching.values import value_at
 from impel.tools.analysis.expectations import Mismatch, mismatches
 from impel.tools.analysis.invariants import counterexample
+from impel.tools.analysis.options import best_score, members_in
+from impel.tools.analysis.replay import Replayer
 from impel.tools.analysis.scenarios import run_scenarios
 from impel.tools.analysis.steps import requests_of
 from impel.tools.tuning.goals.goal import Goal, Score, credit, digest, nearness
@@ -52,43 +55,60 @@ class ScenarioGoal(Goal):
 
 def _distances(brain: Brain, scenario: Scenario) -> Iterator[float]:
     """From 0 to 1, for each expectation that is not met."""
-    state = None
+    state, actions = None, blueprint_of(brain).definition.actions
     for step, _, request in requests_of(scenario, ()):
         try:
-            decision = brain.decide(**{"state": state, **request}, explain=True)
+            decision = brain.decide(**(asked := {"state": state, **request}), explain=True)
         except RequestError:
             yield 1.0
             return
         if step.expect:
-            yield from (
-                _distance(step.expect, decision, each)
-                for each in mismatches(step.expect, decision, blueprint_of(brain).definition.actions)
-            )
+            for each in mismatches(step.expect, decision, actions):
+                yield _distance(step.expect, decision, each, partial(_best_wanted, brain, asked, decision))
         state = decision.state
 
 
-def _distance(expect: Expectation, decision: Decision, mismatch: Mismatch) -> float:
+def _distance(
+    expect: Expectation,
+    decision: Decision,
+    mismatch: Mismatch,
+    wanted_score: Callable[[Mapping[str, Any]], float | None],
+) -> float:
     assert decision.explain is not None
     expected: Any = expect.model_dump(exclude_unset=True, warnings=False)
     reply: Any = {**decision.to_dict(), "values": decision.explain["values"]}
     path = mismatch.path
     if path[0] == "layers":
         expected, reply, path = value_at(expected, path[:2]), value_at(reply, path[:2]), path[2:]
-    if path in (("action",), ("target",)):
-        return 1 - nearness(_best_wanted(expected, decision.explain["options"]), reply["score"])
+    if path[0] in ("action", "target", "targets"):
+        return 1 - nearness(wanted_score(expected), reply["score"])
     return _how_far(value_at(expected, path), value_at(reply, path))
 
 
-def _best_wanted(expected: Mapping[str, Any], options: list[dict[str, Any]]) -> float | None:
-    actions = expected["action"] if isinstance(expected.get("action"), list) else [expected.get("action")]
-    scores = [
-        option["score"]
-        for option in options
-        if option["available"]
-        and ("action" not in expected or option["action"] in actions)
-        and ("target" not in expected or str(option["target"]) == str(expected["target"]))
-    ]
-    return max(scores, default=0.0 if "action" in expected and None in actions else None)
+def _best_wanted(
+    brain: Brain, request: Mapping[str, Any], decision: Decision, expected: Mapping[str, Any]
+) -> float | None:
+    assert decision.explain is not None
+    compiled = (blueprint := blueprint_of(brain)).compiled
+    names = expected["action"] if isinstance(expected.get("action"), list) else [expected.get("action")]
+    actions = {each.name: each for each in compiled.actions if "action" not in expected or each.name in names}
+
+    def is_wanted(option: Mapping[str, Any]) -> bool:
+        groups = actions[option["action"]].definition.groups
+        own, wanted = members_in(option, groups), members_in(expected, groups)
+        is_aimed_right = "target" not in expected or (expected["target"] is None) == (not groups)
+        return is_aimed_right and all(group in own and str(own[group]) == str(wanted[group]) for group in wanted)
+
+    options = (each for each in decision.explain["options"] if each["available"] and each["action"] in actions)
+    scores = [each["score"] for each in options if is_wanted(each)]
+    if not scores and (
+        cut := [actions[each] for each in decision.explain.get("options_left_out", ()) if each in actions]
+    ):
+        _, rows = Replayer(blueprint, [result for each in cut for result in (each.available, each.score)]).replay(
+            request
+        )
+        scores = [score for each in cut if (score := best_score(compiled, request, each, expected, rows)) is not None]
+    return max(scores, default=0.0 if "action" in expected and None in names else None)
 
 
 def _how_far(expected: Any, found: Any) -> float:

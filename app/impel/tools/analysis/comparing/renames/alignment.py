@@ -16,7 +16,7 @@ from impel.tools.analysis.comparing.renames.outline import Name, Outline
 from impel.tools.analysis.comparing.renames.translation import Translation
 
 _SENT = ("input", "group", "variable", "event", "field")
-_READ = ("action", "layer", "output")
+_READ = ("action", "layer", "output", "table")
 _STORED = ("memory", "machine", "state")
 _MOST_REMARKS = 20
 
@@ -84,7 +84,9 @@ def aligned(blueprint: Blueprint, model: Blueprint) -> Alignment:
 
 
 def _consequence(name: Name) -> str:
-    kind = name.owner.kind if name.kind == "enum value" and name.owner else name.kind
+    kind = name.owner.kind if name.kind in ("enum value", "tag") and name.owner else name.kind
+    if kind == "row":
+        return " The game must use the new name, and saved states lose what they hold under the old."
     if kind in _SENT:
         return " The game must send the new name."
     if kind in _READ:

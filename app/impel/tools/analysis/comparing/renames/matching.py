@@ -15,7 +15,7 @@ from impel.tools.analysis.comparing.renames.structure import exact_pairs
 _NUMBER = re.compile(r"\d[\d.]*")
 _WORD = re.compile(r"[A-Z]?[^\W_A-Z]+|[A-Z]+")
 _SELF, _UNKNOWN = "<self>", "<unknown>"
-_SAME_USES, _SAME_BODY = 0.4, 0.5
+_SAME_USES, _SAME_BODY, _SAME_CELLS = 0.4, 0.5, 0.75
 # Where very many names change at once, each is only looked for this near to its place.
 _REACH = 40
 
@@ -142,8 +142,13 @@ def _is_alike(old: _Traits, new: _Traits, is_in_place: bool) -> bool:
     """Whether the one may have become the other, with or without a change besides."""
     fewest = min(len(old.uses), len(new.uses))
     uses = len(old.uses & new.uses) / fewest if fewest else float(old.uses == new.uses)
+    if old.name.kind == "row":
+        # All rows have one shape, so only their cells and their names can tell.
+        return old.body == new.body or (bool(old.words & new.words) and _shared(old.body, new.body) >= _SAME_CELLS)
     if not old.variable or not new.variable:
-        is_same = old.body == new.body and (bool(old.body) or (is_in_place and old.name.kind in ("enum value", "set")))
+        is_same = old.body == new.body and (
+            bool(old.body) or (is_in_place and old.name.kind in ("enum value", "tag", "set"))
+        )
         is_named_alike = bool(old.words & new.words) and old.uses == new.uses
         is_retuned = is_in_place and bool(old.shape) and (old.shape, old.uses) == (new.shape, new.uses)
         is_similar = _shared(old.body, new.body, 1) >= _SAME_BODY and uses >= _SAME_USES / 2
@@ -159,6 +164,8 @@ def _is_alike(old: _Traits, new: _Traits, is_in_place: bool) -> bool:
 
 
 def _type_of(variable: Variable) -> str:
+    if variable.tags or variable.of:
+        return "tags" if variable.tags else "reference"
     return "enum" if variable.values else variable.type or "number"
 
 

@@ -86,7 +86,7 @@ class Outline:
         if name := self._defined.get(path):
             within = (*within, name)
             keys = (*keys[:-1], (name,)) if name.kind == "output" else keys
-        elif isinstance(node, Scalar) and path[-1] == "description":
+        elif isinstance(node, Scalar) and (path[-1] == "description" or path[::2] == ("tables", "from")):
             return
         if isinstance(node, nodes.Mapping) and node.values:
             for key, below in node.values.items():
@@ -125,7 +125,10 @@ class Outline:
 
 def _dotted(written: str, name: Name) -> Iterator[str | Name]:
     """`ally.position.x` holds a group and its variable, and `source.hatred` a memory without its group."""
-    wanted = [name.owner, name] if name.owner and name.owner.kind == "group" else [name]
+    if name.kind == "row":
+        yield name
+        return
+    wanted = [name.owner, name] if name.owner and name.owner.kind in ("group", "table") else [name]
     for position, part in enumerate(written.split(".")):
         yield "." * bool(position)
         # What follows "event." is a field, or at_me.
@@ -144,9 +147,14 @@ def _definitions(blueprint: Blueprint) -> _Found:
     for path, group, _ in _section(("targets",), brain.targets, "group"):
         yield path, group, None
         yield from _section(path, brain.targets[group.text], "variable", group)
+    for text, table in brain.tables.items():
+        yield ("tables", text), (name := Name("table", text)), None
+        yield from _section(("tables", text, "columns"), table.columns, "column", name)
+        yield from ((("tables", text, "rows", row), Name("row", row, name), None) for row in table.rows)
     for key, memory in brain.memory.items():
         owner, _, text = key.rpartition(".")
-        yield from _with_terms(("memory", key), Name("memory", text, Name("group", owner) if owner else None), memory)
+        holder = Name("table" if owner in brain.tables else "group", owner) if owner else None
+        yield from _with_terms(("memory", key), Name("memory", text, holder), memory)
     for text, handler in brain.events.items():
         yield ("events", text), Name("event", text), handler
         yield from _section(("events", text, "fields"), handler.fields, "field", Name("event", text))
@@ -187,5 +195,5 @@ def _section(path: Path, held: Mapping[str, object] | list[str], kind: str, owne
 
 def _with_terms(path: Path, name: Name, definition: object) -> _Found:
     yield path, name, definition
-    for key, kind in (("values", "enum value"), ("sets", "set")) if name.kind != "group" else ():
+    for key, kind in (("values", "enum value"), ("tags", "tag"), ("sets", "set")) if name.kind != "group" else ():
         yield from _section((*path, key), getattr(definition, key, None) or [], kind, name)

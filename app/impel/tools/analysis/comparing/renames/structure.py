@@ -7,7 +7,7 @@ from itertools import count
 from impel.tools.analysis.comparing.renames.outline import Name, Outline, tokens_of
 
 # Their order has a meaning, so among those that nothing else tells apart it decides.
-_ORDERED = ("action", "state", "layer", "consideration", "set")
+_ORDERED = ("action", "state", "layer", "consideration", "set", "row")
 # A chain of states would take a round for each.
 _ROUNDS_BEFORE_ORDER = 8
 
@@ -42,7 +42,7 @@ def _lines(outline: Outline, names: set[Name]) -> list[_Line]:
     """The way to each scalar that has one of the names on it or in it."""
     lines: list[_Line] = [(name.owner, name) for name in names if name.owner]
     for keys, text, within in outline.leaves():
-        is_listed_value = bool(within) and within[-1].kind == "enum value"
+        is_listed_value = bool(within) and within[-1].kind in ("enum value", "tag")
         steps = (*(keys[:-1] if is_listed_value else keys), text)
         lines.append(tuple(part for step in steps for part in ((step,) if isinstance(step, int) else tokens_of(step))))
     return [

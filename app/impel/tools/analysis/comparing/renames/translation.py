@@ -9,7 +9,7 @@ from impel.wording import normalised
 
 class _Renamed(NamedTuple):
     name: str
-    # The new names of what it holds: an enum's values, or the variables of a group or an event.
+    # The new names of what it holds: an enum's values, tags, a table's rows, or the variables of a group or an event.
     within: Mapping[str, "_Renamed"]
 
 
@@ -81,4 +81,6 @@ def _row(row: Any, names: Mapping[str, _Renamed]) -> Any:
 def _value(value: Any, within: Mapping[str, _Renamed]) -> Any:
     if isinstance(value, str) and normalised(value) in within:
         return within[normalised(value)].name
-    return [_row(each, within) for each in value] if within and isinstance(value, list) else value
+    if not within or not isinstance(value, list):
+        return value
+    return [_value(each, within) if isinstance(each, str) else _row(each, within) for each in value]
