@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import reduce
 from graphlib import TopologicalSorter
 from itertools import pairwise
 
@@ -93,8 +94,8 @@ class _Expressions:
         """`numbers` gets that of each part, under its identity."""
         parts = tuple(self._numbered(path, each, numbers) for each in tree.children())
         match tree:
-            case Name(text=text):
-                number = self._named(text, self._targets.get(Place(path, tree.start, tree.end), ()))
+            case Name():
+                number = self._named(path, tree)
             case Call(function=function) if function.text in self._drawing:
                 number = self._number((path, tree.start))
             case Call(function=function):
@@ -105,7 +106,7 @@ class _Expressions:
                 is_unordered = len(set(operators)) == 1 and operators[0] in ("+", "*", "and", "or")
                 number = self._number((operators, *(sorted(parts) if is_unordered else parts)))
             case ast.Part(names=names):
-                number = self._number((parts, names.text))
+                number = self._through(parts[0], names.text.split("."))
             case ast.Is(subject=subject):
                 number = self._number((getattr(subject, "text", ""), parts, tree.hedges, tree.term.text))
             case _:
@@ -116,12 +117,19 @@ class _Expressions:
         numbers[id(tree)] = number
         return number
 
-    def _named(self, text: str, target: Path) -> int:
-        """The part of a vector counts as that of whatever the vector is."""
-        owner, _, axis = text.rpartition(".")
-        if owner and target and target[-1] == owner.rpartition(".")[2] and axis in ("x", "y", "z"):
-            return self._number((self._named(owner, target), axis))
-        return self._values[target] if target in self._values else self._number((normalised(text), target))
+    def _named(self, path: Path, name: Name) -> int:
+        """A part of a vector or of a member counts as that of whatever its beginning stands for."""
+        words = name.text.split(".")
+        for count in range(len(words), 0, -1):
+            text = ".".join(words[:count])
+            end = name.end if count == len(words) else name.start + len(text)
+            if target := self._targets.get(Place(path, name.start, end)):
+                first = self._values[target] if target in self._values else self._number((normalised(text), target))
+                return self._through(first, words[count:])
+        return self._number(normalised(name.text))
+
+    def _through(self, owner: int, words: list[str]) -> int:
+        return reduce(lambda number, word: self._number((number, word)), words, owner)
 
     def _opposed(self, tree: Syntax, numbers: dict[int, int]) -> Iterator[tuple[Syntax, Syntax]]:
         pairs: list[tuple[Syntax, Syntax]] = []

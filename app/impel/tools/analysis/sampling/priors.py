@@ -68,6 +68,9 @@ class Prior:
             return values
         low, high = self.dimension.ends
         steps = random.normal(0, _NEARBY * (high - low), values.shape) * (1 if self.axes is None else self.axes)
+        if self.dimension.kind is Kind.VECTOR:
+            # What matters of positions is how they lie to each other, and a tenth of the field would part any fight.
+            steps *= 10 ** random.uniform(-1.5, 0, (len(values), 1))
         moved = np.where((low <= values + steps) & (values + steps <= high), values + steps, values - steps)
         moved = (moved.round() if self.is_whole else moved).clip(low, high)
         is_fixed = np.isin(values, self.exact) | (self.is_flag and values == self.usual)
