@@ -121,7 +121,7 @@ static bool measure_stored_span(const fuzzy_output *output, int32_t index, meter
     const impel_cell *stored = &output->table.spans[index];
     const impel_summary *end = &output->table.summaries[(int32_t)stored[1].first_entry];
     int implication = (int)header->implication, aggregation = (int)header->aggregation;
-    span whole = {output->span_terms, 0, implication, aggregation, stored->left, stored->right};
+    span whole = {output->span_terms, 0, implication, aggregation, stored->left, stored->right, false};
     for (const impel_summary *each = &output->table.summaries[(int32_t)stored->first_entry]; each < end; each++) {
         const int32_t *firing = &output->first_firing[(int32_t)each->set];
         for (int32_t at = firing[0]; at < firing[1]; at++) {

@@ -1,7 +1,9 @@
 #include "outline.h"
 
 enum { FINEST = 1 << 30 };
+/* How far a chord may stray, as a share of the height. For an area, also that times the chord's share of the range. */
 #define TOLERANCE 1e-5
+#define AREA_TOLERANCE 2e-9
 /* A rounded summit is found only as finely as the outline is cut. */
 #define SUMMIT_STEP (1.0 / 4096)
 
@@ -127,7 +129,7 @@ static bool measure_piece(const stretch *part, double from, double to, meter *to
         part->spare[i].set = &one->line;
     }
     double x0 = between(part->x0, part->x1, from), x1 = between(part->x0, part->x1, to);
-    span piece = {part->spare, part->count, part->implication, part->aggregation, x0, x1};
+    span piece = {part->spare, part->count, part->implication, part->aggregation, x0, x1, true};
     return measure_span(&piece, totals);
 }
 
@@ -148,18 +150,20 @@ static void measure_arc(const stretch *part, arc piece, meter *totals) {
     impel_measure_segment(totals, between(x0, x1, 0.5), x1, apex, piece.y1);
 }
 
-/* How far a chord may stray is a share of `scale`, and `longest` is how long in x a sloping one may be. */
+/* How far a chord may stray is a share of `scale`, and how long in x it may be is a share of `range`. */
 typedef struct chord_limits {
-    double scale, longest;
+    double scale, range;
+    bool seeks_maximum;
 } chord_limits;
 
 /* The quarter point catches an S-bend, which passes through the chord's middle. */
 static bool is_nearly_straight(const stretch *part, arc piece, double y_quarter, chord_limits limits) {
     double stray = greater(absolute(piece.y_middle - between(piece.y0, piece.y1, 0.5)),
                            absolute(y_quarter - between(piece.y0, piece.y1, 0.25)));
-    bool is_long = (piece.to - piece.from) * (part->x1 - part->x0) > limits.longest;
-    bool is_coarse = is_long && (piece.y0 != piece.y_middle || piece.y_middle != piece.y1);
-    return !(stray > TOLERANCE * absolute(greater(limits.scale, piece.y1))) && !is_coarse;
+    double length = (piece.to - piece.from) * (part->x1 - part->x0), scale = absolute(greater(limits.scale, piece.y1));
+    if (stray > TOLERANCE * scale) return false;
+    if (!limits.seeks_maximum) return !(stray * (length / limits.range) > AREA_TOLERANCE * scale);
+    return !(length > SUMMIT_STEP * limits.range) || (piece.y0 == piece.y_middle && piece.y_middle == piece.y1);
 }
 
 /* Halves a piece until its first part can be measured, whole or by its chord, and gives that part. */
@@ -178,8 +182,8 @@ static arc measure_first_part(const stretch *part, arc piece, chord_limits limit
 static void trace_curve(const impel_outline_header *output, const stretch *part, meter *totals) {
     if (measure_piece(part, 0.0, 1.0, totals)) return;
     double y0 = height_at(part, part->start);
-    double longest = SUMMIT_STEP * greater(output->high - output->low, absolute(part->x1 - part->x0));
-    chord_limits limits = {greater(y0, height_at(part, part->middle)), seeks_maximum(totals) ? longest : UNBOUNDED};
+    double range = greater(output->high - output->low, absolute(part->x1 - part->x0));
+    chord_limits limits = {greater(y0, height_at(part, part->middle)), range, seeks_maximum(totals)};
     for (int32_t position = 0; position < FINEST;) {
         int32_t size = position ? position & -position : (int32_t)FINEST;
         double from = (double)position / FINEST, to = from + (double)size / FINEST;

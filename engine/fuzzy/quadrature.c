@@ -5,6 +5,13 @@
 
 /* Of a term's rise, where its set is as rough as the distance to a pole allows. */
 #define ERROR_AT_THE_LIMIT 1e-8
+/* A line has no error of its own to hide the rule's, so it counts as this many times steeper. */
+#define STRICTNESS_FOR_LINES 2.0
+
+/* What a span may overlook, and the roughness that each unit of rise counts as. */
+typedef struct allowance {
+    double negligible_height, roughness_per_rise;
+} allowance;
 
 /* One term, or several together. Where it is not smooth, its roughness is unbounded and it has no heights. */
 typedef struct profile {
@@ -53,15 +60,16 @@ IMPEL_INLINE double estimated_error(double steepness, double ripple) {
 }
 
 /* A term may be too rough for the rule, and yet too faint for that to matter. */
-IMPEL_INLINE profile term_profile(int norm, const span_term *one, double negligible_height) {
+IMPEL_INLINE profile term_profile(int norm, const span_term *one, allowance allowed) {
     interval bounds = implied_interval(norm, one);
     double rise = bounds.greatest - bounds.least;
-    if (rise <= negligible_height) return level_profile(bounds);
+    if (rise <= allowed.negligible_height) return level_profile(bounds);
     profile made = {bounds, UNBOUNDED, 0.0, 0.0, {0.0, 0.0, 0.0}, one};
     if (has_kink(norm, one, bounds)) return made;
     double set_rise = one->set->greatest - one->set->least, steepness = set_rise * (1.0 / IMPEL_STEEPEST);
-    double roughness = greater(steepness, one->set->roughness), pole = implication_pole(norm, one);
-    if (roughness > pole && !(rise * share_in_error(roughness, pole) < negligible_height)) return made;
+    double roughness = greater(set_rise * allowed.roughness_per_rise, one->set->roughness);
+    double pole = implication_pole(norm, one);
+    if (roughness > pole && !(rise * share_in_error(roughness, pole) < allowed.negligible_height)) return made;
     made.roughness = roughness;
     double slope = clips(norm) ? 1.0 : rise / set_rise;
     made.ripple = slope * one->set->roughness;
@@ -92,13 +100,16 @@ IMPEL_INLINE bool hides(int norm, const profile *a, const profile *b) {
     return a->lone && b->lone && a->lone->degree >= b->lone->degree && are_alike(a->lone->set, b->lone->set);
 }
 
-IMPEL_INLINE profile joined_profile(int norm, profile a, profile b, double negligible_height) {
+IMPEL_INLINE profile joined_profile(int norm, profile a, profile b, allowance allowed) {
     if (hides(norm, &a, &b)) return a;
     if (hides(norm, &b, &a)) return b;
     interval bounds = joined_interval(norm, a.bounds, b.bounds);
-    if (bounds.greatest - bounds.least <= negligible_height) return level_profile(bounds);
+    if (bounds.greatest - bounds.least <= allowed.negligible_height) return level_profile(bounds);
     profile made = {bounds, UNBOUNDED, 0.0, 0.0, {0.0, 0.0, 0.0}, NULL};
-    double roughness = greater(a.roughness, b.roughness), pole = aggregation_pole(norm, a.bounds, b.bounds);
+    /* Many terms that are each gentle can be too steep together. They may rise as far as two at their limit. */
+    double steepness = 0.5 * (bounds.greatest - bounds.least) * allowed.roughness_per_rise;
+    double roughness = greater(greater(a.roughness, b.roughness), steepness);
+    double pole = aggregation_pole(norm, a.bounds, b.bounds);
     if (!adds_smoothly(norm, a.bounds, b.bounds) || roughness >= pole) return made;
     made.roughness = roughness;
     made.ripple = a.ripple + b.ripple;
@@ -115,14 +126,16 @@ IMPEL_INLINE profile joined_profile(int norm, profile a, profile b, double negli
 }
 
 bool impel_integrate_span(const span *whole, meter *totals) {
-    double width = whole->x1 - whole->x0, negligible_height = width > 0.0 ? totals->negligible_area / width : 0.0;
+    double width = whole->x1 - whole->x0;
+    allowance allowed = {width > 0.0 ? totals->negligible_area / width : 0.0,
+                         (whole->is_straight ? STRICTNESS_FOR_LINES : 1.0) * (1.0 / IMPEL_STEEPEST)};
     /* Only an aggregation that takes the greater term, or stops at 1, is likely to hide a kink. */
     bool shows_kinks = adds(whole->aggregation) && whole->aggregation != IMPEL_NORM_BOUNDED;
     interval nothing = {0.0, 0.0};
     profile outline = level_profile(nothing);
     for (int i = 0; i < whole->count; i++) {
-        profile next = term_profile(whole->implication, &whole->terms[i], negligible_height);
-        outline = joined_profile(whole->aggregation, outline, next, negligible_height);
+        profile next = term_profile(whole->implication, &whole->terms[i], allowed);
+        outline = joined_profile(whole->aggregation, outline, next, allowed);
         if (shows_kinks && outline.roughness == UNBOUNDED) break;
     }
     if (outline.roughness == UNBOUNDED) return false;

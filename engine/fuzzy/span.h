@@ -18,6 +18,7 @@ typedef struct span {
     const span_term *terms;
     int count, implication, aggregation;
     double x0, x1;
+    bool is_straight; /* each set is a line, which its summary gives exactly */
 } span;
 
 /* Every norm rises with its operands, so the least and greatest heights of the sets bound those of the outline. */

@@ -17,7 +17,7 @@ _FEW = 16
 _MOST_BEND = 2e-3
 _MOST_STRAY = {Defuzzifier.CENTROID: 5e-4, Defuzzifier.BISECTOR: 1e-4}
 # The error that a span's area may have, as a share of the whole area.
-_NEGLIGIBLE = {Defuzzifier.CENTROID: 1e-9, Defuzzifier.BISECTOR: 1e-11}
+_NEGLIGIBLE = {Defuzzifier.CENTROID: 1e-10, Defuzzifier.BISECTOR: 1e-11}
 _GAUSS_POINTS = (-math.sqrt(0.6), 0.0, math.sqrt(0.6))
 
 Indices = NDArray[np.intp]

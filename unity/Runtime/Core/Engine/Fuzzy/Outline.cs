@@ -21,7 +21,8 @@ namespace Impel.Engine
     internal static unsafe class Outline
     {
         const int Finest = 1 << 30;
-        const double Tolerance = 1e-5;
+        // How far a chord may stray, as a share of the height. For an area, also that times its share of the range.
+        const double Tolerance = 1e-5, AreaTolerance = 2e-9;
         // A rounded summit is found only as finely as the outline is cut.
         const double SummitStep = 1.0 / 4096;
 
@@ -168,7 +169,7 @@ namespace Impel.Engine
             {
                 Terms = part->Spare, Count = part->Count, Implication = part->Implication,
                 Aggregation = part->Aggregation, X0 = Between(part->X0, part->X1, from),
-                X1 = Between(part->X0, part->X1, to),
+                X1 = Between(part->X0, part->X1, to), IsStraight = true,
             };
             return CellSpan.MeasureSpan(&piece, totals);
         }
@@ -190,8 +191,8 @@ namespace Impel.Engine
             totals->MeasureSegment(Between(x0, x1, 0.5), x1, apex, piece.Y1);
         }
 
-        /// <summary>A chord may stray by a share of the scale, and a sloping one may be only so long in x.</summary>
-        struct ChordLimits { public double Scale, Longest; }
+        /// <summary>A chord may stray by a share of the scale, and be a share of the range long.</summary>
+        struct ChordLimits { public double Scale, Range; public bool SeeksMaximum; }
 
         /// <summary>The quarter point catches an S-bend, which passes through the chord's middle.</summary>
         static bool IsNearlyStraight(Stretch* part, Arc piece, double yQuarter, ChordLimits limits)
@@ -199,9 +200,11 @@ namespace Impel.Engine
             double stray = Greater(
                 Absolute(piece.YMiddle - Between(piece.Y0, piece.Y1, 0.5)),
                 Absolute(yQuarter - Between(piece.Y0, piece.Y1, 0.25)));
-            bool isLong = (piece.To - piece.From) * (part->X1 - part->X0) > limits.Longest;
-            bool isCoarse = isLong && (piece.Y0 != piece.YMiddle || piece.YMiddle != piece.Y1);
-            return !(stray > Tolerance * Absolute(Greater(limits.Scale, piece.Y1))) && !isCoarse;
+            double length = (piece.To - piece.From) * (part->X1 - part->X0);
+            double scale = Absolute(Greater(limits.Scale, piece.Y1));
+            if (stray > Tolerance * scale) return false;
+            if (!limits.SeeksMaximum) return !(stray * (length / limits.Range) > AreaTolerance * scale);
+            return !(length > SummitStep * limits.Range) || (piece.Y0 == piece.YMiddle && piece.YMiddle == piece.Y1);
         }
 
         /// <summary>Halves a piece until its first part can be measured, whole or by its chord, and gives it.</summary>
@@ -222,11 +225,10 @@ namespace Impel.Engine
         {
             if (MeasurePiece(part, 0, 1, totals)) return;
             double y0 = HeightAt(part, part->Start);
-            double longest = SummitStep * Greater(output->High - output->Low, Absolute(part->X1 - part->X0));
+            double range = Greater(output->High - output->Low, Absolute(part->X1 - part->X0));
             var limits = new ChordLimits
             {
-                Scale = Greater(y0, HeightAt(part, part->Middle)),
-                Longest = totals->SeeksMaximum ? longest : double.PositiveInfinity,
+                Scale = Greater(y0, HeightAt(part, part->Middle)), Range = range, SeeksMaximum = totals->SeeksMaximum,
             };
             for (int position = 0; position < Finest;)
             {

@@ -10,6 +10,11 @@ namespace Impel.Engine
     {
         // Of a term's rise, where its set is as rough as the distance to a pole allows.
         const double ErrorAtTheLimit = 1e-8;
+        // A line has no error of its own to hide the rule's, so it counts as this many times steeper.
+        const double StrictnessForLines = 2;
+
+        /// <summary>What a span may overlook, and the roughness that each unit of rise counts as.</summary>
+        struct Allowance { public double NegligibleHeight, RoughnessPerRise; }
 
         /// <summary>One term or several. Where it is not smooth, its roughness is infinite.</summary>
         struct Profile
@@ -63,16 +68,17 @@ namespace Impel.Engine
         }
 
         /// <summary>A term may be too rough for the rule, and yet too faint for that to matter.</summary>
-        static Profile TermProfile(Norm norm, SpanTerm* one, double negligibleHeight)
+        static Profile TermProfile(Norm norm, SpanTerm* one, Allowance allowed)
         {
             Interval bounds = ImpliedInterval(norm, one);
             double rise = bounds.Greatest - bounds.Least;
-            if (rise <= negligibleHeight) return LevelProfile(bounds);
+            if (rise <= allowed.NegligibleHeight) return LevelProfile(bounds);
             var made = new Profile { Bounds = bounds, Roughness = double.PositiveInfinity, Lone = one };
             if (HasKink(norm, one, bounds)) return made;
             double setRise = one->Set->Greatest - one->Set->Least, steepness = setRise * (1 / Steepest);
-            double roughness = Greater(steepness, one->Set->Roughness), pole = ImplicationPole(norm, one);
-            if (roughness > pole && !(rise * ShareInError(roughness, pole) < negligibleHeight)) return made;
+            double roughness = Greater(setRise * allowed.RoughnessPerRise, one->Set->Roughness);
+            double pole = ImplicationPole(norm, one);
+            if (roughness > pole && !(rise * ShareInError(roughness, pole) < allowed.NegligibleHeight)) return made;
             made.Roughness = roughness;
             double slope = Clips(norm) ? 1 : rise / setRise;
             made.Ripple = slope * one->Set->Roughness;
@@ -104,14 +110,17 @@ namespace Impel.Engine
                 && AreAlike(a->Lone->Set, b->Lone->Set);
         }
 
-        static Profile JoinedProfile(Norm norm, Profile a, Profile b, double negligibleHeight)
+        static Profile JoinedProfile(Norm norm, Profile a, Profile b, Allowance allowed)
         {
             if (Hides(norm, &a, &b)) return a;
             if (Hides(norm, &b, &a)) return b;
             Interval bounds = JoinedInterval(norm, a.Bounds, b.Bounds);
-            if (bounds.Greatest - bounds.Least <= negligibleHeight) return LevelProfile(bounds);
+            if (bounds.Greatest - bounds.Least <= allowed.NegligibleHeight) return LevelProfile(bounds);
             var made = new Profile { Bounds = bounds, Roughness = double.PositiveInfinity };
-            double roughness = Greater(a.Roughness, b.Roughness), pole = AggregationPole(norm, a.Bounds, b.Bounds);
+            // Many terms that are each gentle can be too steep together. They may rise as far as two at their limit.
+            double steepness = 0.5 * (bounds.Greatest - bounds.Least) * allowed.RoughnessPerRise;
+            double roughness = Greater(Greater(a.Roughness, b.Roughness), steepness);
+            double pole = AggregationPole(norm, a.Bounds, b.Bounds);
             if (!AddsSmoothly(norm, a.Bounds, b.Bounds) || roughness >= pole) return made;
             made.Roughness = roughness;
             made.Ripple = a.Ripple + b.Ripple;
@@ -132,14 +141,19 @@ namespace Impel.Engine
 
         public static bool IntegrateSpan(CellSpan* whole, Meter* totals)
         {
-            double width = whole->X1 - whole->X0, negligibleHeight = width > 0 ? totals->NegligibleArea / width : 0;
+            double width = whole->X1 - whole->X0;
+            var allowed = new Allowance
+            {
+                NegligibleHeight = width > 0 ? totals->NegligibleArea / width : 0,
+                RoughnessPerRise = (whole->IsStraight ? StrictnessForLines : 1) * (1 / Steepest),
+            };
             // Only an aggregation that takes the greater term, or stops at 1, is likely to hide a kink.
             bool showsKinks = Adds(whole->Aggregation) && whole->Aggregation != Norm.Bounded;
             Profile outline = LevelProfile(default);
             for (int i = 0; i < whole->Count; i++)
             {
-                Profile next = TermProfile(whole->Implication, &whole->Terms[i], negligibleHeight);
-                outline = JoinedProfile(whole->Aggregation, outline, next, negligibleHeight);
+                Profile next = TermProfile(whole->Implication, &whole->Terms[i], allowed);
+                outline = JoinedProfile(whole->Aggregation, outline, next, allowed);
                 if (showsKinks && outline.Roughness == double.PositiveInfinity) break;
             }
             if (outline.Roughness == double.PositiveInfinity) return false;

@@ -26,6 +26,8 @@ namespace Impel.Engine
         public int Count;
         public Norm Implication, Aggregation;
         public double X0, X1;
+        /// <summary>Each set is a line, which its summary gives exactly.</summary>
+        public bool IsStraight;
 
         [MethodImpl(Inlined)]
         public static double Imply(Norm norm, double degree, double membership) =>
