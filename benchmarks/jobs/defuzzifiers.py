@@ -67,6 +67,8 @@ RULE_SETS = {
     "3 Gaussians": Rules(_TRIANGLES, _gaussians(3, 20)),
     "9 Gaussians that all fire": Rules(_gaussians(9, 7), _gaussians(9, 7)),
     "25 overlapping rules on 5 Gaussians": Rules(_gaussians(25, 20), _gaussians(5, 10)),
+    "25 rules on 5 Gaussians that all span the range": Rules(_gaussians(25, 40), _gaussians(5, 30)),
+    "2 Gaussians that nearly coincide": Rules(_TWINS, [("gaussian", [mean, 10]) for mean in (50, 50.01)]),
     "2 equal `pi_shape` sets with a gap": Rules(_TWINS, _PI_SHAPES),
     "2 equal Gaussians with a valley": Rules(_TWINS, [("gaussian", [mean, 4]) for mean in (25, 75)]),
     "2 `gaussian_product` sets": Rules(_TWINS, _GAUSSIAN_PRODUCTS),

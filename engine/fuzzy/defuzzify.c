@@ -125,8 +125,10 @@ static bool measure_stored_span(const fuzzy_output *output, int32_t index, meter
     for (const impel_summary *each = &output->table.summaries[(int32_t)stored->first_entry]; each < end; each++) {
         const int32_t *firing = &output->first_firing[(int32_t)each->set];
         for (int32_t at = firing[0]; at < firing[1]; at++) {
-            span_term next = {output->firing[at], each};
-            if (!is_cut_away(implication, next.degree, each->greatest)) output->span_terms[whole.count++] = next;
+            if (is_cut_away(implication, output->firing[at], each->greatest)) continue;
+            span_term *next = &whole.terms[whole.count++];
+            next->degree = output->firing[at];
+            next->set = each;
         }
     }
     return whole.count == 0 || measure_span(&whole, totals);

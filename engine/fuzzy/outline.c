@@ -122,10 +122,13 @@ static void trace_highest(const stretch *part, meter *totals) {
 /* Tries to measure a piece of the stretch as one span. `from` and `to` are shares of the stretch. */
 static bool measure_piece(const stretch *part, double from, double to, meter *totals) {
     double start = between(part->start, part->end, from), end = between(part->start, part->end, to);
+    /* A kink at the stretch's end would have the span refused. Each term is a line up to it, and is given as that. */
+    bool touches_kink = part->start > 0.0 || part->end < 1.0;
     for (int i = 0; i < part->count; i++) {
         term *one = &part->terms[i];
-        one->line = summary_of_line(membership_at(one, start), membership_at(one, end), totals);
-        part->spare[i].degree = one->degree;
+        one->line = touches_kink ? summary_of_line(implied(part, one, start), implied(part, one, end), totals)
+                                 : summary_of_line(membership_at(one, start), membership_at(one, end), totals);
+        part->spare[i].degree = touches_kink ? 1.0 : one->degree;
         part->spare[i].set = &one->line;
     }
     double x0 = between(part->x0, part->x1, from), x1 = between(part->x0, part->x1, to);

@@ -7,6 +7,8 @@
 #define ERROR_AT_THE_LIMIT 1e-8
 /* A line has no error of its own to hide the rule's, so it counts as this many times steeper. */
 #define STRICTNESS_FOR_LINES 2.0
+/* The furthest that a set of roughness 1 strays from its parabola, as compiler/fuzzy/spans.py measures it. */
+#define STRAY_PER_ROUGHNESS 5e-4
 
 /* What a span may overlook, and the roughness that each unit of rise counts as. */
 typedef struct allowance {
@@ -61,17 +63,16 @@ IMPEL_INLINE double estimated_error(double steepness, double ripple) {
 
 /* A term may be too rough for the rule, and yet too faint for that to matter. */
 IMPEL_INLINE profile term_profile(int norm, const span_term *one, allowance allowed) {
-    interval bounds = implied_interval(norm, one);
+    interval bounds = one->bounds;
     double rise = bounds.greatest - bounds.least;
-    if (rise <= allowed.negligible_height) return level_profile(bounds);
     profile made = {bounds, UNBOUNDED, 0.0, 0.0, {0.0, 0.0, 0.0}, one};
     if (has_kink(norm, one, bounds)) return made;
     double set_rise = one->set->greatest - one->set->least, steepness = set_rise * (1.0 / IMPEL_STEEPEST);
     double roughness = greater(set_rise * allowed.roughness_per_rise, one->set->roughness);
     double pole = implication_pole(norm, one);
     if (roughness > pole && !(rise * share_in_error(roughness, pole) < allowed.negligible_height)) return made;
-    made.roughness = roughness;
     double slope = clips(norm) ? 1.0 : rise / set_rise;
+    made.roughness = slope * roughness;
     made.ripple = slope * one->set->roughness;
     if (pole < UNBOUNDED) made.error = slope * pole * estimated_error(steepness / pole, one->set->roughness / pole);
     made.heights[0] = smoothly_implied(norm, one->degree, one->set->first);
@@ -91,51 +92,121 @@ IMPEL_INLINE bool are_alike(const impel_summary *a, const impel_summary *b) {
            a->greatest == b->greatest;
 }
 
-/* Whether the aggregation gives just `a` for all of these heights. */
-IMPEL_INLINE bool hides(int norm, const profile *a, const profile *b) {
-    if (b->bounds.greatest == 0.0) return true;
-    bool stays_under_one = a->bounds.greatest + b->bounds.greatest < 1.0;
-    if (norm != IMPEL_NORM_MINIMUM && !(norm == IMPEL_NORM_NILPOTENT && stays_under_one)) return false;
-    if (a->bounds.least >= b->bounds.greatest) return true;
-    return a->lone && b->lone && a->lone->degree >= b->lone->degree && are_alike(a->lone->set, b->lone->set);
+/* Of one parabola over another, anywhere in the span, from the differences at Gauss's points. */
+IMPEL_INLINE double least_lead(double first, double middle, double last) {
+    double slope = (last - first) * (0.5 / GAUSS_POINT), bow = (first + last - 2.0 * middle) * (5.0 / 6.0);
+    return middle - absolute(slope) + lesser(bow, 0.0);
 }
 
-IMPEL_INLINE profile joined_profile(int norm, profile a, profile b, allowance allowed) {
-    if (hides(norm, &a, &b)) return a;
-    if (hides(norm, &b, &a)) return b;
+/* How far one smooth term can be from the parabola through its heights. */
+static double stray_of_term(int implication, const profile *one) {
+    const impel_summary *set = one->lone->set;
+    double stray = STRAY_PER_ROUGHNESS * one->ripple, pole = implication_pole(implication, one->lone);
+    if (pole == UNBOUNDED) return stray;
+    double rise = one->bounds.greatest - one->bounds.least, slope = (set->greatest - set->least) / pole;
+    if (slope > IMPEL_STEEPEST || set->roughness > pole) return rise;
+    /* The implication's own slope varies, and it makes a cubic of the set's slope and bow. */
+    double bow = absolute(set->first + set->last - 2.0 * set->middle) / pole;
+    return 2.0 * stray + rise * (0.1 * slope * slope + bow);
+}
+
+/* Of two terms that slope. Where their flanks nearly coincide, their bounds overlap in all but the narrowest span. */
+static bool stays_above(int implication, const profile *a, const profile *b) {
+    bool is_stronger = a->lone->degree >= b->lone->degree;
+    const impel_summary *upper = a->lone->set, *lower = b->lone->set;
+    if (is_stronger && are_alike(upper, lower)) return true;
+    double lead = least_lead(upper->first - lower->first, upper->middle - lower->middle, upper->last - lower->last);
+    if (is_stronger && lead >= STRAY_PER_ROUGHNESS * (upper->roughness + lower->roughness)) return true;
+    if (a->roughness == UNBOUNDED || b->roughness == UNBOUNDED) return false;
+    lead = least_lead(a->heights[0] - b->heights[0], a->heights[1] - b->heights[1], a->heights[2] - b->heights[2]);
+    return lead > 0.0 && lead >= stray_of_term(implication, a) + stray_of_term(implication, b);
+}
+
+IMPEL_INLINE bool takes_the_greater(int norm, interval a, interval b) {
+    return norm == IMPEL_NORM_MINIMUM || (norm == IMPEL_NORM_NILPOTENT && a.greatest + b.greatest < 1.0);
+}
+
+/* Whether the bounds alone show that the aggregation gives just `a`. */
+IMPEL_INLINE bool towers_over(int norm, interval a, interval b) {
+    return b.greatest == 0.0 || (takes_the_greater(norm, a, b) && a.least >= b.greatest);
+}
+
+/* Whether the aggregation gives just `a` for all of these heights. */
+IMPEL_INLINE bool hides(const span *whole, const profile *a, const profile *b) {
+    if (towers_over(whole->aggregation, a->bounds, b->bounds)) return true;
+    if (!takes_the_greater(whole->aggregation, a->bounds, b->bounds)) return false;
+    if (a->bounds.greatest < b->bounds.greatest || a->bounds.least < b->bounds.least) return false;
+    return a->lone && b->lone && stays_above(whole->implication, a, b);
+}
+
+/* The most of an operand's change that shows in the result. Hamacher's sum flattens as it nears its pole. */
+IMPEL_INLINE double passed_on(int norm, interval other, double per_pole) {
+    double root = norm == IMPEL_NORM_HAMACHER ? lesser((1.0 - other.least) * per_pole, 1.0) : 1.0;
+    return root * root;
+}
+
+IMPEL_INLINE profile joined_profile(const span *whole, profile a, profile b, allowance allowed) {
+    if (hides(whole, &a, &b)) return a;
+    if (hides(whole, &b, &a)) return b;
+    int norm = whole->aggregation;
     interval bounds = joined_interval(norm, a.bounds, b.bounds);
     if (bounds.greatest - bounds.least <= allowed.negligible_height) return level_profile(bounds);
     profile made = {bounds, UNBOUNDED, 0.0, 0.0, {0.0, 0.0, 0.0}, NULL};
     /* Many terms that are each gentle can be too steep together. They may rise as far as two at their limit. */
     double steepness = 0.5 * (bounds.greatest - bounds.least) * allowed.roughness_per_rise;
-    double roughness = greater(greater(a.roughness, b.roughness), steepness);
     double pole = aggregation_pole(norm, a.bounds, b.bounds);
-    if (!adds_smoothly(norm, a.bounds, b.bounds) || roughness >= pole) return made;
-    made.roughness = roughness;
-    made.ripple = a.ripple + b.ripple;
-    made.error = a.error + b.error;
+    if (!adds_smoothly(norm, a.bounds, b.bounds) || greater(greater(a.roughness, b.roughness), steepness) >= pole)
+        return made;
+    double per_pole = 1.0 / pole;
+    double of_a = passed_on(norm, b.bounds, per_pole), of_b = passed_on(norm, a.bounds, per_pole);
+    made.roughness = greater(greater(of_a * a.roughness, of_b * b.roughness), steepness);
+    made.ripple = of_a * a.ripple + of_b * b.ripple;
+    made.error = of_a * a.error + of_b * b.error;
     if (pole < UNBOUNDED) {
         /* Each operand is bent only as far as the other is present, and their ripples multiply. */
-        double per_pole = 1.0 / pole, bent = pole * lesser(a.bounds.greatest, b.bounds.greatest);
+        double bent = pole * lesser(a.bounds.greatest, b.bounds.greatest);
         double rise = (a.bounds.greatest - a.bounds.least) + (b.bounds.greatest - b.bounds.least);
-        made.error += bent * estimated_error(rise * (1.0 / IMPEL_STEEPEST) * per_pole, made.ripple * per_pole);
+        made.error +=
+            bent * estimated_error(rise * (1.0 / IMPEL_STEEPEST) * per_pole, (a.ripple + b.ripple) * per_pole);
         made.error += ERROR_AT_THE_LIMIT * a.ripple * b.ripple * per_pole;
     }
     for (int i = 0; i < 3; i++) made.heights[i] = smoothly_joined(norm, a.heights[i], b.heights[i]);
     return made;
 }
 
-bool impel_integrate_span(const span *whole, meter *totals) {
+IMPEL_INLINE bool is_level_term(const span_term *one, allowance allowed) {
+    return one->bounds.greatest - one->bounds.least <= allowed.negligible_height;
+}
+
+/* Bounds each term, and joins those that are level, which need nothing more. An aggregation takes its terms in any
+ * order. Gives false at a kink that shows, before any work is spent on the terms that slope. */
+IMPEL_INLINE bool join_level_terms(const span *whole, bool shows_kinks, allowance allowed, interval *joined) {
+    for (span_term *each = whole->terms; each < whole->terms + whole->count; each++) {
+        each->bounds = implied_interval(whole->implication, each);
+        if (is_level_term(each, allowed)) {
+            *joined = joined_interval(whole->aggregation, *joined, each->bounds);
+        } else if (shows_kinks && has_kink(whole->implication, each, each->bounds)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+IMPEL_INLINE bool integrate(const span *whole, meter *totals) {
     double width = whole->x1 - whole->x0;
     allowance allowed = {width > 0.0 ? totals->negligible_area / width : 0.0,
                          (whole->is_straight ? STRICTNESS_FOR_LINES : 1.0) * (1.0 / IMPEL_STEEPEST)};
     /* Only an aggregation that takes the greater term, or stops at 1, is likely to hide a kink. */
     bool shows_kinks = adds(whole->aggregation) && whole->aggregation != IMPEL_NORM_BOUNDED;
-    interval nothing = {0.0, 0.0};
-    profile outline = level_profile(nothing);
-    for (int i = 0; i < whole->count; i++) {
-        profile next = term_profile(whole->implication, &whole->terms[i], allowed);
-        outline = joined_profile(whole->aggregation, outline, next, allowed);
+    interval level = {0.0, 0.0};
+    if (!join_level_terms(whole, shows_kinks, allowed, &level)) return false;
+    profile outline = level_profile(level);
+    /* An aggregation that does not add can jump, however little its terms change. */
+    if (!adds(whole->aggregation) && level.greatest - level.least > allowed.negligible_height)
+        outline.roughness = UNBOUNDED;
+    for (const span_term *each = whole->terms; each < whole->terms + whole->count; each++) {
+        if (is_level_term(each, allowed) || towers_over(whole->aggregation, outline.bounds, each->bounds)) continue;
+        outline = joined_profile(whole, outline, term_profile(whole->implication, each, allowed), allowed);
         if (shows_kinks && outline.roughness == UNBOUNDED) break;
     }
     if (outline.roughness == UNBOUNDED) return false;
@@ -143,4 +214,23 @@ bool impel_integrate_span(const span *whole, meter *totals) {
     double area = width * (middle + (first + last - 2.0 * middle) * (5.0 / 18.0));
     double moment = 0.5 * width * (area + width * (last - first) * GAUSS_POINT * (5.0 / 18.0));
     return impel_measure_area(totals, whole->x0, area, moment, outline.bounds.greatest, width * outline.error);
+}
+
+IMPEL_INLINE bool integrate_under(int aggregation, span whole, meter *totals) {
+    whole.aggregation = aggregation;
+    return integrate(&whole, totals);
+}
+
+/* It is compiled once for each aggregation, so that no loop over the terms has to ask which it is. */
+bool impel_integrate_span(const span *whole, meter *totals) {
+    switch (whole->aggregation) {
+    case IMPEL_NORM_SUM: return integrate_under(IMPEL_NORM_SUM, *whole, totals);
+    case IMPEL_NORM_PRODUCT: return integrate_under(IMPEL_NORM_PRODUCT, *whole, totals);
+    case IMPEL_NORM_BOUNDED: return integrate_under(IMPEL_NORM_BOUNDED, *whole, totals);
+    case IMPEL_NORM_DRASTIC: return integrate_under(IMPEL_NORM_DRASTIC, *whole, totals);
+    case IMPEL_NORM_EINSTEIN: return integrate_under(IMPEL_NORM_EINSTEIN, *whole, totals);
+    case IMPEL_NORM_HAMACHER: return integrate_under(IMPEL_NORM_HAMACHER, *whole, totals);
+    case IMPEL_NORM_NILPOTENT: return integrate_under(IMPEL_NORM_NILPOTENT, *whole, totals);
+    default: return integrate_under(IMPEL_NORM_MINIMUM, *whole, totals);
+    }
 }

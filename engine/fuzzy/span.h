@@ -8,23 +8,24 @@
 /* The square root of 3/5: how far Gauss's outer points lie from the middle, as a share of half the width. */
 #define GAUSS_POINT 0.7745966692414834
 
-/* A degree that fires on a set which is present in the span. */
-typedef struct span_term {
-    double degree;
-    const impel_summary *set;
-} span_term;
-
-typedef struct span {
-    const span_term *terms;
-    int count, implication, aggregation;
-    double x0, x1;
-    bool is_straight; /* each set is a line, which its summary gives exactly */
-} span;
-
 /* Every norm rises with its operands, so the least and greatest heights of the sets bound those of the outline. */
 typedef struct interval {
     double least, greatest;
 } interval;
+
+/* A degree that fires on a set which is present in the span. */
+typedef struct span_term {
+    double degree;
+    const impel_summary *set;
+    interval bounds; /* of its own heights, which the search for an area fills in */
+} span_term;
+
+typedef struct span {
+    span_term *terms;
+    int count, implication, aggregation;
+    double x0, x1;
+    bool is_straight; /* each set is a line, which its summary gives exactly */
+} span;
 
 IMPEL_INLINE double imply(int norm, double degree, double membership) {
     return degree == 1.0 ? membership : conjoin(norm, degree, membership);

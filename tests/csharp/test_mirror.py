@@ -21,6 +21,7 @@ LEFT_OUT = {
     "Columns": "headroom load_rows prefetcher_for fetch_ahead",
     "Elementwise": "either",
     "Frame": "frame_size frame_init read_registers",
+    "Fuzzy/Quadrature": "integrate integrate_under",
     "Interpreter": "run_lines run_on_baseline run_on_avx2 run_on_avx512",
     "Loops/Chunks": "reader_of combine_runs",
     "Loops/Sinks": "any_at_least any_above may_outrank raise_each",

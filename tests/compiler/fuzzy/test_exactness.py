@@ -77,6 +77,14 @@ HARD_CASES = {
         Output([{"gaussian_product": [3, 1, 6, 1]}, {"gaussian_product": [5, 1, 6, 1]}], (0, 10), "product"),
         [0.4, 0.45],
     ),
+    "two curves nearly coincide, and cross on each flank": (
+        Output([{"gaussian": [5, 1]}, {"bell": [5.01, 1.177, 1.45]}], (0, 10), "hamacher", "nilpotent"),
+        [0.4, 0.41],
+    ),
+    "two faint curves end in a span, where their drastic sum falls from 1": (
+        Output([{"cosine": [3, 4]}, {"cosine": [4.1, 3]}, {"rectangle": [9, 10]}], (0, 10), "product", "drastic"),
+        [1e-13, 1e-13, 1],
+    ),
     "a faint tail tilts a faint plateau": (
         Output([{"rectangle": [0, 2]}, {"gaussian": [8.5, 0.75]}], (0, 10), "min", "sum"),
         [1e-6, 1e-6 / 2],

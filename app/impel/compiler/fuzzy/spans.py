@@ -14,6 +14,7 @@ from impel.ir.tables import SPAN_PARTS, Cell, Summary
 _FEW = 16
 # As shares of the distance to an operator's pole: how far a set's parabola may bend, and the set stray from it.
 # An area's error goes as the cube of the first and the square of the second. Only a bisector magnifies it.
+# engine/fuzzy/quadrature.c relies on no stray being above 5e-4, to tell that one set stays over another.
 _MOST_BEND = 2e-3
 _MOST_STRAY = {Defuzzifier.CENTROID: 5e-4, Defuzzifier.BISECTOR: 1e-4}
 # The error that a span's area may have, as a share of the whole area.

@@ -154,8 +154,10 @@ namespace Impel.Engine
                 int* firing = &output->FirstFiring[(int)each->Set];
                 for (int at = firing[0]; at < firing[1]; at++)
                 {
-                    var next = new SpanTerm { Degree = output->Firing[at], Set = each };
-                    if (!IsCutAway(whole.Implication, next.Degree, each->Greatest)) whole.Terms[whole.Count++] = next;
+                    if (IsCutAway(whole.Implication, output->Firing[at], each->Greatest)) continue;
+                    SpanTerm* next = &whole.Terms[whole.Count++];
+                    next->Degree = output->Firing[at];
+                    next->Set = each;
                 }
             }
             return whole.Count == 0 || CellSpan.MeasureSpan(&whole, totals);

@@ -159,11 +159,16 @@ namespace Impel.Engine
         static bool MeasurePiece(Stretch* part, double from, double to, Meter* totals)
         {
             double start = Between(part->Start, part->End, from), end = Between(part->Start, part->End, to);
+            // A kink at the stretch's end would have the span refused. Each term is a line up to it, and is given so.
+            bool touchesKink = part->Start > 0 || part->End < 1;
             for (int i = 0; i < part->Count; i++)
             {
                 Term* one = &part->Terms[i];
-                one->Line = CellSpan.SummaryOfLine(MembershipAt(one, start), MembershipAt(one, end), totals);
-                part->Spare[i] = new SpanTerm { Degree = one->Degree, Set = &one->Line };
+                one->Line = touchesKink
+                    ? CellSpan.SummaryOfLine(Implied(part, one, start), Implied(part, one, end), totals)
+                    : CellSpan.SummaryOfLine(MembershipAt(one, start), MembershipAt(one, end), totals);
+                part->Spare[i].Degree = touchesKink ? 1 : one->Degree;
+                part->Spare[i].Set = &one->Line;
             }
             var piece = new CellSpan
             {

@@ -1,6 +1,7 @@
 using static Impel.Engine.CellSpan;
 using static Impel.Engine.Ir;
 using static Impel.Engine.Norms;
+using static Impel.Engine.Platform;
 using static Impel.Engine.Scalars;
 
 namespace Impel.Engine
@@ -12,6 +13,8 @@ namespace Impel.Engine
         const double ErrorAtTheLimit = 1e-8;
         // A line has no error of its own to hide the rule's, so it counts as this many times steeper.
         const double StrictnessForLines = 2;
+        // The furthest that a set of roughness 1 strays from its parabola, as compiler/fuzzy/spans.py measures it.
+        const double StrayPerRoughness = 5e-4;
 
         /// <summary>What a span may overlook, and the roughness that each unit of rise counts as.</summary>
         struct Allowance { public double NegligibleHeight, RoughnessPerRise; }
@@ -70,17 +73,16 @@ namespace Impel.Engine
         /// <summary>A term may be too rough for the rule, and yet too faint for that to matter.</summary>
         static Profile TermProfile(Norm norm, SpanTerm* one, Allowance allowed)
         {
-            Interval bounds = ImpliedInterval(norm, one);
+            Interval bounds = one->Bounds;
             double rise = bounds.Greatest - bounds.Least;
-            if (rise <= allowed.NegligibleHeight) return LevelProfile(bounds);
             var made = new Profile { Bounds = bounds, Roughness = double.PositiveInfinity, Lone = one };
             if (HasKink(norm, one, bounds)) return made;
             double setRise = one->Set->Greatest - one->Set->Least, steepness = setRise * (1 / Steepest);
             double roughness = Greater(setRise * allowed.RoughnessPerRise, one->Set->Roughness);
             double pole = ImplicationPole(norm, one);
             if (roughness > pole && !(rise * ShareInError(roughness, pole) < allowed.NegligibleHeight)) return made;
-            made.Roughness = roughness;
             double slope = Clips(norm) ? 1 : rise / setRise;
+            made.Roughness = slope * roughness;
             made.Ripple = slope * one->Set->Roughness;
             if (pole < double.PositiveInfinity)
                 made.Error = slope * pole * EstimatedError(steepness / pole, one->Set->Roughness / pole);
@@ -99,44 +101,111 @@ namespace Impel.Engine
             a->Middle == b->Middle && a->First == b->First && a->Last == b->Last && a->Least == b->Least
             && a->Greatest == b->Greatest;
 
-        /// <summary>Whether the aggregation gives just the first for all of these heights.</summary>
-        static bool Hides(Norm norm, Profile* a, Profile* b)
+        /// <summary>Of one parabola over another, from the differences at Gauss's points.</summary>
+        static double LeastLead(double first, double middle, double last)
         {
-            if (b->Bounds.Greatest == 0) return true;
-            bool staysUnderOne = a->Bounds.Greatest + b->Bounds.Greatest < 1;
-            if (norm != Norm.Minimum && !(norm == Norm.Nilpotent && staysUnderOne)) return false;
-            if (a->Bounds.Least >= b->Bounds.Greatest) return true;
-            return a->Lone != null && b->Lone != null && a->Lone->Degree >= b->Lone->Degree
-                && AreAlike(a->Lone->Set, b->Lone->Set);
+            double slope = (last - first) * (0.5 / GaussPoint), bow = (first + last - 2 * middle) * (5.0 / 6.0);
+            return middle - Absolute(slope) + Lesser(bow, 0);
         }
 
-        static Profile JoinedProfile(Norm norm, Profile a, Profile b, Allowance allowed)
+        /// <summary>How far one smooth term can be from the parabola through its heights.</summary>
+        static double StrayOfTerm(Norm implication, Profile* one)
         {
-            if (Hides(norm, &a, &b)) return a;
-            if (Hides(norm, &b, &a)) return b;
+            Summary* set = one->Lone->Set;
+            double stray = StrayPerRoughness * one->Ripple, pole = ImplicationPole(implication, one->Lone);
+            if (pole == double.PositiveInfinity) return stray;
+            double rise = one->Bounds.Greatest - one->Bounds.Least, slope = (set->Greatest - set->Least) / pole;
+            if (slope > Steepest || set->Roughness > pole) return rise;
+            // The implication's own slope varies, and it makes a cubic of the set's slope and bow.
+            double bow = Absolute(set->First + set->Last - 2 * set->Middle) / pole;
+            return 2 * stray + rise * (0.1 * slope * slope + bow);
+        }
+
+        /// <summary>Of two terms that slope. Where their flanks nearly coincide, their bounds overlap.</summary>
+        static bool StaysAbove(Norm implication, Profile* a, Profile* b)
+        {
+            bool isStronger = a->Lone->Degree >= b->Lone->Degree;
+            Summary* upper = a->Lone->Set, lower = b->Lone->Set;
+            if (isStronger && AreAlike(upper, lower)) return true;
+            double lead =
+                LeastLead(upper->First - lower->First, upper->Middle - lower->Middle, upper->Last - lower->Last);
+            if (isStronger && lead >= StrayPerRoughness * (upper->Roughness + lower->Roughness)) return true;
+            if (a->Roughness == double.PositiveInfinity || b->Roughness == double.PositiveInfinity) return false;
+            lead = LeastLead(a->First - b->First, a->Middle - b->Middle, a->Last - b->Last);
+            return lead > 0 && lead >= StrayOfTerm(implication, a) + StrayOfTerm(implication, b);
+        }
+
+        static bool TakesTheGreater(Norm norm, Interval a, Interval b) =>
+            norm == Norm.Minimum || (norm == Norm.Nilpotent && a.Greatest + b.Greatest < 1);
+
+        /// <summary>Whether the bounds alone show that the aggregation gives just the first.</summary>
+        static bool TowersOver(Norm norm, Interval a, Interval b) =>
+            b.Greatest == 0 || (TakesTheGreater(norm, a, b) && a.Least >= b.Greatest);
+
+        /// <summary>Whether the aggregation gives just the first for all of these heights.</summary>
+        static bool Hides(CellSpan* whole, Profile* a, Profile* b)
+        {
+            if (TowersOver(whole->Aggregation, a->Bounds, b->Bounds)) return true;
+            if (!TakesTheGreater(whole->Aggregation, a->Bounds, b->Bounds)) return false;
+            if (a->Bounds.Greatest < b->Bounds.Greatest || a->Bounds.Least < b->Bounds.Least) return false;
+            return a->Lone != null && b->Lone != null && StaysAbove(whole->Implication, a, b);
+        }
+
+        /// <summary>The most of an operand's change that shows. Hamacher's sum flattens as it nears its pole.</summary>
+        static double PassedOn(Norm norm, Interval other, double perPole)
+        {
+            double root = norm == Norm.Hamacher ? Lesser((1 - other.Least) * perPole, 1) : 1;
+            return root * root;
+        }
+
+        static Profile JoinedProfile(CellSpan* whole, Profile a, Profile b, Allowance allowed)
+        {
+            if (Hides(whole, &a, &b)) return a;
+            if (Hides(whole, &b, &a)) return b;
+            Norm norm = whole->Aggregation;
             Interval bounds = JoinedInterval(norm, a.Bounds, b.Bounds);
             if (bounds.Greatest - bounds.Least <= allowed.NegligibleHeight) return LevelProfile(bounds);
             var made = new Profile { Bounds = bounds, Roughness = double.PositiveInfinity };
             // Many terms that are each gentle can be too steep together. They may rise as far as two at their limit.
             double steepness = 0.5 * (bounds.Greatest - bounds.Least) * allowed.RoughnessPerRise;
-            double roughness = Greater(Greater(a.Roughness, b.Roughness), steepness);
             double pole = AggregationPole(norm, a.Bounds, b.Bounds);
-            if (!AddsSmoothly(norm, a.Bounds, b.Bounds) || roughness >= pole) return made;
-            made.Roughness = roughness;
-            made.Ripple = a.Ripple + b.Ripple;
-            made.Error = a.Error + b.Error;
+            double roughest = Greater(Greater(a.Roughness, b.Roughness), steepness);
+            if (!AddsSmoothly(norm, a.Bounds, b.Bounds) || roughest >= pole) return made;
+            double perPole = 1 / pole;
+            double ofA = PassedOn(norm, b.Bounds, perPole), ofB = PassedOn(norm, a.Bounds, perPole);
+            made.Roughness = Greater(Greater(ofA * a.Roughness, ofB * b.Roughness), steepness);
+            made.Ripple = ofA * a.Ripple + ofB * b.Ripple;
+            made.Error = ofA * a.Error + ofB * b.Error;
             if (pole < double.PositiveInfinity)
             {
                 // Each operand is bent only as far as the other is present, and their ripples multiply.
-                double perPole = 1 / pole, bent = pole * Lesser(a.Bounds.Greatest, b.Bounds.Greatest);
+                double bent = pole * Lesser(a.Bounds.Greatest, b.Bounds.Greatest), ripple = a.Ripple + b.Ripple;
                 double rise = (a.Bounds.Greatest - a.Bounds.Least) + (b.Bounds.Greatest - b.Bounds.Least);
-                made.Error += bent * EstimatedError(rise * (1 / Steepest) * perPole, made.Ripple * perPole);
+                made.Error += bent * EstimatedError(rise * (1 / Steepest) * perPole, ripple * perPole);
                 made.Error += ErrorAtTheLimit * a.Ripple * b.Ripple * perPole;
             }
             made.First = SmoothlyJoined(norm, a.First, b.First);
             made.Middle = SmoothlyJoined(norm, a.Middle, b.Middle);
             made.Last = SmoothlyJoined(norm, a.Last, b.Last);
             return made;
+        }
+
+        static bool IsLevelTerm(SpanTerm* one, Allowance allowed) =>
+            one->Bounds.Greatest - one->Bounds.Least <= allowed.NegligibleHeight;
+
+        /// <summary>
+        /// Bounds each term, and joins those that are level, which need nothing more. An aggregation takes its terms in
+        /// any order. Gives false at a kink that shows, before any work is spent on the terms that slope.
+        /// </summary>
+        static bool JoinLevelTerms(CellSpan* whole, bool showsKinks, Allowance allowed, Interval* joined)
+        {
+            for (SpanTerm* each = whole->Terms; each < whole->Terms + whole->Count; each++)
+            {
+                each->Bounds = ImpliedInterval(whole->Implication, each);
+                if (IsLevelTerm(each, allowed)) *joined = JoinedInterval(whole->Aggregation, *joined, each->Bounds);
+                else if (showsKinks && HasKink(whole->Implication, each, each->Bounds)) return false;
+            }
+            return true;
         }
 
         public static bool IntegrateSpan(CellSpan* whole, Meter* totals)
@@ -149,11 +218,17 @@ namespace Impel.Engine
             };
             // Only an aggregation that takes the greater term, or stops at 1, is likely to hide a kink.
             bool showsKinks = Adds(whole->Aggregation) && whole->Aggregation != Norm.Bounded;
-            Profile outline = LevelProfile(default);
-            for (int i = 0; i < whole->Count; i++)
+            Interval level = default;
+            if (!JoinLevelTerms(whole, showsKinks, allowed, &level)) return false;
+            Profile outline = LevelProfile(level);
+            // An aggregation that does not add can jump, however little its terms change.
+            if (!Adds(whole->Aggregation) && level.Greatest - level.Least > allowed.NegligibleHeight)
+                outline.Roughness = double.PositiveInfinity;
+            for (SpanTerm* each = whole->Terms; each < whole->Terms + whole->Count; each++)
             {
-                Profile next = TermProfile(whole->Implication, &whole->Terms[i], allowed);
-                outline = JoinedProfile(whole->Aggregation, outline, next, allowed);
+                if (IsLevelTerm(each, allowed) || TowersOver(whole->Aggregation, outline.Bounds, each->Bounds))
+                    continue;
+                outline = JoinedProfile(whole, outline, TermProfile(whole->Implication, each, allowed), allowed);
                 if (showsKinks && outline.Roughness == double.PositiveInfinity) break;
             }
             if (outline.Roughness == double.PositiveInfinity) return false;

@@ -6,15 +6,17 @@ using static Impel.Engine.Scalars;
 
 namespace Impel.Engine
 {
+    /// <summary>Every norm rises with its operands, so bounds on the sets' heights bound the outline's.</summary>
+    internal struct Interval { public double Least, Greatest; }
+
     /// <summary>A degree that fires on a set which is present in the span.</summary>
     internal unsafe struct SpanTerm
     {
         public double Degree;
         public Summary* Set;
+        /// <summary>Of its own heights, which the search for an area fills in.</summary>
+        public Interval Bounds;
     }
-
-    /// <summary>Every norm rises with its operands, so bounds on the sets' heights bound the outline's.</summary>
-    internal struct Interval { public double Least, Greatest; }
 
     /// <summary>A part of an output's range that is measured in one step if it can be, from its summaries.</summary>
     internal unsafe struct CellSpan
