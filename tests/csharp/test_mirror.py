@@ -12,8 +12,8 @@ from tests.brains import ROOT
 CORE, MIRROR = ROOT / "engine", PACKAGE / "Runtime" / "Core" / "Engine"
 # A game has no worlds, hashes its own ids, and needs nothing that tells one build of C from another.
 UNMIRRORED = ("world", "keys", "processor", "standalone", "interface")
-# They do what a C compiler does by itself.
-WITHOUT_ORIGINAL = {"Kernels/Lanes", "Kernels/Rows"}
+# A mirror's parts hold the code that a C compiler makes of the same file, with vectors and without.
+PART = re.compile(r"\.(Lanes|Rows)$")
 # What serves only batches, threads or the debugger, or what C# or its runtime already has.
 LEFT_OUT = {
     "Arena": "arena_take_cleared",
@@ -41,8 +41,8 @@ def originals():
 
 
 def test_each_file_has_its_mirror_and_each_mirror_its_file():
-    mirrors = {file.relative_to(MIRROR).with_suffix("").as_posix() for file in sources_in(MIRROR)}
-    assert mirrors == set(originals()) | WITHOUT_ORIGINAL
+    mirrors = {PART.sub("", file.relative_to(MIRROR).with_suffix("").as_posix()) for file in sources_in(MIRROR)}
+    assert mirrors == set(originals())
 
 
 @pytest.mark.parametrize("name", originals())
@@ -54,3 +54,17 @@ def test_a_mirror_has_the_same_functions_in_the_same_order(name):
     for functions in in_files:
         wanted = [pascal_case(function) for function in functions if function not in left_out]
         assert [method for method in dict.fromkeys(methods) if method in wanted] == wanted
+
+
+def instructions_in(name):
+    return set(re.findall(r"case Op\.(\w+):", (MIRROR / f"{name}.cs").read_text("utf-8")))
+
+
+def test_the_parts_of_elementwise_have_each_instruction_of_the_core_and_no_second_copy():
+    in_core = re.findall(r"^ +EACH_ROW\((\w+),", (CORE / "elementwise.h").read_text("utf-8"), re.MULTILINE)
+    elementwise = {pascal_case(name.lower()) for name in in_core}
+    rest, rows, lanes = map(instructions_in, ["Elementwise", "Elementwise.Rows", "Elementwise.Lanes"])
+    assert rest == elementwise - rows
+    assert rest | lanes >= elementwise
+    # Any other instruction is only a shortcut, and the interpreter has it in full.
+    assert (rows | lanes) - elementwise <= instructions_in("Interpreter")

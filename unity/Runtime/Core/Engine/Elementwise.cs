@@ -11,37 +11,38 @@ namespace Impel.Engine
     /// <summary>
     /// The instructions that work row by row. ir/program.py says what their operands and numbers are.
     /// </summary>
-    internal static unsafe class Elementwise
+    internal static unsafe partial class Elementwise
     {
         /// <summary>k holds the slope, the shift and the flip.</summary>
         [MethodImpl(Inlined)]
-        public static double UnitResponse(double x, double* k) => Absolute(k[2] - (k[0] * x + k[1]));
+        static double UnitResponse(double x, double* k) => Absolute(k[2] - (k[0] * x + k[1]));
 
         /// <summary>On each side of the top the other edge gives 1, so one division serves.</summary>
         static double Plateau(double x, double* corners) => x < corners[1]
             ? Rescale(x, corners[0], corners[1] - corners[0])
             : Rescale(x, corners[3], corners[2] - corners[3]);
 
-        /// <summary>Writes at least one row of d. k are the line's numbers, of which there are so many.</summary>
+        /// <summary>
+        /// Runs lines until one that is not common, and gives that. So that a run is not broken at every other line, it
+        /// also takes the loads, broadcasts and reductions of a block that has one agent.
+        /// </summary>
+        [MethodImpl(Inlined)]
+        public static Line* RunCommonLines(Frame* frame, Line* line, Line* end) =>
+            Lanes.AreFaster ? RunInLanes(frame, line, end) : RunInRows(frame, line, end);
+
+        /// <summary>
+        /// Writes at least one row of d, for a line that is not common. k are its numbers, of which there are so many.
+        /// </summary>
         public static void RunElementwise(
             Op op, long rows, double* d, double* a, double* b, double* c, double* k, int count)
         {
             long i = 0;
             switch (op)
             {
-                case Op.Constant: do d[i] = k[0]; while (++i < rows); break;
-                case Op.Add: do d[i] = Saturated(a[i] + b[i]); while (++i < rows); break;
-                case Op.Subtract: do d[i] = Saturated(a[i] - b[i]); while (++i < rows); break;
-                case Op.Multiply: do d[i] = Saturated(a[i] * b[i]); while (++i < rows); break;
                 case Op.Divide: do d[i] = Quotient(a[i], b[i]); while (++i < rows); break;
                 case Op.Modulo: do d[i] = Saturated(Remainders.Modulo(a[i], b[i])); while (++i < rows); break;
                 case Op.Power: do d[i] = Power(a[i], b[i]); while (++i < rows); break;
-                case Op.Minimum: do d[i] = Lesser(a[i], b[i]); while (++i < rows); break;
-                case Op.Maximum: do d[i] = Greater(a[i], b[i]); while (++i < rows); break;
                 case Op.Atan2: do d[i] = AngleOf(a[i], b[i]); while (++i < rows); break;
-                case Op.Less: do d[i] = a[i] < b[i] ? 1.0 : 0.0; while (++i < rows); break;
-                case Op.LessOrEqual: do d[i] = a[i] <= b[i] ? 1.0 : 0.0; while (++i < rows); break;
-                case Op.Equal: do d[i] = a[i] == b[i] ? 1.0 : 0.0; while (++i < rows); break;
                 case Op.Hash: do d[i] = HashPair(a[i], b[i]); while (++i < rows); break;
                 case Op.CommonBits: do d[i] = CommonBits(a[i], b[i]); while (++i < rows); break;
                 case Op.Abs: do d[i] = Absolute(a[i]); while (++i < rows); break;
@@ -54,13 +55,10 @@ namespace Impel.Engine
                 case Op.Floor: do d[i] = Saturated(FloorOf(a[i])); while (++i < rows); break;
                 case Op.Ceil: do d[i] = Saturated(CeilingOf(a[i])); while (++i < rows); break;
                 case Op.Round: do d[i] = Saturated(RoundHalfAway(a[i])); while (++i < rows); break;
-                case Op.Where: do d[i] = a[i] >= 0.5 ? b[i] : c[i]; while (++i < rows); break;
                 case Op.Length: do d[i] = Saturated(LengthOf(a[i], b[i], c[i])); while (++i < rows); break;
                 case Op.Conjoin: do d[i] = Defined(Conjoin((Norm)k[0], a[i], b[i])); while (++i < rows); break;
                 case Op.Disjoin: do d[i] = Defined(Disjoin((Norm)k[0], a[i], b[i])); while (++i < rows); break;
 
-                case Op.Rescale: do d[i] = Rescale(a[i], k[0], k[1] - k[0]); while (++i < rows); break;
-                case Op.Line: do d[i] = Clamp(k[1] * (a[i] - k[0]) + k[2], k[3], k[4]); while (++i < rows); break;
                 case Op.Polyline: do d[i] = Polyline(k, k + count / 2, count / 2, a[i]); while (++i < rows); break;
                 case Op.Pick: do d[i] = a[i] >= 0 && a[i] < count ? k[(int)a[i]] : 0; while (++i < rows); break;
                 case Op.Bezier:
@@ -68,18 +66,12 @@ namespace Impel.Engine
                     while (++i < rows);
                     break;
 
-                case Op.Response:
-                    do d[i] = Absolute(k[2] - Clamp(k[0] * a[i] + k[1], 0, 1)) * b[i];
-                    while (++i < rows);
-                    break;
-                case Op.UnitResponse: do d[i] = UnitResponse(a[i], k) * b[i]; while (++i < rows); break;
                 case Op.RootResponse: do d[i] = UnitResponse(SquareRoot(a[i]), k) * b[i]; while (++i < rows); break;
                 case Op.ProductResponse: do d[i] = UnitResponse(a[i] * c[i], k) * b[i]; while (++i < rows); break;
                 case Op.StepResponse:
                     do d[i] = (a[i] >= k[3] ? UnitResponse(1, k) : Absolute(k[2] - k[1])) * b[i];
                     while (++i < rows);
                     break;
-                case Op.MarkIfLess: do d[i] = a[i] < b[i] ? k[0] : c[i]; while (++i < rows); break;
                 case Op.AddScaled: do d[i] = Saturated(Saturated(a[i] * k[0]) + b[i]); while (++i < rows); break;
                 case Op.AddBothScaled: do d[i] = a[i] * k[0] + b[i] * k[1]; while (++i < rows); break;
                 case Op.AddThree: do d[i] = a[i] + b[i] + c[i]; while (++i < rows); break;

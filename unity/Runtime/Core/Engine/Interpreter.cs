@@ -31,7 +31,7 @@ namespace Impel.Engine
             SetRowCount(frame, ChunkDomain(routine), 0);
             for (Line* line = LinesOf(routine), end = line + routine->Lines.Count;; line++)
             {
-                line = Lanes.AreFaster ? Lanes.Run(frame, line, end) : Rows.Run(frame, line, end);
+                line = Elementwise.RunCommonLines(frame, line, end);
                 if (line >= end) return true;
                 int rows = frame->Domains[line->Domain].Count;
                 if (rows == 0) continue;
@@ -84,8 +84,7 @@ namespace Impel.Engine
                     case Op.Spread: Chunks.Spread(frame, Loop.ViewOf(frame, k), d); break;
                     case Op.Combine:
                         Line combined = Chunks.Combine(frame, line);
-                        if (Lanes.AreFaster) Lanes.Run(frame, &combined, &combined + 1);
-                        else Rows.Run(frame, &combined, &combined + 1);
+                        Elementwise.RunCommonLines(frame, &combined, &combined + 1);
                         break;
                     case Op.Fetch:
                         LoopView buffer = Loop.ViewOf(frame, k);

@@ -5,7 +5,7 @@ using static Impel.Engine.Platform;
 namespace Impel.Engine
 {
     /// <summary>Arithmetic on one number, as the format defines it.</summary>
-    internal static class Scalars
+    internal static partial class Scalars
     {
         /// <summary>From here up, every double is a whole number.</summary>
         public const double TwoTo52 = 4503599627370496;

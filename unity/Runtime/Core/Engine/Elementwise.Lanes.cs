@@ -1,38 +1,27 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
 using static Impel.Engine.Frame;
+using static Impel.Engine.Lanes;
 using static Impel.Engine.Platform;
 using static Impel.Engine.Routine;
+using static Impel.Engine.Scalars;
 using Lane = System.Numerics.Vector<double>;
 
 namespace Impel.Engine
 {
-    /// <summary>
-    /// The common instructions in vectors, which a C compiler makes of the core's loops by itself. They give the same
-    /// bits as Elementwise, but for the sign of 0, which no result shows. One row is one vector, so that it takes no
-    /// jump either. The last vector may run past the last row, where nothing is ever read.
-    /// </summary>
-    internal static unsafe class Lanes
+    // The common instructions in vectors, which a C compiler makes of the core's loops by itself. They give the same
+    // bits as row by row, but for the sign of 0, which no result shows. One row is one vector, so that it takes no
+    // jump either. The last vector may run past the last row, where nothing is ever read.
+    internal static unsafe partial class Elementwise
     {
-        static readonly Lane Places = new Lane(new double[] { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 });
-
-        public static bool AreFaster
-        {
-            [MethodImpl(Inlined)]
-            get => Vector.IsHardwareAccelerated && sizeof(Lane) <= Arena.CacheLine;
-        }
-
         static int Size
         {
             [MethodImpl(Inlined)]
             get => sizeof(Lane);
         }
 
-        /// <summary>So many rows, made up to whole vectors.</summary>
-        public static int Padded(int rows) => AreFaster ? (rows + Lane.Count - 1) / Lane.Count * Lane.Count : rows;
-
         /// <summary>Runs lines until one that it does not have, and gives that. It calls nothing.</summary>
-        public static Line* Run(Frame* frame, Line* line, Line* end)
+        static Line* RunInLanes(Frame* frame, Line* line, Line* end)
         {
             var registers = (byte*)frame->Registers;
             double* numbers = Items<double>(&frame->Routine->Numbers);
@@ -114,8 +103,8 @@ namespace Impel.Engine
                         while ((row += Size) < last);
                         break;
                     case Op.Where:
-                        do *(Lane*)(row + d) =
-                            Either(AtMost(new Lane(0.5), At(row + a)), At(row, line->B, width), At(row, line->C, width));
+                        do *(Lane*)(row + d) = Either(
+                            AtMost(new Lane(0.5), At(row + a)), At(row, line->B, width), At(row, line->C, width));
                         while ((row += Size) < last);
                         break;
                     case Op.Rescale:
@@ -227,20 +216,6 @@ namespace Impel.Engine
             }
         }
 
-        /// <summary>Copies rows, with a default in place of NaN. Gives whether every row then has a number.</summary>
-        [MethodImpl(Inlined)]
-        public static bool CopyOrDefault(long rows, double* target, double* values, double otherwise)
-        {
-            Lane left = new Lane(rows), lacking = Lane.Zero;
-            for (long row = 0; row < rows; row += Lane.Count, left -= new Lane(Lane.Count))
-            {
-                Lane x = *(Lane*)(values + row);
-                *(Lane*)(target + row) = x = Either(Equal(x, x), x, new Lane(otherwise));
-                lacking |= Vector.AndNot(Less(Places, left), Equal(x, x));
-            }
-            return Vector.AsVectorInt64(lacking) == Vector<long>.Zero;
-        }
-
         /// <summary>In the order of the rows, on which its rounding depends.</summary>
         [MethodImpl(Inlined)]
         static Lane Sum(double* values, long rows)
@@ -277,7 +252,7 @@ namespace Impel.Engine
 
         /// <summary>Whether the block is the first, and its so many bytes of rows are in the column.</summary>
         [MethodImpl(Inlined)]
-        public static bool Opens(Frame* frame, Column* column, long bytes) =>
+        static bool Opens(Frame* frame, Column* column, long bytes) =>
             frame->Domains[Ir.Agent].First == 0 && (ulong)(bytes - 1) < (ulong)column->Length * sizeof(double);
 
         [MethodImpl(Inlined)]
@@ -287,33 +262,7 @@ namespace Impel.Engine
         static Lane At(byte* row, uint register, long width) => *(Lane*)(row + register * width);
 
         [MethodImpl(Inlined)]
-        static Lane Less(Lane a, Lane b) => Vector.LessThan<double>(a, b);
-
-        [MethodImpl(Inlined)]
-        static Lane AtMost(Lane a, Lane b) => Vector.LessThanOrEqual<double>(a, b);
-
-        [MethodImpl(Inlined)]
-        static Lane Equal(Lane a, Lane b) => Vector.Equals<double>(a, b);
-
-        [MethodImpl(Inlined)]
         static Lane Either(Lane mask, Lane then, Lane otherwise) => Vector.ConditionalSelect(mask, then, otherwise);
-
-        [MethodImpl(Inlined)]
-        static Lane WithoutNegativeZero(Lane x) => Vector.AndNot(x, Equal(x, Lane.Zero));
-
-        /// <summary>Of a result that cannot be NaN.</summary>
-        [MethodImpl(Inlined)]
-        static Lane Saturated(Lane x) => Vector.Min(Vector.Max(x, new Lane(-Ir.Saturation)), new Lane(Ir.Saturation));
-
-        [MethodImpl(Inlined)]
-        static Lane Defined(Lane x) => Saturated(x & Equal(x, x));
-
-        /// <summary>What Vector.Max makes of NaN differs between runtimes.</summary>
-        [MethodImpl(Inlined)]
-        static Lane Clamp(Lane x, Lane lowest, Lane highest) => Vector.Min(Either(Less(lowest, x), x, lowest), highest);
-
-        [MethodImpl(Inlined)]
-        static Lane Rescale(Lane x, Lane zeroAt, Lane width) => Clamp((x - zeroAt) / width, Lane.Zero, Lane.One);
 
         [MethodImpl(Inlined)]
         static Lane Straight(Lane x, double* k) =>

@@ -6,18 +6,16 @@ using static Impel.Engine.Scalars;
 
 namespace Impel.Engine
 {
-    /// <summary>
-    /// What Lanes is, for a runtime without vectors, such as Mono: the common instructions with no call for each line,
-    /// and no jump that depends on a comparison.
-    /// </summary>
-    internal static unsafe class Rows
+    // The common instructions for a runtime without vectors, such as Mono: with no call for each line, and no jump that
+    // depends on a comparison. To share their formulas with the vectors, through generics, slows Mono by a quarter.
+    internal static unsafe partial class Elementwise
     {
-        const int Size = sizeof(double);
+        const int Step = sizeof(double);
         const long BitsOfOne = 0x3FF0000000000000, BitsOfHalf = 0x3FE0000000000000;
         const long BitsOfSaturation = 0x7E37E43C8800759C;
 
         /// <summary>Runs lines until one that it does not have, and gives that.</summary>
-        public static Line* Run(Frame* frame, Line* line, Line* end)
+        static Line* RunInRows(Frame* frame, Line* line, Line* end)
         {
             var registers = (byte*)frame->Registers;
             double* numbers = Items<double>(&frame->Routine->Numbers);
@@ -34,77 +32,78 @@ namespace Impel.Engine
                 {
                     case Op.Constant:
                         c = *(long*)(numbers + line->FirstNumber);
-                        do *(long*)(row + d) = c; while ((row += Size) < last);
+                        do *(long*)(row + d) = c; while ((row += Step) < last);
                         break;
                     case Op.Load:
                         c = (int)numbers[line->FirstNumber];
                         column = frame->Columns + c;
-                        if (frame->Tick->Changed[c] != null || !Lanes.Opens(frame, column, last - row)) return line;
+                        if (frame->Tick->Changed[c] != null || !Opens(frame, column, last - row)) return line;
                         k = column->Values;
-                        for (c = column->Step; row < last; row += Size, k += c) *(double*)(row + d) = *k;
+                        for (c = column->Step; row < last; row += Step, k += c) *(double*)(row + d) = *k;
                         break;
                     case Op.Add:
-                        do PutSaturated(row + d, At(row + a) + At(row + b)); while ((row += Size) < last);
+                        do PutSaturated(row + d, Get(row + a) + Get(row + b)); while ((row += Step) < last);
                         break;
                     case Op.Subtract:
-                        do PutSaturated(row + d, At(row + a) - At(row + b)); while ((row += Size) < last);
+                        do PutSaturated(row + d, Get(row + a) - Get(row + b)); while ((row += Step) < last);
                         break;
                     case Op.Multiply:
-                        do PutSaturated(row + d, At(row + a) * At(row + b)); while ((row += Size) < last);
+                        do PutSaturated(row + d, Get(row + a) * Get(row + b)); while ((row += Step) < last);
                         break;
                     case Op.Minimum:
-                        do *(long*)(row + d) = Either(At(row + a) < At(row + b), row + a, row + b);
-                        while ((row += Size) < last);
+                        do *(long*)(row + d) = Either(Get(row + a) < Get(row + b), row + a, row + b);
+                        while ((row += Step) < last);
                         break;
                     case Op.Maximum:
-                        do *(long*)(row + d) = Either(At(row + a) > At(row + b), row + a, row + b);
-                        while ((row += Size) < last);
+                        do *(long*)(row + d) = Either(Get(row + a) > Get(row + b), row + a, row + b);
+                        while ((row += Step) < last);
                         break;
                     case Op.Less:
-                        do *(long*)(row + d) = Truth(At(row + a) < At(row + b)); while ((row += Size) < last);
+                        do *(long*)(row + d) = Truth(Get(row + a) < Get(row + b)); while ((row += Step) < last);
                         break;
                     case Op.LessOrEqual:
-                        do *(long*)(row + d) = BitsOfOne - Truth(At(row + b) < At(row + a));
-                        while ((row += Size) < last);
+                        do *(long*)(row + d) = BitsOfOne - Truth(Get(row + b) < Get(row + a));
+                        while ((row += Step) < last);
                         break;
                     case Op.Equal:
-                        do *(long*)(row + d) = Truth(At(row + a) == At(row + b)); while ((row += Size) < last);
+                        do *(long*)(row + d) = Truth(Get(row + a) == Get(row + b)); while ((row += Step) < last);
                         break;
                     case Op.Where:
                         c = line->C * width;
                         do *(long*)(row + d) = Either(Bits(row + a) >= BitsOfHalf, row + b, row + c);
-                        while ((row += Size) < last);
+                        while ((row += Step) < last);
                         break;
                     case Op.Rescale:
                         k = numbers + line->FirstNumber;
-                        do PutClamped(row + d, (At(row + a) - k[0]) / (k[1] - k[0]), 0, 1);
-                        while ((row += Size) < last);
+                        do PutClamped(row + d, (Get(row + a) - k[0]) / (k[1] - k[0]), 0, 1);
+                        while ((row += Step) < last);
                         break;
                     case Op.Line:
                         k = numbers + line->FirstNumber;
-                        do PutClamped(row + d, k[1] * (At(row + a) - k[0]) + k[2], k[3], k[4]);
-                        while ((row += Size) < last);
+                        do PutClamped(row + d, k[1] * (Get(row + a) - k[0]) + k[2], k[3], k[4]);
+                        while ((row += Step) < last);
                         break;
                     case Op.Response:
                         k = numbers + line->FirstNumber;
-                        do *(double*)(row + d) = Absolute(k[2] - Clamp(k[0] * At(row + a) + k[1], 0, 1)) * At(row + b);
-                        while ((row += Size) < last);
+                        do *(double*)(row + d) =
+                            Absolute(k[2] - Clamp(k[0] * Get(row + a) + k[1], 0, 1)) * Get(row + b);
+                        while ((row += Step) < last);
                         break;
                     case Op.UnitResponse:
                         k = numbers + line->FirstNumber;
-                        do *(double*)(row + d) = Elementwise.UnitResponse(At(row + a), k) * At(row + b);
-                        while ((row += Size) < last);
+                        do *(double*)(row + d) = UnitResponse(Get(row + a), k) * Get(row + b);
+                        while ((row += Step) < last);
                         break;
                     case Op.MarkIfLess:
                         k = numbers + line->FirstNumber;
                         c = line->C * width;
-                        do *(long*)(row + d) = Either(At(row + a) < At(row + b), (byte*)k, row + c);
-                        while ((row += Size) < last);
+                        do *(long*)(row + d) = Either(Get(row + a) < Get(row + b), (byte*)k, row + c);
+                        while ((row += Step) < last);
                         break;
                     case Op.Broadcast:
                         if (AgentsInBlock(frame) != 1 || numbers[line->FirstNumber] != Ir.Agent) return line;
                         c = Bits(row + a);
-                        do *(long*)(row + d) = c; while ((row += Size) < last);
+                        do *(long*)(row + d) = c; while ((row += Step) < last);
                         break;
                     case Op.Greatest:
                         if (AgentsInBlock(frame) != 1 || line->Domain != Ir.Agent) return line;
@@ -152,7 +151,7 @@ namespace Impel.Engine
         }
 
         [MethodImpl(Inlined)]
-        static double At(byte* row) => *(double*)row;
+        static double Get(byte* row) => *(double*)row;
 
         [MethodImpl(Inlined)]
         static long Bits(byte* row) => *(long*)row;
