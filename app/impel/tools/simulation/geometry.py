@@ -61,6 +61,7 @@ class Geometry:
         self.core_terrain = _Terrain(walls, _address(posts), width, height, len(posts), terrain.has_diagonals)
         self._columns: tuple[Array | None, ...] = (None,)
         self._core_bodies = _Bodies()
+        self._grid = np.empty(0, np.uint8)
 
     @cached_property
     def pathfinder(self) -> int:
@@ -102,9 +103,10 @@ class Geometry:
 
         It stops soon after there are more than `most_in_all`. A `most_each` of 0 is no limit.
         """
-        memory = np.empty(_neighbours_size(len(subjects)), np.uint8)
+        if (size := _neighbours_size(len(subjects))) > len(self._grid):
+            self._grid = np.empty(size, np.uint8)
         sense = _Sense(reach, half_angle, needs_sight, min(most_each, len(subjects)))
-        search = partial(_neighbours, _address(memory, np.uint8), self.core_terrain, self._bodies(things), sense)
+        search = partial(_neighbours, _address(self._grid, np.uint8), self.core_terrain, self._bodies(things), sense)
         counts, done, total = np.zeros(len(observers), np.int64), 0, 0
         parts: list[Array] = []
         while not parts or (done < len(observers) and total <= most_in_all):
