@@ -56,6 +56,7 @@ def _gaussians(count: int, deviation: float) -> Sets:
 
 
 _TRIANGLES: Sets = [("triangle", [peak - 50, peak, peak + 50]) for peak in (0, 50, 100)]
+_NARROW_TRIANGLES: Sets = [("triangle", [12.5 * (i + side) for side in (-1, 0, 1)]) for i in range(9)]
 _TRAPEZOIDS: Sets = [("trapezoid", each) for each in ([0, 0, 25, 42], [25, 42, 58, 75], [58, 75, 100, 100])]
 # Two rules that fire alike put a bisector between their sets, where it needs the most care.
 _TWINS: Sets = [("ramp", [0, 100])] * 2
@@ -65,6 +66,7 @@ _GAUSSIAN_PRODUCTS: Sets = [("gaussian_product", each) for each in ([25, 5, 40, 
 RULE_SETS = {
     "3 trapezoids": Rules(_TRIANGLES, _TRAPEZOIDS),
     "3 Gaussians": Rules(_TRIANGLES, _gaussians(3, 20)),
+    "9 triangles that all fire": Rules(_gaussians(9, 7), _NARROW_TRIANGLES),
     "9 Gaussians that all fire": Rules(_gaussians(9, 7), _gaussians(9, 7)),
     "25 overlapping rules on 5 Gaussians": Rules(_gaussians(25, 20), _gaussians(5, 10)),
     "25 rules on 5 Gaussians that all span the range": Rules(_gaussians(25, 40), _gaussians(5, 30)),

@@ -1,11 +1,13 @@
 #include "outline.h"
 
-enum { FINEST = 1 << 30 };
+enum { FINEST = 1 << 30, JUMP_HALVINGS = 32 };
 /* How far a chord may stray, as a share of the height. For an area, also that times the chord's share of the range. */
 #define TOLERANCE 1e-5
 #define AREA_TOLERANCE 2e-9
 /* A rounded summit is found only as finely as the outline is cut. */
 #define SUMMIT_STEP (1.0 / 4096)
+/* Gauss's rule errs sooner in a moment than in an area, which matters in a piece of this share of the range. */
+#define LONG_PIECE (1.0 / 64)
 
 /* The part of a cell between two kinks, in which each term is smooth. */
 typedef struct stretch {
@@ -14,6 +16,7 @@ typedef struct stretch {
     int count, implication, aggregation;
     double start, middle, end; /* as shares of the cell */
     double x0, x1;
+    double range; /* the width of the output's */
 } stretch;
 
 static double next_kink(const stretch *part) {
@@ -123,7 +126,7 @@ static void trace_highest(const stretch *part, meter *totals) {
 static bool measure_piece(const stretch *part, double from, double to, meter *totals) {
     double start = between(part->start, part->end, from), end = between(part->start, part->end, to);
     /* A kink at the stretch's end would have the span refused. Each term is a line up to it, and is given as that. */
-    bool touches_kink = part->start > 0.0 || part->end < 1.0;
+    bool touches_kink = !bends(part->implication) && (part->start > 0.0 || part->end < 1.0);
     for (int i = 0; i < part->count; i++) {
         term *one = &part->terms[i];
         one->line = touches_kink ? summary_of_line(implied(part, one, start), implied(part, one, end), totals)
@@ -132,7 +135,8 @@ static bool measure_piece(const stretch *part, double from, double to, meter *to
         part->spare[i].set = &one->line;
     }
     double x0 = between(part->x0, part->x1, from), x1 = between(part->x0, part->x1, to);
-    span piece = {part->spare, part->count, part->implication, part->aggregation, x0, x1, true};
+    bool is_long = x1 - x0 > LONG_PIECE * part->range;
+    span piece = {part->spare, part->count, part->implication, part->aggregation, x0, x1, is_long};
     return measure_span(&piece, totals);
 }
 
@@ -153,58 +157,78 @@ static void measure_arc(const stretch *part, arc piece, meter *totals) {
     impel_measure_segment(totals, between(x0, x1, 0.5), x1, apex, piece.y1);
 }
 
-/* How far a chord may stray is a share of `scale`, and how long in x it may be is a share of `range`. */
-typedef struct chord_limits {
-    double scale, range;
-    bool seeks_maximum;
-} chord_limits;
-
-/* The quarter point catches an S-bend, which passes through the chord's middle. */
-static bool is_nearly_straight(const stretch *part, arc piece, double y_quarter, chord_limits limits) {
+/* A chord may stray by a share of `scale`. The quarter point catches an S-bend, which passes through its middle. */
+static bool is_nearly_straight(const stretch *part, arc piece, double y_quarter, double scale, const meter *totals) {
     double stray = greater(absolute(piece.y_middle - between(piece.y0, piece.y1, 0.5)),
                            absolute(y_quarter - between(piece.y0, piece.y1, 0.25)));
-    double length = (piece.to - piece.from) * (part->x1 - part->x0), scale = absolute(greater(limits.scale, piece.y1));
-    if (stray > TOLERANCE * scale) return false;
-    if (!limits.seeks_maximum) return !(stray * (length / limits.range) > AREA_TOLERANCE * scale);
-    return !(length > SUMMIT_STEP * limits.range) || (piece.y0 == piece.y_middle && piece.y_middle == piece.y1);
+    double length = (piece.to - piece.from) * (part->x1 - part->x0), height = absolute(greater(scale, piece.y1));
+    if (stray > TOLERANCE * height) return false;
+    if (!seeks_maximum(totals)) return !(stray * (length / part->range) > AREA_TOLERANCE * height);
+    return !(length > SUMMIT_STEP * part->range) || (piece.y0 == piece.y_middle && piece.y_middle == piece.y1);
 }
 
-/* Halves a piece until its first part can be measured, whole or by its chord, and gives that part. */
-static arc measure_first_part(const stretch *part, arc piece, chord_limits limits, meter *totals) {
-    while (piece.to - piece.from > 1.0 / FINEST) {
-        double y_quarter = height_along(part, between(piece.from, piece.to, 0.25));
-        if (is_nearly_straight(part, piece, y_quarter, limits)) break;
-        if (measure_piece(part, piece.from, piece.to, totals)) return piece;
-        arc half = {piece.from, between(piece.from, piece.to, 0.5), piece.y0, y_quarter, piece.y_middle};
+/* Halves a piece that is no span until its first part can be measured, whole or by its chord. Gives that part's end. */
+static double measure_first_part(const stretch *part, double from, double to, double scale, meter *totals) {
+    arc piece = {from, to, height_along(part, from), height_along(part, between(from, to, 0.5)),
+                 height_along(part, to)};
+    while (piece.to - from > 1.0 / FINEST) {
+        double y_quarter = height_along(part, between(from, piece.to, 0.25));
+        if (is_nearly_straight(part, piece, y_quarter, scale, totals)) break;
+        arc half = {from, between(from, piece.to, 0.5), piece.y0, y_quarter, piece.y_middle};
         piece = half;
+        if (measure_piece(part, from, piece.to, totals)) return piece.to;
     }
     measure_arc(part, piece, totals);
-    return piece;
+    return piece.to;
 }
 
-static void trace_curve(const impel_outline_header *output, const stretch *part, meter *totals) {
+static void trace_curve(const stretch *part, meter *totals) {
     if (measure_piece(part, 0.0, 1.0, totals)) return;
-    double y0 = height_at(part, part->start);
-    double range = greater(output->high - output->low, absolute(part->x1 - part->x0));
-    chord_limits limits = {greater(y0, height_at(part, part->middle)), range, seeks_maximum(totals)};
-    for (int32_t position = 0; position < FINEST;) {
-        int32_t size = position ? position & -position : (int32_t)FINEST;
-        double from = (double)position / FINEST, to = from + (double)size / FINEST;
-        arc whole = {from, to, y0, height_along(part, between(from, to, 0.5)), height_along(part, to)};
-        arc done = measure_first_part(part, whole, limits, totals);
-        position = (int32_t)(done.to * FINEST);
-        y0 = done.y1;
+    double scale = greater(height_at(part, part->start), height_at(part, part->middle));
+    for (double from = measure_first_part(part, 0.0, 1.0, scale, totals); from < 1.0;) {
+        int32_t position = (int32_t)(from * FINEST);
+        double to = from + (double)(position & -position) / FINEST;
+        from = measure_piece(part, from, to, totals) ? to : measure_first_part(part, from, to, scale, totals);
     }
+}
+
+/* Whether two terms are above 0 inside the stretch. One may be 0 at its end, which halving would only close in on. */
+static bool has_overlap(const stretch *part) {
+    int present = 0;
+    for (int i = 0; i < part->count && present < 2; i++) present += implied(part, &part->terms[i], part->middle) > 0.0;
+    return present == 2;
+}
+
+/* Ends the stretch just before a jump to or from 1, if its ends show one. Gives where the next stretch starts. */
+static double stop_at_jump(stretch *part) {
+    bool starts_at_one = height_at(part, part->start) == 1.0;
+    double after = part->end;
+    if ((height_at(part, after) == 1.0) == starts_at_one) return after;
+    part->end = part->start;
+    for (int halving = 0; halving < JUMP_HALVINGS; halving++) {
+        double middle = 0.5 * (part->end + after);
+        if ((height_at(part, middle) == 1.0) == starts_at_one) {
+            part->end = middle;
+        } else {
+            after = middle;
+        }
+    }
+    return after;
 }
 
 void impel_trace_cell(const impel_outline_header *output, const impel_cell *cell, term *terms, int count,
                       span_term *spare, meter *totals) {
-    stretch part = {terms, spare, count, (int)output->implication, (int)output->aggregation, 0.0, 0.0, 0.0, 0.0, 0.0};
+    int implication = (int)output->implication, aggregation = (int)output->aggregation;
+    double range = greater(output->high - output->low, absolute(cell->right - cell->left));
+    stretch part = {terms, spare, count, implication, aggregation, 0.0, 0.0, 0.0, 0.0, 0.0, range};
     bool is_straight = !bends(part.implication);
     bool has_envelope =
         is_straight && (part.aggregation == IMPEL_NORM_MINIMUM || part.aggregation == IMPEL_NORM_NILPOTENT);
+    /* Heights alone find a jump sooner than spans do. What is left out there has no area, but may be a maximum. */
+    bool has_jumps = !is_straight && aggregation == IMPEL_NORM_NILPOTENT && count > 1 && !seeks_maximum(totals);
     while (part.start < 1.0) {
         part.end = next_kink(&part);
+        double next_start = has_jumps ? stop_at_jump(&part) : part.end;
         part.middle = 0.5 * (part.start + part.end);
         part.x0 = between(cell->left, cell->right, part.start);
         part.x1 = between(cell->left, cell->right, part.end);
@@ -212,9 +236,11 @@ void impel_trace_cell(const impel_outline_header *output, const impel_cell *cell
             trace_highest(&part, totals);
         } else if (cell->right == cell->left || (is_straight && (count == 1 || part.aggregation == IMPEL_NORM_SUM))) {
             impel_measure_segment(totals, part.x0, part.x1, height_at(&part, part.start), height_at(&part, part.end));
+        } else if (part.aggregation == IMPEL_NORM_DRASTIC && has_overlap(&part)) {
+            impel_measure_segment(totals, part.x0, part.x1, 1.0, 1.0);
         } else {
-            trace_curve(output, &part, totals);
+            trace_curve(&part, totals);
         }
-        part.start = part.end;
+        part.start = next_start;
     }
 }

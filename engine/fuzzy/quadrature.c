@@ -5,8 +5,6 @@
 
 /* Of a term's rise, where its set is as rough as the distance to a pole allows. */
 #define ERROR_AT_THE_LIMIT 1e-8
-/* A line has no error of its own to hide the rule's, so it counts as this many times steeper. */
-#define STRICTNESS_FOR_LINES 2.0
 /* The furthest that a set of roughness 1 strays from its parabola, as compiler/fuzzy/spans.py measures it. */
 #define STRAY_PER_ROUGHNESS 5e-4
 
@@ -70,7 +68,9 @@ IMPEL_INLINE profile term_profile(int norm, const span_term *one, allowance allo
     double set_rise = one->set->greatest - one->set->least, steepness = set_rise * (1.0 / IMPEL_STEEPEST);
     double roughness = greater(set_rise * allowed.roughness_per_rise, one->set->roughness);
     double pole = implication_pole(norm, one);
-    if (roughness > pole && !(rise * share_in_error(roughness, pole) < allowed.negligible_height)) return made;
+    if (roughness > pole &&
+        !(rise * share_in_error(greater(steepness, one->set->roughness), pole) < allowed.negligible_height))
+        return made;
     double slope = clips(norm) ? 1.0 : rise / set_rise;
     made.roughness = slope * roughness;
     made.ripple = slope * one->set->roughness;
@@ -132,11 +132,21 @@ IMPEL_INLINE bool towers_over(int norm, interval a, interval b) {
 }
 
 /* Whether the aggregation gives just `a` for all of these heights. */
-IMPEL_INLINE bool hides(const span *whole, const profile *a, const profile *b) {
-    if (towers_over(whole->aggregation, a->bounds, b->bounds)) return true;
-    if (!takes_the_greater(whole->aggregation, a->bounds, b->bounds)) return false;
+IMPEL_INLINE bool hides(int implication, int norm, const profile *a, const profile *b) {
+    if (towers_over(norm, a->bounds, b->bounds)) return true;
+    if (!takes_the_greater(norm, a->bounds, b->bounds)) return false;
     if (a->bounds.greatest < b->bounds.greatest || a->bounds.least < b->bounds.least) return false;
-    return a->lone && b->lone && stays_above(whole->implication, a, b);
+    return a->lone && b->lone && stays_above(implication, a, b);
+}
+
+/* 1 or -1 if two terms add up to more or less than 1 throughout, where their bounds cannot tell because one rises as
+ * the other falls. Otherwise 0. */
+static int side_of_one(int implication, const profile *a, const profile *b) {
+    if (!a->lone || !b->lone || a->roughness == UNBOUNDED || b->roughness == UNBOUNDED) return 0;
+    double stray = stray_of_term(implication, a) + stray_of_term(implication, b) + IMPEL_TIE, excess[3];
+    for (int i = 0; i < 3; i++) excess[i] = a->heights[i] + b->heights[i] - 1.0;
+    if (least_lead(excess[0], excess[1], excess[2]) > stray) return 1;
+    return least_lead(-excess[0], -excess[1], -excess[2]) > stray ? -1 : 0;
 }
 
 /* The most of an operand's change that shows in the result. Hamacher's sum flattens as it nears its pole. */
@@ -146,9 +156,14 @@ IMPEL_INLINE double passed_on(int norm, interval other, double per_pole) {
 }
 
 IMPEL_INLINE profile joined_profile(const span *whole, profile a, profile b, allowance allowed) {
-    if (hides(whole, &a, &b)) return a;
-    if (hides(whole, &b, &a)) return b;
     int norm = whole->aggregation;
+    bool may_jump = norm == IMPEL_NORM_NILPOTENT && !takes_the_greater(norm, a.bounds, b.bounds);
+    int side = may_jump ? side_of_one(whole->implication, &a, &b) : 0;
+    interval one = {1.0, 1.0};
+    if (side > 0) return level_profile(one);
+    if (side < 0) norm = IMPEL_NORM_MINIMUM;
+    if (hides(whole->implication, norm, &a, &b)) return a;
+    if (hides(whole->implication, norm, &b, &a)) return b;
     interval bounds = joined_interval(norm, a.bounds, b.bounds);
     if (bounds.greatest - bounds.least <= allowed.negligible_height) return level_profile(bounds);
     profile made = {bounds, UNBOUNDED, 0.0, 0.0, {0.0, 0.0, 0.0}, NULL};
@@ -195,7 +210,7 @@ IMPEL_INLINE bool join_level_terms(const span *whole, bool shows_kinks, allowanc
 IMPEL_INLINE bool integrate(const span *whole, meter *totals) {
     double width = whole->x1 - whole->x0;
     allowance allowed = {width > 0.0 ? totals->negligible_area / width : 0.0,
-                         (whole->is_straight ? STRICTNESS_FOR_LINES : 1.0) * (1.0 / IMPEL_STEEPEST)};
+                         (whole->is_strict ? 2.0 : 1.0) * (1.0 / IMPEL_STEEPEST)};
     /* Only an aggregation that takes the greater term, or stops at 1, is likely to hide a kink. */
     bool shows_kinks = adds(whole->aggregation) && whole->aggregation != IMPEL_NORM_BOUNDED;
     interval level = {0.0, 0.0};

@@ -24,7 +24,7 @@ typedef struct span {
     span_term *terms;
     int count, implication, aggregation;
     double x0, x1;
-    bool is_straight; /* each set is a line, which its summary gives exactly */
+    bool is_strict; /* its sets may be only half as steep as usual */
 } span;
 
 IMPEL_INLINE double imply(int norm, double degree, double membership) {

@@ -20,11 +20,13 @@ namespace Impel.Engine
     /// <summary>Traces the aggregated shape of a fuzzy output across one cell, as straight segments.</summary>
     internal static unsafe class Outline
     {
-        const int Finest = 1 << 30;
+        const int Finest = 1 << 30, JumpHalvings = 32;
         // How far a chord may stray, as a share of the height. For an area, also that times its share of the range.
         const double Tolerance = 1e-5, AreaTolerance = 2e-9;
         // A rounded summit is found only as finely as the outline is cut.
         const double SummitStep = 1.0 / 4096;
+        // Gauss's rule errs sooner in a moment than in an area, which matters in a piece of this share of the range.
+        const double LongPiece = 1.0 / 64;
 
         /// <summary>The part of a cell between two kinks, in which each term is smooth.</summary>
         struct Stretch
@@ -36,6 +38,8 @@ namespace Impel.Engine
             /// <summary>As shares of the cell.</summary>
             public double Start, Middle, End;
             public double X0, X1;
+            /// <summary>The width of the output's.</summary>
+            public double Range;
         }
 
         static double NextKink(Stretch* part)
@@ -160,7 +164,7 @@ namespace Impel.Engine
         {
             double start = Between(part->Start, part->End, from), end = Between(part->Start, part->End, to);
             // A kink at the stretch's end would have the span refused. Each term is a line up to it, and is given so.
-            bool touchesKink = part->Start > 0 || part->End < 1;
+            bool touchesKink = !Bends(part->Implication) && (part->Start > 0 || part->End < 1);
             for (int i = 0; i < part->Count; i++)
             {
                 Term* one = &part->Terms[i];
@@ -170,11 +174,11 @@ namespace Impel.Engine
                 part->Spare[i].Degree = touchesKink ? 1 : one->Degree;
                 part->Spare[i].Set = &one->Line;
             }
+            double x0 = Between(part->X0, part->X1, from), x1 = Between(part->X0, part->X1, to);
             var piece = new CellSpan
             {
                 Terms = part->Spare, Count = part->Count, Implication = part->Implication,
-                Aggregation = part->Aggregation, X0 = Between(part->X0, part->X1, from),
-                X1 = Between(part->X0, part->X1, to), IsStraight = true,
+                Aggregation = part->Aggregation, X0 = x0, X1 = x1, IsStrict = x1 - x0 > LongPiece * part->Range,
             };
             return CellSpan.MeasureSpan(&piece, totals);
         }
@@ -196,58 +200,76 @@ namespace Impel.Engine
             totals->MeasureSegment(Between(x0, x1, 0.5), x1, apex, piece.Y1);
         }
 
-        /// <summary>A chord may stray by a share of the scale, and be a share of the range long.</summary>
-        struct ChordLimits { public double Scale, Range; public bool SeeksMaximum; }
-
-        /// <summary>The quarter point catches an S-bend, which passes through the chord's middle.</summary>
-        static bool IsNearlyStraight(Stretch* part, Arc piece, double yQuarter, ChordLimits limits)
+        /// <summary>A chord may stray by a share of the scale. The quarter point catches an S-bend.</summary>
+        static bool IsNearlyStraight(Stretch* part, Arc piece, double yQuarter, double scale, Meter* totals)
         {
             double stray = Greater(
                 Absolute(piece.YMiddle - Between(piece.Y0, piece.Y1, 0.5)),
                 Absolute(yQuarter - Between(piece.Y0, piece.Y1, 0.25)));
             double length = (piece.To - piece.From) * (part->X1 - part->X0);
-            double scale = Absolute(Greater(limits.Scale, piece.Y1));
-            if (stray > Tolerance * scale) return false;
-            if (!limits.SeeksMaximum) return !(stray * (length / limits.Range) > AreaTolerance * scale);
-            return !(length > SummitStep * limits.Range) || (piece.Y0 == piece.YMiddle && piece.YMiddle == piece.Y1);
+            double height = Absolute(Greater(scale, piece.Y1));
+            if (stray > Tolerance * height) return false;
+            if (!totals->SeeksMaximum) return !(stray * (length / part->Range) > AreaTolerance * height);
+            return !(length > SummitStep * part->Range) || (piece.Y0 == piece.YMiddle && piece.YMiddle == piece.Y1);
         }
 
-        /// <summary>Halves a piece until its first part can be measured, whole or by its chord, and gives it.</summary>
-        static Arc MeasureFirstPart(Stretch* part, Arc piece, ChordLimits limits, Meter* totals)
+        /// <summary>
+        /// Halves a piece that is no span until its first part can be measured, whole or by its chord. Gives that
+        /// part's end.
+        /// </summary>
+        static double MeasureFirstPart(Stretch* part, double from, double to, double scale, Meter* totals)
         {
-            while (piece.To - piece.From > 1.0 / Finest)
+            var piece = new Arc
             {
-                double yQuarter = HeightAlong(part, Between(piece.From, piece.To, 0.25));
-                if (IsNearlyStraight(part, piece, yQuarter, limits)) break;
-                if (MeasurePiece(part, piece.From, piece.To, totals)) return piece;
-                (piece.To, piece.YMiddle, piece.Y1) = (Between(piece.From, piece.To, 0.5), yQuarter, piece.YMiddle);
+                From = from, To = to, Y0 = HeightAlong(part, from),
+                YMiddle = HeightAlong(part, Between(from, to, 0.5)), Y1 = HeightAlong(part, to),
+            };
+            while (piece.To - from > 1.0 / Finest)
+            {
+                double yQuarter = HeightAlong(part, Between(from, piece.To, 0.25));
+                if (IsNearlyStraight(part, piece, yQuarter, scale, totals)) break;
+                (piece.To, piece.YMiddle, piece.Y1) = (Between(from, piece.To, 0.5), yQuarter, piece.YMiddle);
+                if (MeasurePiece(part, from, piece.To, totals)) return piece.To;
             }
             MeasureArc(part, piece, totals);
-            return piece;
+            return piece.To;
         }
 
-        static void TraceCurve(OutlineHeader* output, Stretch* part, Meter* totals)
+        static void TraceCurve(Stretch* part, Meter* totals)
         {
             if (MeasurePiece(part, 0, 1, totals)) return;
-            double y0 = HeightAt(part, part->Start);
-            double range = Greater(output->High - output->Low, Absolute(part->X1 - part->X0));
-            var limits = new ChordLimits
+            double scale = Greater(HeightAt(part, part->Start), HeightAt(part, part->Middle));
+            for (double from = MeasureFirstPart(part, 0, 1, scale, totals); from < 1;)
             {
-                Scale = Greater(y0, HeightAt(part, part->Middle)), Range = range, SeeksMaximum = totals->SeeksMaximum,
-            };
-            for (int position = 0; position < Finest;)
-            {
-                int size = position != 0 ? position & -position : Finest;
-                double from = (double)position / Finest, to = from + (double)size / Finest;
-                var whole = new Arc
-                {
-                    From = from, To = to,
-                    Y0 = y0, YMiddle = HeightAlong(part, Between(from, to, 0.5)), Y1 = HeightAlong(part, to),
-                };
-                Arc done = MeasureFirstPart(part, whole, limits, totals);
-                position = (int)(done.To * Finest);
-                y0 = done.Y1;
+                int position = (int)(from * Finest);
+                double to = from + (double)(position & -position) / Finest;
+                from = MeasurePiece(part, from, to, totals) ? to : MeasureFirstPart(part, from, to, scale, totals);
             }
+        }
+
+        /// <summary>Whether two terms are above 0 inside the stretch. One may be 0 at its end.</summary>
+        static bool HasOverlap(Stretch* part)
+        {
+            int present = 0;
+            for (int i = 0; i < part->Count && present < 2; i++)
+                present += OneIf(Implied(part, &part->Terms[i], part->Middle) > 0);
+            return present == 2;
+        }
+
+        /// <summary>Ends the stretch just before a jump to or from 1. Gives where the next stretch starts.</summary>
+        static double StopAtJump(Stretch* part)
+        {
+            bool startsAtOne = HeightAt(part, part->Start) == 1;
+            double after = part->End;
+            if ((HeightAt(part, after) == 1) == startsAtOne) return after;
+            part->End = part->Start;
+            for (int halving = 0; halving < JumpHalvings; halving++)
+            {
+                double middle = 0.5 * (part->End + after);
+                if ((HeightAt(part, middle) == 1) == startsAtOne) part->End = middle;
+                else after = middle;
+            }
+            return after;
         }
 
         /// <summary>The spare has room for as many terms.</summary>
@@ -258,12 +280,16 @@ namespace Impel.Engine
             {
                 Terms = terms, Spare = spare, Count = count,
                 Implication = (Norm)output->Implication, Aggregation = (Norm)output->Aggregation,
+                Range = Greater(output->High - output->Low, Absolute(cell->Right - cell->Left)),
             };
             bool isStraight = !Bends(part.Implication);
             bool hasEnvelope = isStraight && (part.Aggregation == Norm.Minimum || part.Aggregation == Norm.Nilpotent);
+            // Heights alone find a jump sooner than spans do. What is left out there has no area, but may be a maximum.
+            bool hasJumps = !isStraight && part.Aggregation == Norm.Nilpotent && count > 1 && !totals->SeeksMaximum;
             while (part.Start < 1)
             {
                 part.End = NextKink(&part);
+                double nextStart = hasJumps ? StopAtJump(&part) : part.End;
                 part.Middle = 0.5 * (part.Start + part.End);
                 part.X0 = Between(cell->Left, cell->Right, part.Start);
                 part.X1 = Between(cell->Left, cell->Right, part.End);
@@ -271,9 +297,11 @@ namespace Impel.Engine
                     TraceHighest(&part, totals);
                 else if (cell->Right == cell->Left || (isStraight && (count == 1 || part.Aggregation == Norm.Sum)))
                     totals->MeasureSegment(part.X0, part.X1, HeightAt(&part, part.Start), HeightAt(&part, part.End));
+                else if (part.Aggregation == Norm.Drastic && HasOverlap(&part))
+                    totals->MeasureSegment(part.X0, part.X1, 1, 1);
                 else
-                    TraceCurve(output, &part, totals);
-                part.Start = part.End;
+                    TraceCurve(&part, totals);
+                part.Start = nextStart;
             }
         }
     }

@@ -11,8 +11,6 @@ namespace Impel.Engine
     {
         // Of a term's rise, where its set is as rough as the distance to a pole allows.
         const double ErrorAtTheLimit = 1e-8;
-        // A line has no error of its own to hide the rule's, so it counts as this many times steeper.
-        const double StrictnessForLines = 2;
         // The furthest that a set of roughness 1 strays from its parabola, as compiler/fuzzy/spans.py measures it.
         const double StrayPerRoughness = 5e-4;
 
@@ -80,7 +78,9 @@ namespace Impel.Engine
             double setRise = one->Set->Greatest - one->Set->Least, steepness = setRise * (1 / Steepest);
             double roughness = Greater(setRise * allowed.RoughnessPerRise, one->Set->Roughness);
             double pole = ImplicationPole(norm, one);
-            if (roughness > pole && !(rise * ShareInError(roughness, pole) < allowed.NegligibleHeight)) return made;
+            if (roughness > pole
+                && !(rise * ShareInError(Greater(steepness, one->Set->Roughness), pole) < allowed.NegligibleHeight))
+                return made;
             double slope = Clips(norm) ? 1 : rise / setRise;
             made.Roughness = slope * roughness;
             made.Ripple = slope * one->Set->Roughness;
@@ -143,12 +143,25 @@ namespace Impel.Engine
             b.Greatest == 0 || (TakesTheGreater(norm, a, b) && a.Least >= b.Greatest);
 
         /// <summary>Whether the aggregation gives just the first for all of these heights.</summary>
-        static bool Hides(CellSpan* whole, Profile* a, Profile* b)
+        static bool Hides(Norm implication, Norm norm, Profile* a, Profile* b)
         {
-            if (TowersOver(whole->Aggregation, a->Bounds, b->Bounds)) return true;
-            if (!TakesTheGreater(whole->Aggregation, a->Bounds, b->Bounds)) return false;
+            if (TowersOver(norm, a->Bounds, b->Bounds)) return true;
+            if (!TakesTheGreater(norm, a->Bounds, b->Bounds)) return false;
             if (a->Bounds.Greatest < b->Bounds.Greatest || a->Bounds.Least < b->Bounds.Least) return false;
-            return a->Lone != null && b->Lone != null && StaysAbove(whole->Implication, a, b);
+            return a->Lone != null && b->Lone != null && StaysAbove(implication, a, b);
+        }
+
+        /// <summary>
+        /// 1 or -1 if two terms add up to more or less than 1 throughout, where their bounds cannot tell because one
+        /// rises as the other falls. Otherwise 0.
+        /// </summary>
+        static int SideOfOne(Norm implication, Profile* a, Profile* b)
+        {
+            if (a->Lone == null || b->Lone == null || a->Roughness == Unbounded || b->Roughness == Unbounded) return 0;
+            double stray = StrayOfTerm(implication, a) + StrayOfTerm(implication, b) + Tie;
+            double first = a->First + b->First - 1, middle = a->Middle + b->Middle - 1, last = a->Last + b->Last - 1;
+            if (LeastLead(first, middle, last) > stray) return 1;
+            return LeastLead(-first, -middle, -last) > stray ? -1 : 0;
         }
 
         /// <summary>The most of an operand's change that shows. Hamacher's sum flattens as it nears its pole.</summary>
@@ -160,9 +173,13 @@ namespace Impel.Engine
 
         static Profile JoinedProfile(CellSpan* whole, Profile a, Profile b, Allowance allowed)
         {
-            if (Hides(whole, &a, &b)) return a;
-            if (Hides(whole, &b, &a)) return b;
             Norm norm = whole->Aggregation;
+            bool mayJump = norm == Norm.Nilpotent && !TakesTheGreater(norm, a.Bounds, b.Bounds);
+            int side = mayJump ? SideOfOne(whole->Implication, &a, &b) : 0;
+            if (side > 0) return LevelProfile(new Interval { Least = 1, Greatest = 1 });
+            if (side < 0) norm = Norm.Minimum;
+            if (Hides(whole->Implication, norm, &a, &b)) return a;
+            if (Hides(whole->Implication, norm, &b, &a)) return b;
             Interval bounds = JoinedInterval(norm, a.Bounds, b.Bounds);
             if (bounds.Greatest - bounds.Least <= allowed.NegligibleHeight) return LevelProfile(bounds);
             var made = new Profile { Bounds = bounds, Roughness = double.PositiveInfinity };
@@ -214,7 +231,7 @@ namespace Impel.Engine
             var allowed = new Allowance
             {
                 NegligibleHeight = width > 0 ? totals->NegligibleArea / width : 0,
-                RoughnessPerRise = (whole->IsStraight ? StrictnessForLines : 1) * (1 / Steepest),
+                RoughnessPerRise = (whole->IsStrict ? 2 : 1) * (1 / Steepest),
             };
             // Only an aggregation that takes the greater term, or stops at 1, is likely to hide a kink.
             bool showsKinks = Adds(whole->Aggregation) && whole->Aggregation != Norm.Bounded;

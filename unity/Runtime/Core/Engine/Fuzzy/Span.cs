@@ -28,8 +28,8 @@ namespace Impel.Engine
         public int Count;
         public Norm Implication, Aggregation;
         public double X0, X1;
-        /// <summary>Each set is a line, which its summary gives exactly.</summary>
-        public bool IsStraight;
+        /// <summary>Its sets may be only half as steep as usual.</summary>
+        public bool IsStrict;
 
         [MethodImpl(Inlined)]
         public static double Imply(Norm norm, double degree, double membership) =>
