@@ -143,3 +143,21 @@ def test_help_imports_neither_numpy_nor_pydantic():
     assert "typer" in done.stderr
     assert "numpy" not in done.stderr
     assert "pydantic" not in done.stderr
+
+
+def test_garbage_is_searched_for_as_usual_once_a_command_has_started():
+    script = f"""
+import atexit, gc, sys
+from impel.cli import main
+from impel.limits import GC_THRESHOLD
+
+@atexit.register
+def report():
+    kept = [[] for _ in range(2 * gc.get_threshold()[0])]
+    print(gc.get_threshold()[0] == GC_THRESHOLD, file=sys.stderr)
+
+sys.argv[1:] = ["decide", {str(COMMUTER)!r}]
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script], input=json.dumps(REQUEST), capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "True\n")

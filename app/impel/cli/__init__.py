@@ -10,9 +10,18 @@ from impel.cli.commands import app
 from impel.errors import ImpelError, SettingError, printable
 from impel.limits import GC_THRESHOLD
 
+# More objects than importing and loading a brain make. They all stay, so a search for garbage only delays a start.
+_FIRST_GC_THRESHOLD = 300_000
+
+
+def _collect_as_usual(_phase: str, _details: dict[str, int]) -> None:
+    gc.set_threshold(GC_THRESHOLD)
+    gc.callbacks.remove(_collect_as_usual)
+
 
 def main() -> None:
-    gc.set_threshold(GC_THRESHOLD)
+    gc.set_threshold(_FIRST_GC_THRESHOLD)
+    gc.callbacks.append(_collect_as_usual)
     # Python would otherwise search all that was imported for garbage as it exits.
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):

@@ -13,7 +13,6 @@ from impel.cli.shared import note, require
 from impel.content.loader import load
 from impel.decoding import ENCODING_HINT, decode, decode_lines
 from impel.errors import ImpelError, RequestError, printable, refusal
-from impel.formats.csv_requests import read_csv
 from impel.formats.json_requests import Entry, UndecodedJsonError, read_requests
 from impel.runtime.brain import Brain, blueprint_of
 from impel.syntax.csv.rows import is_csv
@@ -66,6 +65,8 @@ def decide_file(
 
 def _entries(stream: io.BufferedReader, file: Path, label: str, brain: Brain, encoding: str | None) -> Iterator[Entry]:
     if is_csv(file, stream.peek(256), encoding):
+        from impel.formats.csv_requests import read_csv
+
         source = Source(label, decode(stream.read(), encoding))
         return read_csv(
             source, blueprint_of(brain).compiled, encoding, lambda text: note(printable(f"{label}: {text}"))
