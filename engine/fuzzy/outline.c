@@ -163,8 +163,11 @@ static bool is_nearly_straight(const stretch *part, arc piece, double y_quarter,
                            absolute(y_quarter - between(piece.y0, piece.y1, 0.25)));
     double length = (piece.to - piece.from) * (part->x1 - part->x0), height = absolute(greater(scale, piece.y1));
     if (stray > TOLERANCE * height) return false;
-    if (!seeks_maximum(totals)) return !(stray * (length / part->range) > AREA_TOLERANCE * height);
-    return !(length > SUMMIT_STEP * part->range) || (piece.y0 == piece.y_middle && piece.y_middle == piece.y1);
+    bool is_long = length > SUMMIT_STEP * part->range;
+    if (seeks_maximum(totals)) return !is_long || (piece.y0 == piece.y_middle && piece.y_middle == piece.y1);
+    /* A term that is hidden at all four points may still show between them. */
+    if (is_long && !adds(part->aggregation)) return false;
+    return !(stray * (length / part->range) > AREA_TOLERANCE * height);
 }
 
 /* Halves a piece that is no span until its first part can be measured, whole or by its chord. Gives that part's end. */

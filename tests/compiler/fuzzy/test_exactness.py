@@ -85,6 +85,14 @@ HARD_CASES = {
         Output([{"cosine": [3, 4]}, {"cosine": [4.1, 3]}, {"rectangle": [9, 10]}], (0, 10), "product", "drastic"),
         [1e-13, 1e-13, 1],
     ),
+    "a line hides a curve, and they add up to 1 only towards its top": (
+        Output([{"ramp": [0, 10]}, {"rectangle": [0, 10]}], (0, 10), "einstein", "nilpotent"),
+        [1, 0.3],
+    ),
+    "a line hides a curve, and they add up to 1 only between the middle and the end": (
+        Output([{"points": [[0, 0.6], [10, 0.97]]}, {"ramp": [10, 0]}], (0, 10), "hamacher", "nilpotent"),
+        [1, 0.25],
+    ),
     "a faint tail tilts a faint plateau": (
         Output([{"rectangle": [0, 2]}, {"gaussian": [8.5, 0.75]}], (0, 10), "min", "sum"),
         [1e-6, 1e-6 / 2],

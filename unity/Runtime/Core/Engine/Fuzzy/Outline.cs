@@ -209,8 +209,11 @@ namespace Impel.Engine
             double length = (piece.To - piece.From) * (part->X1 - part->X0);
             double height = Absolute(Greater(scale, piece.Y1));
             if (stray > Tolerance * height) return false;
-            if (!totals->SeeksMaximum) return !(stray * (length / part->Range) > AreaTolerance * height);
-            return !(length > SummitStep * part->Range) || (piece.Y0 == piece.YMiddle && piece.YMiddle == piece.Y1);
+            bool isLong = length > SummitStep * part->Range;
+            if (totals->SeeksMaximum) return !isLong || (piece.Y0 == piece.YMiddle && piece.YMiddle == piece.Y1);
+            // A term that is hidden at all four points may still show between them.
+            if (isLong && !Adds(part->Aggregation)) return false;
+            return !(stray * (length / part->Range) > AreaTolerance * height);
         }
 
         /// <summary>
