@@ -110,3 +110,12 @@ def test_the_cast_passes_a_strict_check_and_each_archetype_uses_its_own_abilitie
             used.add(brain.decide({"mana": mana, "difficulty": difficulty}, targets).target)
         assert {each.split("_")[1] for each in used} == {form for form, *_ in FORMS}
         assert {each.split("_")[0] for each in used} <= set(known)
+
+
+def test_an_ability_that_no_archetype_would_use_is_named_once_by_its_line_in_the_table(content):
+    write_cast(content, SCHOOLS[:2])
+    with (content / "abilities.csv").open("a") as table:
+        table.write("blunt_knife,steel,edge,1,5,10\n")
+    [found] = json.loads(run("check", "--json", content).stdout)["problems"]
+    assert (found["file"], found["line"], found["code"]) == (str(content / "abilities.csv"), 10, "never_wins")
+    assert "blunt_knife" in found["message"]
