@@ -188,7 +188,7 @@ enum { IMPEL_OP_END = 83 };
     {3, 0} /* ADD_THREE */, \
     {1, 4} /* PLATEAU */, \
     {3, 2} /* AVERAGE */, \
-    {0, 4} /* LOOP */, \
+    {0, 5} /* LOOP */, \
     {0, 3} /* GATE */, \
     {0, 0} /* REPEAT */, \
     {0, 3} /* SPREAD */, \
@@ -460,10 +460,11 @@ enum { IMPEL_SUMMARY_WIDTH = 7 };
 typedef struct impel_loop_header {
     double product;
     double gate_count;
+    double has_ceiling;
     double first_inner;
     double run_cost;
 } impel_loop_header;
-enum { IMPEL_LOOP_HEADER_WIDTH = 4 };
+enum { IMPEL_LOOP_HEADER_WIDTH = 5 };
 
 /* How a loop's rows fall among those of a register, or of a buffer if the domain is kept in those.
 

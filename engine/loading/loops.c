@@ -96,6 +96,11 @@ static bool is_sound_in_loop(const impel_routine *routine, const axis_list *axes
     }
 }
 
+static bool ranks_for_agents(const impel_routine *routine, const impel_line *line) {
+    const impel_view *view = (const impel_view *)numbers_of(routine, line);
+    return line->op == IMPEL_OP_SHORTLIST || (line->op == IMPEL_OP_KEEP_GREATEST && view->domain == IMPEL_AGENT);
+}
+
 /* From its LOOP to its REPEAT. Every line after the first has the chunk's rows, so none runs while no loop does. */
 static bool is_sound_loop(const impel_routine *routine, const impel_line *first, const impel_line *last) {
     const impel_loop_header *header = (const impel_loop_header *)numbers_of(routine, first);
@@ -117,7 +122,7 @@ static bool is_sound_loop(const impel_routine *routine, const impel_line *first,
             return false;
         }
     }
-    return shortlists <= 1;
+    return shortlists <= 1 && (header->has_ceiling == 0.0 || ranks_for_agents(routine, last - 1));
 }
 
 static bool is_sound_fetch(const impel_routine *routine, const impel_line *line) {

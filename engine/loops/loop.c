@@ -3,6 +3,10 @@
 #include "../math/scalars.h"
 #include "../tick/tick.h"
 
+static const double HOLDS = 0.5;
+/* A guess at the share of runs whose ceiling reaches the best score so far. */
+#define SHARE_PAST_CEILING 0.5
+
 loop *impel_lay_out_loop(arena *memory, const impel_routine *routine, int32_t rows) {
     if (!has_loops(routine)) return NULL;
     loop *own = TAKE(memory, loop, 1);
@@ -19,6 +23,18 @@ static view gate_at(const impel_frame *frame, int32_t index) {
     return view_of(frame, numbers_of(frame->routine, frame->loop->first + 1 + index));
 }
 
+static bool is_ceiling(const impel_frame *frame, int32_t index) {
+    return header_of(frame)->has_ceiling != 0.0 && index + 1 == (int32_t)header_of(frame)->gate_count;
+}
+
+/* What a row must reach to be kept, which rises as the loop runs. */
+static const double *score_to_beat(const impel_frame *frame, int32_t agent) {
+    const impel_line *sink = frame->loop->last - 1;
+    view kept = view_of(frame, numbers_of(frame->routine, sink));
+    if (sink->op == IMPEL_OP_KEEP_GREATEST) return kept.values + agent;
+    return kept.starts[agent] < kept.starts[agent + 1] ? &frame->loop->shortlist[kept.starts[agent]].cost : &HOLDS;
+}
+
 static bool has_slot(uint32_t slots, int32_t slot) {
     while (slots && first_slot(slots) != slot) slots >>= IMPEL_SLOT_BITS;
     return slots != 0;
@@ -26,7 +42,7 @@ static bool has_slot(uint32_t slots, int32_t slot) {
 
 static double share_that_holds(view of, int32_t agent) {
     int32_t count = 0;
-    for (int32_t row = of.starts[agent]; row < of.starts[agent + 1]; row++) count += of.values[row] >= 0.5;
+    for (int32_t row = of.starts[agent]; row < of.starts[agent + 1]; row++) count += of.values[row] >= HOLDS;
     return (double)count / (of.starts[agent + 1] - of.starts[agent]);
 }
 
@@ -39,7 +55,7 @@ static int32_t cheapest_inner_axis(const impel_frame *frame, const run *of) {
     for (int32_t slot = 0; slot < count; slot++) costs[slot] = 1.0 + header->run_cost / of->lengths[slot];
     for (int32_t index = 0; index < (int32_t)header->gate_count; index++) {
         view truths = gate_at(frame, index);
-        double share = share_that_holds(truths, of->agent);
+        double share = is_ceiling(frame, index) ? SHARE_PAST_CEILING : share_that_holds(truths, of->agent);
         if (share == 0.0) return -1;
         for (int32_t slot = 0; slot < count; slot++) costs[slot] *= has_slot(truths.slots, slot) ? 1.0 : share;
     }
@@ -63,7 +79,8 @@ static bool enter_agent(const impel_frame *frame, int32_t agent) {
     own->gate_count = own->first_changed = 0;
     for (int32_t index = 0; next->inner >= 0 && index < (int32_t)header_of(frame)->gate_count; index++) {
         view truths = gate_at(frame, index);
-        gate made = {truths.values + truths.starts[agent], truths.slots, own->axes.count - 1};
+        const double *least = is_ceiling(frame, index) ? score_to_beat(frame, agent) : &HOLDS;
+        gate made = {truths.values + truths.starts[agent], least, truths.slots, own->axes.count - 1};
         if (!made.slots || has_slot(made.slots, next->inner)) continue;
         while (!has_slot(made.slots, made.last_slot)) made.last_slot--;
         own->gates[own->gate_count++] = made;
@@ -93,7 +110,8 @@ static bool find_run(const impel_frame *frame) {
             if (own->next.agent + 1 == agents_in_block(frame)) return false;
             own->is_agent_done = !enter_agent(frame, own->next.agent + 1);
             passed = 0;
-        } else if (next->last_slot < own->first_changed || next->truths[place_in(&own->next, next->slots).row] >= 0.5) {
+        } else if (next->last_slot < own->first_changed ||
+                   next->values[place_in(&own->next, next->slots).row] >= *next->least) {
             passed++;
         } else {
             pass_over(own, next->last_slot);

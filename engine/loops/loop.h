@@ -15,7 +15,7 @@ typedef struct run {
 
 /* One agent's rows of a gate that has no inner axis. A row that fails stands for all that differ after `last_slot`. */
 typedef struct gate {
-    const double *truths;
+    const double *values, *least; /* it holds where a value is no less */
     uint32_t slots;
     int32_t last_slot;
 } gate;

@@ -46,10 +46,12 @@ IMPEL_INLINE double safe_scale(double size) {
 
 IMPEL_INLINE double length_of(double x, double y, double z) {
     double scale = safe_scale(greater(greater(absolute(x), absolute(y)), absolute(z)));
+    /* Its exponent negated, since a division would take as long as the root. */
+    double inverse = from_bits(2 * bits_of(1.0) - bits_of(scale));
     x *= scale;
     y *= scale;
     z *= scale;
-    return square_root(x * x + y * y + z * z) / scale;
+    return square_root(x * x + y * y + z * z) * inverse;
 }
 
 /* A tie goes to the even one. */

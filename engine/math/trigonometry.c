@@ -84,11 +84,13 @@ static wide sine_of(reduced_angle angle, uint32_t added) {
     return wide_scaled(quarters & 1 ? small_cosine(angle.rest) : small_sine(angle.rest), quarters & 2 ? -1.0 : 1.0);
 }
 
-double impel_sine(double x) { return sine_of(reduced(absolute(x)), x < 0.0 ? 2 : 0).high; }
+/* Each ends at once on 0, which is what a row that nothing needs is given. */
+double impel_sine(double x) { return x == 0.0 ? 0.0 : sine_of(reduced(absolute(x)), x < 0.0 ? 2 : 0).high; }
 
-double impel_cosine(double x) { return sine_of(reduced(absolute(x)), 1).high; }
+double impel_cosine(double x) { return x == 0.0 ? 1.0 : sine_of(reduced(absolute(x)), 1).high; }
 
 double impel_tangent(double x) {
+    if (x == 0.0) return 0.0;
     reduced_angle angle = reduced(absolute(x));
     return wide_quotient(sine_of(angle, x < 0.0 ? 2 : 0), sine_of(angle, 1)).high;
 }

@@ -5,6 +5,11 @@ import pytest
 
 from impel.engine import vm
 from impel.ir.assembler import assemble
+from impel.ir.image_layout import CHUNK_ROWS, Line
+from impel.ir.program import FIRST_GROUP, Op
+from impel.ir.tables import LoopHeader
+from impel.runtime.brain import blueprint_of
+from tests.brains import brain_from
 from tests.engine.whole_products import RandomGraph, evaluated
 
 # Long enough for several chunks, for a run that a chunk cuts, and for more runs than a chunk has.
@@ -39,3 +44,50 @@ def run_small_graphs():
     """For the fuzzer and the other builds. Only an override loads a product, and only an explanation stores one."""
     for seed in range(6):
         results_of(RandomGraph(seed), [(2, 3, 2), (1, 0, 2), (3, 2, 1)])
+
+
+def strike(select):
+    """Its score reads a slow value over two of its three groups."""
+    groups = {name: {"x": {}} for name in ("spell", "foe", "tile")}
+    considerations = ["sin(spell.x + foe.x)", "abs(foe.x - tile.x)"]
+    action = {
+        "for": [*groups],
+        "when": "spell.x > 0",
+        "consider": [{"input": each, "range": [-1, 9]} for each in considerations],
+    }
+    document = {"inputs": {"top": {}}, "targets": groups, "actions": {"strike": action}}
+    return brain_from(document | {"decide": {"utility": "all", **select}})
+
+
+def routine_of(brain):
+    program = blueprint_of(brain).compiled.program
+    return assemble(program, program.routines["decide"])
+
+
+@pytest.mark.parametrize("select", [{}, {"select": "weighted"}, {"select": "weighted", "top": "top"}], ids=str)
+def test_a_frame_has_room_for_pairs_and_not_for_the_whole_product(select):
+    assert vm.room_for(routine_of(strike(select)), 1, [100, 100, 100]) == (CHUNK_ROWS, 100 * 100)
+
+
+def test_a_value_over_some_groups_has_a_loop_of_its_own_behind_the_actions_gate():
+    routine = routine_of(strike({}))
+    ops = routine.code[:, 0].tolist()
+    start = max(line for line in range(ops.index(Op.SIN)) if ops[line] == Op.LOOP)
+    header = LoopHeader(*routine.constants[Line(*routine.code[start]).first_number :][: len(LoopHeader._fields)])
+    product = routine.products[int(header.product) - FIRST_GROUP - routine.program.group_count]
+    assert (ops.count(Op.SIN), product.axes, header.gate_count) == (1, (0, 1), 1)
+
+
+def test_shortlists_may_be_longer_than_a_frame_was_made_for():
+    brain, tops = strike({"select": "weighted", "top": "top"}), [3000, 1, 700, 700, 10**6]
+    random = np.random.default_rng(0)
+    values = {name: random.uniform(0, 5, count).tolist() for name, count in {"spell": 8, "foe": 20, "tile": 30}.items()}
+    members = {name: [{"x": x} for x in own] for name, own in values.items()}
+    singles = [brain.decide({"top": top}, targets=members, id=agent, seed=1) for agent, top in enumerate(tops)]
+    columns = {name: {"counts": [len(own)] * len(tops), "x": own * len(tops)} for name, own in values.items()}
+    batch = brain.decide_batch({"top": tops}, targets=columns, id=range(len(tops)), seed=1)
+    assert batch.score.tolist() == [each.score for each in singles]
+    assert singles[1].score == strike({}).decide({"top": 0}, targets=members).score > singles[0].score
+    assert (
+        singles[-1].targets == strike({"select": "weighted"}).decide({"top": 0}, targets=members, id=4, seed=1).targets
+    )

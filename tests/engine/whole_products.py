@@ -41,6 +41,11 @@ class RandomGraph:
     def node(self):
         return self.random.choice(self.nodes[-5:] if self.random.random() < 0.4 else self.nodes)
 
+    def operand(self):
+        """At times through an instruction that is slow enough to be given idle rows."""
+        node = self.node()
+        return self.graph.apply(Op.MODULO, node, self.graph.constant(4.0)) if self.random.random() < 0.2 else node
+
     def axes(self, *nodes):
         return {axis for node in nodes for axis in self.graph.axes(self.graph.domain(node))}
 
@@ -51,13 +56,18 @@ class RandomGraph:
     def truth(self):
         graph, count = self.graph, self.random.randint(1, 3)
         parts = [graph.above(self.node(), self.random.choice([-2, 0, 1])) for _ in range(count)]
+        if self.random.random() < 0.1:
+            return graph.where(graph.above(self.nodes[0], 0), graph.fold(Op.MINIMUM, parts), self.truth())
         return graph.fails(graph.either(*parts)) if self.random.random() < 0.2 else graph.fold(Op.MINIMUM, parts)
 
     def arithmetic(self):
-        return self.graph.apply(self.random.choice([*_ARITHMETIC, Op.MINIMUM, Op.MAXIMUM]), self.node(), self.node())
+        return self.graph.apply(self.random.choice([*_ARITHMETIC, Op.MINIMUM, Op.MAXIMUM]), self.operand(), self.node())
 
     def gated(self, otherwise=0.0):
-        return self.graph.where(self.truth(), self.arithmetic(), self.graph.constant(otherwise))
+        score = self.arithmetic()
+        if self.random.random() < 0.5:
+            score = self.graph.apply(self.random.choice([*_ARITHMETIC]), score, self.random.choice(self.nodes[2:5]))
+        return self.graph.where(self.truth(), score, self.graph.constant(otherwise))
 
     def branched(self):
         graph = self.graph
@@ -97,7 +107,7 @@ class RandomGraph:
         )
         operands, domains = [tops, graph.constant(self.random.choice([0.0, 0.5]))], []
         for option in range(self.random.randint(1, 3)):
-            score = self.gated()
+            score = self.gated(self.random.choice([0.0, NOTHING]))
             domains.append(domain := self.domain(0 if option else 2, score))
             chance = graph.constant(option / 7)
             for axis in graph.axes(domain):

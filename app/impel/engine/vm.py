@@ -28,7 +28,7 @@ _REGISTER_BYTES = 256 << 10
 _BLOCK_COMBINATIONS = 4096
 # Giving up the GIL for less than this many instruction-rows costs more than it frees.
 _LONG_RUN = 20_000
-_KEPT_FRAMES = 16
+_KEPT_FRAMES, _MOST_KEPT_ROWS = 16, 1 << 13
 _NO_ROOM = memoryview(b"")
 
 _is_sound = function("impel_is_sound", c_bool, c_char_p, c_uint64)
@@ -180,8 +180,14 @@ class Runner:
 
     def _frame_for(self, rows: int, combinations: int) -> Frame:
         routine = self._routine
-        if rows == _full_block(routine) and combinations <= _BLOCK_COMBINATIONS and not routine.searches:
-            return _kept_frame(routine, threading.get_ident())
+        if routine.has_loops:
+            # In powers of two, so that one frame serves while the counts of members vary.
+            room = [1 << (each - 1).bit_length() for each in (rows, combinations)]
+            is_kept = max(rows, combinations) <= _MOST_KEPT_ROWS
+        else:
+            room, is_kept = [rows, 0], rows == _full_block(routine)
+        if is_kept and not routine.searches:
+            return _kept_frame(routine, threading.get_ident(), *room)
         if not self._frame or self._frame.rows < rows or self._frame.combinations < combinations:
             self._frame = Frame(routine, rows, combinations)
         return self._frame
@@ -197,9 +203,9 @@ def _rows_of(groups: Sequence[int], agents: int, counts: Sequence[Column]) -> in
 
 
 @lru_cache(_KEPT_FRAMES)
-def _kept_frame(routine: Routine, thread: int) -> Frame:
+def _kept_frame(routine: Routine, thread: int, rows: int, combinations: int) -> Frame:
     """Laying out a frame takes as long as a thousand decisions, and a game runs the same few routines each tick."""
-    return Frame(routine, _full_block(routine), _BLOCK_COMBINATIONS)
+    return Frame(routine, rows, combinations)
 
 
 def room_for(routine: Routine, agents: int, counts: Sequence[Any]) -> tuple[int, int]:

@@ -8,6 +8,8 @@ from impel.ir.image_layout import Product, Storage
 from impel.ir.program import BETWEEN_DOMAINS, FIRST_GROUP, Instruction, Op, Program
 from impel.ir.routine import Routine
 
+_STORAGES = len(Storage)
+
 
 class Extent(NamedTuple):
     """The most rows that one agent has of a domain in registers, of one in buffers, and of any at all."""
@@ -46,8 +48,8 @@ def used_domains(
 
 def extent_of(routine: Routine, counts: Sequence[Any]) -> Extent:
     """Each of `counts` is a group's members: a number, or an array with one for each agent."""
-    most = dict.fromkeys(Storage, 0)
+    most = [0] * _STORAGES
     for storage, groups in routine.shapes:
         rows = math.prod((counts[group] for group in groups[1:]), start=counts[groups[0]])
         most[storage] = max(most[storage], rows if isinstance(rows, int) else int(rows.max(initial=0)))
-    return Extent(most[Storage.REGISTERS], most[Storage.BUFFERS], max(most.values()))
+    return Extent(most[Storage.REGISTERS], most[Storage.BUFFERS], max(most))

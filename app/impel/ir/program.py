@@ -127,7 +127,7 @@ class Op(IntEnum):
 
     # Never in a Program either. The lines from a LOOP to a REPEAT run for each chunk of a product's rows, and these
     # bring its rows in and out. `tables.py` has the layouts of their numbers.
-    LOOP = 0, 4  # (; LoopHeader)
+    LOOP = 0, 5  # (; LoopHeader)
     GATE = 0, 3  # (; View), of a truth without which the loop need not visit a row
     REPEAT = 0, 0
     SPREAD = 0, 3  # (; View)

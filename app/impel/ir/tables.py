@@ -109,6 +109,8 @@ class LoopHeader(NamedTuple):
 
     product: float
     gate_count: float
+    # Whether the last gate is no truth, but a bound on what the last line before the REPEAT ranks for the agent.
+    has_ceiling: float
     # The engine makes one of the product's axes innermost, from this one on.
     first_inner: float
     # What a run of rows along that axis costs besides its rows, in rows.

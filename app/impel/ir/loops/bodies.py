@@ -49,7 +49,8 @@ class Body:
         self._sinks, self._own, self._first_node = sinks, own, first_node
         self._graph, self._instructions = sinks.graph, sinks.instructions
         self._outputs = tuple(output for sink in own for output in sink.outputs)
-        gates = sorted(own[0].gates, key=lambda gate: (len(sinks.axes(gate)), gate))[:MOST_GATES]
+        gates = sorted(own[0].gates, key=lambda gate: (len(sinks.axes(gate)), gate))[: MOST_GATES - 1]
+        gates += [] if own[0].ceiling is None else [own[0].ceiling]
         self._gates = [sinks.source_of(gate) for gate in gates]
         self._axes = self._graph.axes(own[0].product)
         if not is_ordered(sinks, own[0]):
@@ -77,7 +78,8 @@ class Body:
         views = sum(line.numbers.count(HOLDER) for _, line in self._steps)
         run_cost = (_RUN_COST + _RUN_COST_OF_A_VIEW * views) / _row_cost(self._steps)
         first_inner = len(self._axes) - 1 if is_ordered(self._sinks, self._own[0]) else 0
-        header = LoopHeader(self._graph.domain_in_order(self._axes), len(gates), first_inner, run_cost)
+        has_ceiling = self._own[0].ceiling is not None
+        header = LoopHeader(self._graph.domain_in_order(self._axes), len(gates), has_ceiling, first_inner, run_cost)
         first, last = (
             Instruction(Op.LOOP, AGENT, self._outputs, header),
             Instruction(Op.REPEAT, CHUNK, (*inputs, *self._outputs)),

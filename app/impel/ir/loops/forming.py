@@ -8,7 +8,8 @@ from typing import NamedTuple
 from impel.ir.fusion import fuse
 from impel.ir.graph import Node, moved
 from impel.ir.loops.bodies import HOLDER, Body, Loop, is_ordered
-from impel.ir.loops.rewriting import moved_branches, rewritten
+from impel.ir.loops.idling import with_idle_rows
+from impel.ir.loops.rewriting import Rewritten, rewritten
 from impel.ir.loops.sinks import Sink, Sinks
 from impel.ir.program import AGENT, Instruction, Op, Program, Result
 
@@ -25,41 +26,41 @@ class Looped(NamedTuple):
 
 
 def with_loops(original: Program, wanted: Sequence[Result]) -> Looped:
-    graph, program, results = rewritten(original, wanted)
-    roots = [*results, *(Result(operand, each.domain) for each in program.writes for operand in each.operands)]
-    sinks = Sinks(graph, fuse(program, roots), [root.instruction for root in roots])
-    return _Forming(sinks, program).looped(dict(enumerate(results, len(program.columns))))
+    source = with_idle_rows(rewritten(original, wanted))
+    sinks = Sinks(source.graph, fuse(source.program, source.roots), [root.instruction for root in source.roots])
+    return _Forming(sinks, source).looped()
 
 
 class _Forming:
-    def __init__(self, sinks: Sinks, program: Program) -> None:
-        self._sinks, self._program, self._instructions = sinks, program, sinks.instructions
+    def __init__(self, sinks: Sinks, source: Rewritten) -> None:
+        self._sinks, self._source, self._instructions = sinks, source, sinks.instructions
         self._loops: list[Loop] = []
         self._inputs: dict[Sink, tuple[Node, ...]] = {}
         # For the loops' own nodes.
         self._first_free = 2**31
 
-    def looped(self, results: dict[int, Result]) -> Looped:
-        sinks, instructions = self._sinks, self._instructions
-        stored = {column: result for column, result in results.items() if sinks.is_product(result.domain)}
-        for column, result in stored.items():
-            sinks.store(result, column)
-        late = {write: sinks.written(write) for write in self._program.writes if sinks.is_product(write.domain)}
+    def looped(self) -> Looped:
+        sinks, instructions, (graph, program, results) = self._sinks, self._instructions, self._source
+        kept = {}
+        for column, result in enumerate(results, len(program.columns)):
+            if sinks.is_product(result.domain):
+                sinks.store(result, column)
+            else:
+                kept[column] = result
+        late = {write: sinks.written(write) for write in program.writes if sinks.is_product(write.domain)}
         stages = self._stages()
         storing = self._add_loops(stages)
-        writes = [self._loop_for([late[write]]) if write in late else write for write in self._program.writes]
+        writes = tuple(self._loop_for([late[write]]) if write in late else write for write in program.writes)
 
         order = sorted(stages, key=lambda node: (stages[node], instructions[node].op is not Op.LOOP, node))
         places = {node: place for place, node in enumerate(order)}
-        program = replace(
-            sinks.graph.program({}, (moved(write, places) for write in writes), self._program.tick),
-            instructions=tuple(moved(_fetching(sinks, instructions[node]), places) for node in order),
-            branches=moved_branches(self._program, places),
+        _, program, results = Rewritten(graph, replace(program, writes=writes), [*kept.values()]).moved_to(
+            graph, places
         )
-        kept = {column: result for column, result in results.items() if column not in stored}
+        code = tuple(moved(_fetching(sinks, instructions[node]), places) for node in order)
         return Looped(
-            program,
-            {column: result._replace(instruction=places[result.instruction]) for column, result in kept.items()},
+            replace(program, instructions=code),
+            dict(zip(kept, results, strict=True)),
             [Result(places[node], AGENT) for node in storing],
             [_renumbered(loop, places) for loop in self._loops],
         )
@@ -84,7 +85,7 @@ class _Forming:
         alike: dict[tuple[int, Hashable], list[Sink]] = {}
         for sink in sinks.all:
             stage = 1 + max([0, *(stages[each] for each in self._inputs[sink])])
-            is_alone = sink.op is Op.SHORTLIST or is_ordered(sinks, sink)
+            is_alone = sink.op is Op.SHORTLIST or sink.ceiling is not None or is_ordered(sinks, sink)
             rows = sink if is_alone else (frozenset(sinks.graph.axes(sink.product)), sink.gates)
             alike.setdefault((stage, rows), []).append(sink)
         for (stage, _), own in alike.items():

@@ -1,20 +1,42 @@
 """Rewrites the instructions over products into those that a loop runs well. Every result keeps its bits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 from impel.ir.graph import Graph, Node, moved
+from impel.ir.loops.ceilings import with_ceiling
 from impel.ir.loops.draws import lower_draw
 from impel.ir.loops.gathers import Gathers, unspread
-from impel.ir.program import BETWEEN_DOMAINS, NOTHING, Instruction, Op, Program, Result
+from impel.ir.program import AGENT, BETWEEN_DOMAINS, NOTHING, Instruction, Op, Program, Result
 
 
-def rewritten(program: Program, results: Sequence[Result]) -> tuple[Graph, Program, list[Result]]:
+class Rewritten(NamedTuple):
+    """The Graph can add domains to the Program's."""
+
+    graph: Graph
+    program: Program
+    results: list[Result]
+
+    @property
+    def roots(self) -> list[Result]:
+        written = (Result(operand, each.domain) for each in self.program.writes for operand in each.operands)
+        return [*self.results, *written]
+
+    def moved_to(self, graph: Graph, copies: Mapping[Node, Node]) -> "Rewritten":
+        program = graph.program({}, (moved(write, copies) for write in self.program.writes), self.program.tick)
+        masks = [(mask, parent) for mask, parent in self.program.branches.items() if mask in copies]
+        branches = {copies[mask]: None if parent is None else copies.get(parent) for mask, parent in masks}
+        results = [result._replace(instruction=copies[result.instruction]) for result in self.results]
+        return Rewritten(graph, replace(program, branches=branches), results)
+
+
+def rewritten(program: Program, results: Sequence[Result]) -> Rewritten:
     """With only what the results and the writes need."""
     graph = Graph.without_instructions(program)
-    rewriter, needed = _Rewriter(graph, program.group_count), {result.instruction for result in results}
-    needed.update(operand for write in program.writes for operand in write.operands)
+    original, rewriter = Rewritten(graph, program, list(results)), _Rewriter(graph, program.group_count)
+    needed = {root.instruction for root in original.roots}
     for position in reversed(range(len(program.instructions))):
         if position in needed:
             needed.update(program.instructions[position].operands)
@@ -22,14 +44,7 @@ def rewritten(program: Program, results: Sequence[Result]) -> tuple[Graph, Progr
     for position in sorted(needed):
         instruction = moved(program.instructions[position], copies)
         copies[position] = graph.spread(rewriter.emit(instruction), instruction.domain)
-    other = graph.program({}, (moved(write, copies) for write in program.writes), program.tick)
-    other = replace(other, branches=moved_branches(program, copies))
-    return graph, other, [result._replace(instruction=copies[result.instruction]) for result in results]
-
-
-def moved_branches(program: Program, copies: dict[Node, Node]) -> dict[int, int | None]:
-    masks = [(mask, parent) for mask, parent in program.branches.items() if mask in copies]
-    return {copies[mask]: None if parent is None else copies.get(parent) for mask, parent in masks}
+    return original.moved_to(graph, copies)
 
 
 class _Rewriter:
@@ -49,7 +64,13 @@ class _Rewriter:
         if op is Op.GATHER:
             return self._gathers.gather(operands[0], int(numbers[1]), operands[1])
         if op is Op.DRAW and any(map(self._is_product, numbers[1:])):
-            return lower_draw(graph, self._gathers, instruction, self._new_axes)
+            scores = [
+                self._bounded(each) if at > 0 and at % 2 == 0 and numbers[0] > 0 else each
+                for at, each in enumerate(operands)
+            ]
+            return lower_draw(graph, self._gathers, instruction._replace(operands=tuple(scores)), self._new_axes)
+        if op in (Op.GREATEST, Op.POSITION_OF_GREATEST) and domain == AGENT:
+            operands = (self._bounded(operands[0]),)
         if self._is_product(domain) and op not in (*BETWEEN_DOMAINS, Op.LOAD):
             # Whatever it was spread for, it is computed over no more groups than it depends on.
             first, *others = (unspread(graph, each) for each in operands)
@@ -59,6 +80,19 @@ class _Rewriter:
         if op is Op.LESS_OR_EQUAL and graph.known(operands[0]) == 0.5:
             operands = (operands[0], self._any(operands[1]))
         return graph.emit(op, domain, operands, numbers)
+
+    def _bounded(self, scores: Node) -> Node:
+        """Of which only the greatest few matter."""
+        graph, domain = self._graph, self._graph.domain(scores)
+        if not self._is_product(domain):
+            return scores
+        op, _, operands, _ = graph[unspread(graph, scores)]
+        if op is not Op.WHERE or graph.known(operands[2]) != NOTHING:
+            return graph.spread(with_ceiling(graph, scores, ()), domain)
+        gate, score = unspread(graph, operands[0]), graph.spread(operands[1], domain)
+        if (bounded := with_ceiling(graph, score, list(self._parts(gate)))) == unspread(graph, score):
+            return scores
+        return graph.spread(graph.where(gate, bounded, operands[2]), domain)
 
     def _any(self, node: Node) -> Node:
         """Where only its truth matters, the greatest of some truths can pass over those that fail."""
@@ -84,7 +118,7 @@ class _Rewriter:
         return graph.fold(Op.MINIMUM, [graph.spread(part, domain) for part in (*narrow, *wide)])
 
     def _parts(self, condition: Node) -> Iterator[Node]:
-        """Those that it is the least of. The opposite of an `or` is the least of the opposites."""
+        """Truths that all hold just where it does. The opposite of an `or` has one for each alternative."""
         graph, pending, seen = self._graph, [condition], set[Node]()
         while pending:
             if (node := unspread(graph, pending.pop())) in seen:
@@ -97,5 +131,9 @@ class _Rewriter:
             elif self._is_product(domain) and falls and graph[operands[0]].op is Op.MAXIMUM:
                 alternatives = [unspread(graph, each) for each in graph[operands[0]].operands]
                 pending += [graph.apply(op, each, *operands[1:], numbers=numbers) for each in alternatives]
+            elif self._is_product(domain) and op is Op.WHERE and graph.domain(unspread(graph, operands[0])) == AGENT:
+                choice, one = unspread(graph, operands[0]), graph.constant(1.0)
+                yield from (graph.where(choice, part, one) for part in self._parts(operands[1]))
+                yield from (graph.where(choice, one, part) for part in self._parts(operands[2]))
             else:
                 yield node

@@ -7,7 +7,7 @@ from impel.ir.graph import Graph, Node
 from impel.ir.loops.draws import POSITIONS
 from impel.ir.loops.gates import NO_GATES, Gates, conjuncts, gates_of
 from impel.ir.loops.gathers import ALL_AXES
-from impel.ir.program import NOTHING, Instruction, Op, Result
+from impel.ir.program import AGENT, NOTHING, Instruction, Op, Result
 
 _SINK_OF = {
     Op.SUM: Op.ADD_UP,
@@ -36,6 +36,8 @@ class Sink(NamedTuple):
     gates: Gates = NO_GATES
     # A row for which this fails changes nothing.
     condition: Node | None = None
+    # No row is greater than this, which has fewer axes.
+    ceiling: Node | None = None
     # A result's column, or a write's target memory.
     number: float = 0
 
@@ -102,22 +104,33 @@ class Sinks:
             self.keep(self.source_of(operand).node)
         return Sink(write.op, write.domain, write.operands, write.domain, number=write.numbers[0])
 
+    def _unspread(self, node: Node) -> Node:
+        while self.instructions[node].op is Op.BROADCAST:
+            node = self.instructions[node].operands[0]
+        return node
+
     def _reduce(self, reduction: Instruction, outputs: dict[bool, Node]) -> None:
         op, domain, operands, (product,) = reduction
         gates, condition = frozenset.intersection(*(self.gates[node] for node in outputs.values())), None
-        reduced = operands[0]
-        while self.instructions[reduced].op is Op.BROADCAST:
-            reduced = self.instructions[reduced].operands[0]
-        choice = self.instructions[reduced]
+        choice, ceiling = self.instructions[value := self._unspread(operands[0])], None
         if choice.op is Op.WHERE and _changes_nothing(op, self.instructions[choice.operands[2]]):
-            condition = choice.operands[0]
+            condition, value = choice.operands[0], self._unspread(choice.operands[1])
             gates |= conjuncts(self.instructions, condition)
+        if (
+            op is not Op.ADD_UP
+            and (domain == AGENT or op is Op.SHORTLIST)
+            and self.instructions[value].op is Op.MINIMUM
+        ):
+            source = self.source_of(self.instructions[value].operands[1])
+            if 0 < len(source.axes) < len(self.graph.axes(int(product))):
+                self.keep(source.node)
+                ceiling = self.instructions[value].operands[1]
         for is_position in (False,) if op is Op.ADD_UP else (False, True):
             if is_position not in outputs:
                 outputs[is_position] = len(self.instructions)
                 self.instructions.append(reduction)
         nodes = tuple(outputs[is_position] for is_position in sorted(outputs))
-        self._add(Sink(op, int(product), operands, domain, nodes, gates, condition))
+        self._add(Sink(op, int(product), operands, domain, nodes, gates, condition, ceiling))
 
     def _add(self, sink: Sink) -> None:
         """A gate with all the loop's axes would cost as much to keep as the rows that it gates."""

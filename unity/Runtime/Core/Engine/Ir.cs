@@ -26,7 +26,7 @@ namespace Impel.Engine
         {
             0, 1, 1, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1,
             2, 5, 2, 3, 0, 1, -1, -1, -1, 1, 1, 1, 1, 1, 2, 1, -1, -1, -1, 1, 2, 1, 1, 1, 1, 1, 3, 3, 3, 3, 3,
-            4, 1, 1, 2, 0, 4, 2, 4, 3, 0, 3, -1, 3, 3, 3, 3, 3, 5, 5
+            4, 1, 1, 2, 0, 4, 2, 5, 3, 0, 3, -1, 3, 3, 3, 3, 3, 5, 5
         };
         public const int RecalledEnd = 2;
         public const int NormEnd = 9;
@@ -51,7 +51,7 @@ namespace Impel.Engine
         public const int CellWidth = 3;
         public const int EntryWidth = 3;
         public const int SummaryWidth = 7;
-        public const int LoopHeaderWidth = 4;
+        public const int LoopHeaderWidth = 5;
         public const int ViewWidth = 3;
         public const int RankingWidth = 5;
         public const int AssetVersion = 3;
@@ -436,6 +436,7 @@ namespace Impel.Engine
     {
         public double Product;
         public double GateCount;
+        public double HasCeiling;
         public double FirstInner;
         public double RunCost;
     }

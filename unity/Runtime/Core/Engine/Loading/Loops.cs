@@ -110,6 +110,9 @@ namespace Impel.Engine
             }
         }
 
+        static bool RanksForAgents(RoutineHeader* routine, Line* line) => (Op)line->Op == Op.Shortlist
+            || ((Op)line->Op == Op.KeepGreatest && ((View*)NumbersOf(routine, line))->Domain == Ir.Agent);
+
         /// <summary>Every line after the first has the chunk's rows, so none runs while no loop does.</summary>
         static bool IsSoundLoop(RoutineHeader* routine, Line* first, Line* last)
         {
@@ -130,7 +133,7 @@ namespace Impel.Engine
                     return false;
                 }
             }
-            return shortlists <= 1;
+            return shortlists <= 1 && (header->HasCeiling == 0 || RanksForAgents(routine, last - 1));
         }
 
         static bool IsSoundFetch(RoutineHeader* routine, Line* line)

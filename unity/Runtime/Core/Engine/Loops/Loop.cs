@@ -17,7 +17,8 @@ namespace Impel.Engine
     /// <summary>One agent's rows of a gate. A row that fails stands for all that differ after the last slot.</summary>
     internal unsafe struct Gate
     {
-        public double* Truths;
+        /// <summary>It holds where a value is no less than the least.</summary>
+        public double* Values, Least;
         public uint Slots;
         public int LastSlot;
     }
@@ -41,6 +42,9 @@ namespace Impel.Engine
     internal unsafe struct Loop
     {
         const int MostRuns = 128;
+        const double Holds = 0.5;
+        // A guess at the share of runs whose ceiling reaches the best score so far.
+        const double SharePastCeiling = 0.5;
 
         /// <summary>Its Loop and its Repeat.</summary>
         Line* _first, _last;
@@ -49,6 +53,8 @@ namespace Impel.Engine
         Run _next;
         bool _isAgentDone;
         Gate* _gates;
+        /// <summary>Holds, for a gate to point at.</summary>
+        double _holds;
         /// <summary>A gate is known to hold if its slots all come before the first that has changed.</summary>
         int _gateCount, _firstChanged;
         /// <summary>The chunk's.</summary>
@@ -95,7 +101,7 @@ namespace Impel.Engine
             {
                 _gates = memory->Take<Gate>(MostGates), Runs = memory->Take<Run>(MostRuns),
                 Starts = memory->Take<int>(MostRuns + 1), Agents = memory->Take<int>(MostRuns),
-                Shortlist = memory->Take<HeapEntry>(rows),
+                Shortlist = memory->Take<HeapEntry>(rows), _holds = Holds,
             };
             if (own != null) *own = made;
             return own;
@@ -106,6 +112,19 @@ namespace Impel.Engine
         static LoopView GateAt(Frame* frame, int index) =>
             ViewOf(frame, NumbersOf(frame->Routine, frame->Loop->_first + 1 + index));
 
+        static bool IsCeiling(Frame* frame, int index) =>
+            HeaderOf(frame)->HasCeiling != 0 && index + 1 == (int)HeaderOf(frame)->GateCount;
+
+        /// <summary>What a row must reach to be kept, which rises as the loop runs.</summary>
+        static double* ScoreToBeat(Frame* frame, int agent)
+        {
+            Line* sink = frame->Loop->_last - 1;
+            LoopView kept = ViewOf(frame, NumbersOf(frame->Routine, sink));
+            if ((Op)sink->Op == Op.KeepGreatest) return kept.Values + agent;
+            bool hasRows = kept.Starts[agent] < kept.Starts[agent + 1];
+            return hasRows ? &frame->Loop->Shortlist[kept.Starts[agent]].Cost : &frame->Loop->_holds;
+        }
+
         static bool HasSlot(uint slots, int slot)
         {
             while (slots != 0 && FirstSlot(slots) != slot) slots >>= SlotBits;
@@ -115,7 +134,8 @@ namespace Impel.Engine
         static double ShareThatHolds(LoopView of, int agent)
         {
             int count = 0;
-            for (int row = of.Starts[agent]; row < of.Starts[agent + 1]; row++) count += OneIf(of.Values[row] >= 0.5);
+            for (int row = of.Starts[agent]; row < of.Starts[agent + 1]; row++)
+                count += OneIf(of.Values[row] >= Holds);
             return (double)count / (of.Starts[agent + 1] - of.Starts[agent]);
         }
 
@@ -132,7 +152,7 @@ namespace Impel.Engine
             for (int index = 0; index < (int)header->GateCount; index++)
             {
                 LoopView truths = GateAt(frame, index);
-                double share = ShareThatHolds(truths, of->Agent);
+                double share = IsCeiling(frame, index) ? SharePastCeiling : ShareThatHolds(truths, of->Agent);
                 if (share == 0) return -1;
                 for (int slot = 0; slot < count; slot++) costs[slot] *= HasSlot(truths.Slots, slot) ? 1 : share;
             }
@@ -160,8 +180,9 @@ namespace Impel.Engine
             for (int index = 0; next->Inner >= 0 && index < (int)HeaderOf(frame)->GateCount; index++)
             {
                 LoopView truths = GateAt(frame, index);
-                var made = new Gate { Truths = truths.Values + truths.Starts[agent], Slots = truths.Slots };
+                var made = new Gate { Values = truths.Values + truths.Starts[agent], Slots = truths.Slots };
                 if (made.Slots == 0 || HasSlot(made.Slots, next->Inner)) continue;
+                made.Least = IsCeiling(frame, index) ? ScoreToBeat(frame, agent) : &own->_holds;
                 made.LastSlot = own->_axes.Count - 1;
                 while (!HasSlot(made.Slots, made.LastSlot)) made.LastSlot--;
                 own->_gates[own->_gateCount++] = made;
@@ -198,7 +219,7 @@ namespace Impel.Engine
                     passed = 0;
                 }
                 else if (next->LastSlot < own->_firstChanged
-                    || next->Truths[PlaceIn(&own->_next, next->Slots).Row] >= 0.5)
+                    || next->Values[PlaceIn(&own->_next, next->Slots).Row] >= *next->Least)
                 {
                     passed++;
                 }

@@ -61,7 +61,7 @@ namespace Impel.Engine
         {
             double scale = SafeScale(Greater(Greater(Absolute(x), Absolute(y)), Absolute(z)));
             (x, y, z) = (x * scale, y * scale, z * scale);
-            return SquareRoot(x * x + y * y + z * z) / scale;
+            return SquareRoot(x * x + y * y + z * z) * FromBits(2 * BitsOf(1) - BitsOf(scale));
         }
 
         /// <summary>A tie goes to the even one.</summary>

@@ -87,12 +87,14 @@ namespace Impel.Engine
             return size.Scaled((quarters & 2) != 0 ? -1 : 1);
         }
 
-        public static double Sine(double x) => SineOf(Reduced(Absolute(x)), x < 0 ? 2 : 0).High;
+        // Each ends at once on 0, which is what a row that nothing needs is given.
+        public static double Sine(double x) => x == 0 ? 0 : SineOf(Reduced(Absolute(x)), x < 0 ? 2 : 0).High;
 
-        public static double Cosine(double x) => SineOf(Reduced(Absolute(x)), 1).High;
+        public static double Cosine(double x) => x == 0 ? 1 : SineOf(Reduced(Absolute(x)), 1).High;
 
         public static double Tangent(double x)
         {
+            if (x == 0) return 0;
             var angle = Reduced(Absolute(x));
             return (SineOf(angle, x < 0 ? 2 : 0) / SineOf(angle, 1)).High;
         }
