@@ -72,9 +72,8 @@ def target_indices(
     """From each chosen option's row: the position of its first group's member, and of each group's."""
     first, indices, names = rows.copy(), dict[str, Array](), compiled.group_names
     for domain in dict.fromkeys(action.domain for action in compiled.actions):
-        agents = np.flatnonzero(
-            np.isin(actions, [at for at, each in enumerate(compiled.actions) if each.domain == domain])
-        )
+        # The last stands for no action, which is -1.
+        agents = np.array([*(each.domain == domain for each in compiled.actions), False])[actions].nonzero()[0]
         rest = rows[agents]
         for group in reversed(compiled.program.groups_of(domain)):
             rest, first[agents] = np.divmod(rest, counts[group][agents])

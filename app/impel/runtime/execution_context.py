@@ -4,6 +4,8 @@ import math
 import struct
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import starmap
+from typing import Any
 
 import numpy as np
 
@@ -16,9 +18,10 @@ from impel.ir.program import Result
 from impel.ir.routine import Routine
 from impel.runtime.combinations import Combinations
 from impel.runtime.explaining.trace import Trace
-from impel.runtime.requests.rows import Id, Row
+from impel.runtime.requests.member_columns import Columns
+from impel.runtime.requests.rows import Id
 
-_LEAST_ROOM = 4
+_LEAST_ROOM, _MOST_SPARE = 4, 8
 _GIVEN: tuple[Given, ...] = ("time", "last_time", "seed", "agent_key")
 
 
@@ -29,11 +32,11 @@ class ExecutionContext:
     and key, then its inputs, then its slots. After a `run`, `read_head` gives the results of the routine "decide".
     """
 
-    __slots__ = ("_compiled", "_counts", "_groups", "_results", "_written_rows", "calls", "frame")
+    __slots__ = ("_compiled", "_counts", "_groups", "_most_members", "_results", "_written_rows", "calls", "frame")
 
     def __init__(self, compiled: CompiledBrain, routine: Routine, counts: Sequence[int]) -> None:
         program, layout, head_size = routine.program, compiled.state, len(compiled.program.routines["decide"])
-        self._compiled = compiled
+        self._compiled, self._most_members = compiled, counts
         # Spare room in each group would multiply in their combinations.
         rooms = [
             count + count // 8 + 1 if compiled.combinations else max(_LEAST_ROOM, 1 << count.bit_length())
@@ -74,19 +77,24 @@ class ExecutionContext:
         self.calls = pack, cells, run, read_head
 
     def enlarged(self, counts: Sequence[int]) -> "ExecutionContext":
-        """One with room for these members, and where groups are not combined, for those that this has room for."""
-        if not self._compiled.combinations:
-            counts = [max(count, room - 1) for count, (*_, room) in zip(counts, self._groups, strict=True)]
+        """One with room for these members, and for those that this has room for unless they multiply to far more."""
+        most = [max(count, had) for count, had in zip(counts, self._most_members, strict=True)]
+        needed, spare = (math.prod(max(1, count) for count in each) for each in (counts, most))
+        if not self._compiled.combinations or spare <= _MOST_SPARE * needed:
+            counts = most
         return ExecutionContext(self._compiled, self.frame.routine, counts)
 
-    def put_members(self, groups: Sequence[tuple[list[Row], list[Id]]]) -> bool:
-        """Tells whether there is room for them."""
+    def put_members(self, groups: Sequence[tuple[list[Any], list[Id]]]) -> bool:
+        """Each group is rows or columns, and ids. Tells whether there is room for them."""
         for group, (members, ids) in enumerate(groups):
             row, buffer, has_keys, room = self._groups[group]
-            if len(members) > room:
+            if len(ids) > room:
                 return False
+            self._counts[group] = len(ids)
+            if ids and (not members or type(members[0]) is not dict):
+                _put_columns(buffer, [*members, list(map(key_of, ids))] if has_keys else members, len(ids))
+                continue
             pack, size, offset = row.pack_into, row.size, 0
-            self._counts[group] = len(members)
             if has_keys:
                 for member, member_id in zip(members, ids):  # noqa: B905
                     member["id"] = key_of(member_id)
@@ -102,6 +110,12 @@ class ExecutionContext:
         """Of the last run, until the next."""
         count = Combinations(self._compiled, ids).count
         return Trace(self._compiled, lambda result: self._results[result][: count(result.domain)].data, ids)
+
+
+def _put_columns(buffer: memoryview, columns: Columns, count: int) -> None:
+    rows = np.frombuffer(buffer)[: count * len(columns)].reshape(count, len(columns))
+    pack = struct.Struct(f"{count}d").pack
+    rows.T[:] = np.frombuffer(b"".join(starmap(pack, columns))).reshape(len(columns), count)
 
 
 def _columns_of(variables: Iterable[Input]) -> list[int]:

@@ -20,7 +20,7 @@ from impel.runtime.explaining.trace import Trace
 from impel.runtime.replies import give_up_warnings, layer_reply
 from impel.runtime.requests.fields import field_errors, has_past
 from impel.runtime.requests.options import Options, fresh_seed, options_reader, options_validator, unknown_key_errors
-from impel.runtime.requests.rows import Id, InputsReader, MembersReader, Row, check_combinations, known_groups
+from impel.runtime.requests.rows import Id, InputsReader, MembersReader, ReadMembers, check_combinations, known_groups
 from impel.runtime.routines import DECIDE, Routines, detail_for
 from impel.runtime.state.clock import backwards_warning, check_time
 from impel.runtime.state.events_and_reports import EventsAndReports
@@ -29,7 +29,7 @@ from impel.runtime.state.records import packed_records, unpacked_records
 from impel.runtime.state.stored import Entries, StateFormat
 
 _NOTHING: Mapping[str, Any] = {}
-_NO_MEMBERS: tuple[list[Row], list[Id]] = ([], [])
+_NO_MEMBERS: ReadMembers = ([], [])
 _NO_KEY = NONE, None
 _STATE = Options._fields.index("state")
 
@@ -163,9 +163,7 @@ class SingleDecider:
             decision.layers = layers
         return decision
 
-    def _read_groups(
-        self, targets: Any, given: tuple[Any, ...], warnings: list[str]
-    ) -> list[tuple[list[Row], list[Id]]]:
+    def _read_groups(self, targets: Any, given: tuple[Any, ...], warnings: list[str]) -> list[ReadMembers]:
         state = given[_STATE]
         if targets is None:
             targets = _NOTHING

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -16,7 +17,15 @@ from impel.ir.program import AGENT, FIRST_GROUP
 from impel.limits import Limits
 from impel.runtime.requests import fields
 from impel.runtime.requests.members import Ids, Members
-from impel.runtime.requests.plain_lists import Array, looked_up, packed, plain_counts, plain_floats, plain_vectors
+from impel.runtime.requests.plain_lists import (
+    Array,
+    looked_up,
+    packed,
+    plain_counts,
+    plain_floats,
+    plain_vectors,
+    with_zero_z,
+)
 from impel.runtime.requests.rows import check_combinations, known_groups, missing_id_message
 from impel.wording import counted
 
@@ -82,7 +91,11 @@ class Batch:
 
     def settled_members(self) -> list[Members]:
         """Each group's members; none for a group that was left out."""
-        return [members or Members(np.broadcast_to(np.int64(0), self.agents)) for members in self.members]
+        return [members or self._no_members for members in self.members]
+
+    @cached_property
+    def _no_members(self) -> Members:
+        return Members(np.broadcast_to(np.int64(0), self.agents))
 
     def _guarded(self, read: Callable[[], Any]) -> Any:
         try:
@@ -174,7 +187,7 @@ class Batch:
         kind = variable.kind
         if kind is Kind.VECTOR:
             is_valid = array.shape[1:] in ((2,), (3,)) and _is_array_of("fiu", array) and np.isfinite(array).all()
-            return None if not is_valid else array if array.shape[1] == 3 else np.pad(array, ((0, 0), (0, 1)))
+            return None if not is_valid else array if array.shape[1] == 3 else with_zero_z(array)
         if kind is Kind.TAGS:
             is_mask = array.dtype == bool and array.shape[1:] == (len(variable.choices),)
             return array @ np.array([variable.tag_bits.words([name]) for name in variable.choices]) if is_mask else None

@@ -11,10 +11,13 @@ from impel.compiler.compiled import CompiledBrain, Group, Input, Kind
 from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
 from impel.runtime.requests import fields
+from impel.runtime.requests.member_columns import Columns, MemberColumns
 
 Id: TypeAlias = str | int
 # Validated values by name. Pydantic lists them in the order of its schema, which is that of the columns.
 Row: TypeAlias = dict[Any, Any]
+# A few members' rows, or many members' columns, and their ids.
+ReadMembers: TypeAlias = tuple[list[Row] | Columns, list[Id]]
 
 
 def row_schema(variables: Sequence[Input], enum_names: tuple[str, ...], id_keys: Sequence[str] = ()) -> CoreSchema:
@@ -70,14 +73,29 @@ class MembersReader:
         self._limits = limits
         self._declared = ("id", *(variable.name for variable in group.inputs))
         self._knows = frozenset(self._declared).issuperset
+        self._columns = MemberColumns(group.inputs, compiled.enum_names)
         self._validate = SchemaValidator(
             schema.list_schema(row_schema(group.inputs, compiled.enum_names, ["id"]))
         ).validate_python
 
-    def read(self, members: Any, state: Any, warnings: list[str]) -> tuple[list[Row], list[Id]]:
+    def read(self, members: Any, state: Any, warnings: list[str]) -> ReadMembers:
         if isinstance(members, list | tuple) and len(members) > self._limits.members:
             message = f"There are {len(members):,} members, which is over {self._limits.exceeded('members', 'members')}"
             raise refusal(f"targets.{self.name}", message)
+        is_long = type(members) is list and len(members) >= self._columns.fewest
+        values, ids = (is_long and self._columns.read(members)) or self._rows(members, warnings)
+        if None in ids:
+            if self._needs_ids or (self._is_followed and fields.has_past(state)):
+                message = (missing_id_message if self._needs_ids else followed_id_message)(self.name)
+                raise refusal(f"targets.{self.name}[{ids.index(None)}].id", message)
+            ids = [position if given is None else given for position, given in enumerate(ids)]
+        # 7 and "7" are the same id.
+        is_one_type = is_long and len(set(map(type, ids))) == 1
+        if len(ids) > 1 and len(set(ids if is_one_type else map(str, ids))) < len(ids):
+            raise RequestError(self._repeats(ids))
+        return values, ids
+
+    def _rows(self, members: Any, warnings: list[str]) -> tuple[list[Row], list[Any]]:
         try:
             is_clean = type(members) is list and all(map(self._knows, members))
         except TypeError:
@@ -89,20 +107,12 @@ class MembersReader:
             rows: list[Row] = self._validate(members)
         except ValidationError as failure:
             if is_clean and any(fields.as_object(member) is not member for member in members):
-                return self.read(list(map(fields.as_object, members)), state, warnings)
+                return self._rows(list(map(fields.as_object, members)), warnings)
             raise RequestError(fields.field_errors(failure, "targets", self.name)) from None
         if not is_clean:
             names = dict.fromkeys(name for member in members for name in member)
             warnings += fields.unknown_warnings(f"targets.{self.name}", names, self._declared)
-        ids = [row.pop("id") for row in rows]
-        if None in ids:
-            if self._needs_ids or (self._is_followed and fields.has_past(state)):
-                message = (missing_id_message if self._needs_ids else followed_id_message)(self.name)
-                raise refusal(f"targets.{self.name}[{ids.index(None)}].id", message)
-            ids = [position if given is None else given for position, given in enumerate(ids)]
-        if len(ids) > 1 and len(set(map(str, ids))) < len(ids):
-            raise RequestError(self._repeats(ids))
-        return rows, ids
+        return rows, [row.pop("id") for row in rows]
 
     def _repeats(self, ids: list[Id]) -> Iterable[FieldError]:
         first: dict[str, int] = {}
