@@ -26,6 +26,7 @@ JOBS = (
     "branches",
     "stateful_batch",
     "planning",
+    "combinations",
     "stream",
     "recording",
     "csharp",

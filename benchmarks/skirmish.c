@@ -63,6 +63,9 @@ void best_strikes(const abilities *ability, const units *enemy, const units *all
             double x = enemy->x[e], y = enemy->y[e];
             double harm = caught(ability, a, enemy, x, y, against) - CARE * caught(ability, a, ally, x, y, against);
             double worth = unit(harm / 2) * thrift;
+#ifdef STOPS_EARLY
+            if (worth <= cut) continue;
+#endif
             for (int64_t t = 0; t < count; t++) {
                 double gap = gaps[e * count + t], score = worth * ground[t];
                 /* The cut comes first, since that branch is nearly always predicted. */

@@ -16,6 +16,8 @@ from scripts.bootstrap.environment import ROOT
 
 ABILITIES, ENEMIES, ALLIES = 40, 12, 4
 MANA = 50.0
+# The quicker level counts.
+C_BUILDS = [(level, *pruning) for pruning in ((), ("-DSTOPS_EARLY",)) for level in ("-O2", "-O3")]
 _SCHOOLS = ("arms", "archery", "flame", "frost")
 _ELEMENTS = ("edge", "blunt", "fire", "cold")
 _ARMOURS = ("cloth", "leather", "plate")
@@ -88,8 +90,8 @@ def _names(bits: int) -> list[str]:
     return [name for place, name in enumerate(_STATUSES) if bits >> place & 1]
 
 
-def tactician(abilities: Abilities, top: int | None) -> impel.Brain:
-    """One that draws among its `top` strikes, or else takes the best."""
+def tactician(abilities: Abilities, top: int | None, value: str | None = None) -> impel.Brain:
+    """One that draws among its `top` strikes, or else takes the best. A `value` is one more consideration."""
     document = yaml.safe_load((ROOT / "content" / "tactician.yaml").read_text(encoding="utf-8"))
     rows = {
         f"ability{row}": {"school": _SCHOOLS[school], "element": _ELEMENTS[element], "exploits": _names(exploits)}
@@ -103,6 +105,8 @@ def tactician(abilities: Abilities, top: int | None) -> impel.Brain:
     document["targets"]["enemy"]["weapon"] = {"of": "ability"}
     schools = sorted({_SCHOOLS[school] for school in abilities.school[abilities.is_known > 0]})
     document["values"]["knows"] = " or ".join(f"ability.school is {school}" for school in schools)
+    if value:
+        document["actions"]["strike"]["consider"]["more"] = {"input": value, "range": [-1e6, 0]}
     if top is None:
         del document["deciders"]["engage"]["select"], document["deciders"]["engage"]["top"]
     del document["abstract"], document["scenarios"]
@@ -143,6 +147,27 @@ def as_request(field: Field) -> dict[str, Any]:
     return {"inputs": {"mana": MANA}, "targets": targets, "time": 1.0, "seed": 0}
 
 
+def field_from(request: dict[str, Any], abilities: Abilities) -> Field:
+    """With no check of the request."""
+
+    def units(members: list[dict[str, Any]]) -> Units:
+        kinds = [
+            (
+                _ARMOURS.index(each["armour"]),
+                sum(1 << _STATUSES.index(name) for name in each["status"]),
+                int(each.get("weapon", "0").removeprefix("ability")),
+            )
+            for each in members
+        ]
+        return Units(*np.array(kinds).T, *numbers(members, "health"))
+
+    def numbers(members: list[dict[str, Any]], name: str) -> np.ndarray:
+        return np.array([(*each["position"], each[name]) for each in members]).T.copy()
+
+    targets = request["targets"]
+    return Field(abilities, units(targets["enemy"]), units(targets["ally"]), Tiles(*numbers(targets["tile"], "cover")))
+
+
 def scores_in_numpy(field: Field) -> np.ndarray:
     """By ability, enemy and tile. Each part is computed over the groups that it mentions, and no others."""
     ability, enemy, ally, tile = field
@@ -180,9 +205,11 @@ def top_in_numpy(field: Field, top: int) -> tuple[np.ndarray, np.ndarray]:
     return np.array(positions), -scores[positions]
 
 
-def built_in_c(field: Field, top: int, folder: Path, level: str) -> Callable[[], tuple[np.ndarray, np.ndarray]]:
-    source = shutil.copy(Path(__file__).with_suffix(".c"), folder / f"skirmish{level}.c")
-    options = level, "-march=native", "-fno-math-errno", "-lm"
+def built_in_c(
+    field: Field, top: int, folder: Path, options: tuple[str, ...]
+) -> Callable[[], tuple[np.ndarray, np.ndarray]]:
+    source = shutil.copy(Path(__file__).with_suffix(".c"), folder / f"skirmish{C_BUILDS.index(options)}.c")
+    options = *options, "-march=native", "-fno-math-errno", "-lm"
     function = ctypes.CDLL(str(shared_library("gcc", Path(source), folder, *options))).best_strikes
     positions, scores, scratch = np.empty(top, np.int64), np.empty(top), np.empty((ENEMIES + 1) * len(field.tiles.x))
     groups = [
