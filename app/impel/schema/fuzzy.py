@@ -73,7 +73,7 @@ class FuzzyOutput(Quantity):
         return self
 
 
-class Table(Definition):
+class RuleTable(Definition):
     """A grid of rules over two variables."""
 
     rows: Reference = Field(description="The variable whose sets name the rows.")
@@ -94,7 +94,7 @@ class RuleSet(Definition):
     aggregation: Literal[OrOperator, "sum"] = Field("max", description="How the rules' conclusions combine.")
     outputs: dict[Name, FuzzyOutput] = Field(description="The outputs, by name.")
     rules: Items[RuleText] = Field([], description='Rules such as "if health is low then danger is high with 0.8".')
-    tables: Items[Table] = Field([], description="Grids of rules.")
+    tables: Items[RuleTable] = Field([], description="Grids of rules.")
     combs: dict[Reference, dict[Reference, dict[Reference, Reference | None]]] = Field(
         {}, description="For each output and input, the output's set that each input set concludes."
     )

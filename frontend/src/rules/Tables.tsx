@@ -124,7 +124,7 @@ function Table({ root, path, number, table }: { root: unknown; path: Path; numbe
   }
 
   return (
-    <Form of="Table" path={path}>
+    <Form of="RuleTable" path={path}>
       <div className="card">
         <strong className="grow">
           {String(table.then)}{" "}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from impel.compiler.expressions.expressions import ExpressionLowering
 from impel.compiler.references import Place
 from impel.compiler.symbols.context import Context
-from impel.schema.fuzzy import RuleSet, Table
+from impel.schema.fuzzy import RuleSet, RuleTable
 from impel.syntax.expressions.ast import Is, Name, Syntax
 from impel.syntax.expressions.parser import parse_rule
 from impel.syntax.expressions.tokens import LanguageError
@@ -97,7 +97,7 @@ def _sentence(context: Context, text: str, path: Path) -> Rule | None:
     return Rule(path, text, parsed.condition, conclusions, parsed.weight.value if parsed.weight else 1.0)
 
 
-def _table(context: Context, table: Table, path: Path) -> Iterator[Rule]:
+def _table(context: Context, table: RuleTable, path: Path) -> Iterator[Rule]:
     document = context.document
     terms = [_scalar(context, term, (*path, "header", index)) for index, term in enumerate(table.header)]
     rows = _heading(context, _scalar(context, table.rows, (*path, "rows")))
