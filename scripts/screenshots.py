@@ -18,7 +18,7 @@ BOARD_SCREEN = {"device_scale_factor": 1.5, "viewport": {"width": 1440, "height"
 VIEWS = ("graph", "flow", "map", "yaml", "split", "play", "board", "grid")
 # The pyromancer can burn three at once, and only a low wall is both in range of them and out of harm's way.
 FIGHT = {
-    "inputs": {"position": [-1, 2], "mana": 50, "difficulty": "veteran"},
+    "inputs": {"position": [-1, -1], "mana": 50, "difficulty": "veteran"},
     "targets": {
         "ally": [{"id": "knight", "position": [6, -1], "armour": "plate"}],
         "enemy": [

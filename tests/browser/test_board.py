@@ -56,7 +56,7 @@ class Board:
 
 def test_tiles_are_laid_out_and_the_heat_map_follows_a_drag(designer, studio):
     board, mouse = Board(designer), designer.page.mouse
-    # From x = -5 to 15, and from y = -5 to 5.
+    # From x = -4 to 16, and from y = -5 to 5.
     board.lay_out(21, 11)
     expect(board.region.locator("[data-group=tile]")).to_have_count(231)
     expect(board.choice).to_contain_text("strike · fireball")
@@ -68,7 +68,7 @@ def test_tiles_are_laid_out_and_the_heat_map_follows_a_drag(designer, studio):
 
     mouse.move(*middle(board.unit("enemy captain")))
     mouse.down()
-    mouse.move(*middle(board.tile(9, 7)), steps=4)
+    mouse.move(*middle(board.tile(8, 7)), steps=4)
     # Before the button is let go.
     expect(board.tile(5, 7).locator("rect")).not_to_have_attribute("fill", "url(#board-hatch)")
     mouse.up()
@@ -86,9 +86,9 @@ def test_a_value_over_several_groups_is_reduced_or_pinned(designer):
     board = Board(designer)
     board.lay_out(13, 3)
     designer.choose("Colour by", "gap", board.region)
-    for which, gap in (("highest for any enemy", "11"), ("lowest for any enemy", "9"), ("only page", "11")):
+    for which, gap in (("highest for any enemy", "10"), ("lowest for any enemy", "8"), ("only page", "10")):
         designer.choose("Which enemy", which, board.region)
-        expect(board.tile(2, 1)).to_have_text(str(int(gap) - 1))
+        expect(board.tile(1, 1)).to_have_text(gap)
     designer.choose("Colour by", "Best ability for strike", board.region)
     expect(board.region.get_by_role("figure", name="Legend")).to_contain_text("fireball")
 
@@ -108,7 +108,7 @@ def test_the_keyboard_moves_copies_and_removes_members_and_walks_the_tiles(desig
     expect(board.option).to_contain_text("here")
     designer.choose("Add", "ally", board.region)
     targets = board.kept()["targets"]
-    assert [(each["id"], each["position"]) for each in targets["enemy"]][0] == ("page", [10, 2, 0])
+    assert targets["enemy"][0] == {"id": "page", "position": [10, 2, 0]}
     assert (len(targets["enemy"]), len(targets["ally"])) == (2, 1)
 
 
@@ -116,9 +116,9 @@ def test_the_keyboard_moves_copies_and_removes_members_and_walks_the_tiles(desig
 def test_tiles_are_painted_and_follow_the_agent_and_a_pan_changes_nothing(designer):
     board, page = Board(designer), designer.page
     board.lay_out(13, 3)
-    board.tile(4, 1).click()
+    board.tile(3, 1).click()
     page.keyboard.down("Shift")
-    board.tile(4, 2).click()
+    board.tile(3, 2).click()
     page.keyboard.up("Shift")
     designer.settle()
     before = middle(board.unit("the agent"))

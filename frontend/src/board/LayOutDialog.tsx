@@ -80,9 +80,9 @@ export function LayOutDialog({ scene, onLaidOut }: Props) {
           <NumberInput label="Spacing" value={spacing} onChange={setSpacing} />
         </Labelled>
         {agent && (
-          <Labelled label="Round">
+          <Labelled label="Centred on">
             <Segments
-              label="Round"
+              label="Centred on"
               value={around}
               choices={{ all: "Everyone", agent: "The agent" }}
               onChange={setAround}

@@ -71,7 +71,14 @@ export function Names({
     labels.push({ anchor: boxOf(piece, unit), size: [(name + figure).length * CHARACTER + 10, 16], name, figure });
   }
 
-  const centres = placeLabels(labels, lines, camera.size);
+  const marked = scene.layers.flatMap(({ areTiles, pieces }) =>
+    areTiles ? pieces.filter((tile) => tile.unusual.length) : [],
+  );
+  const centres = placeLabels(
+    labels,
+    [...lines, ...marked.filter(isInSight).map((tile) => boxOf(tile, tileSide))],
+    camera.size,
+  );
   return labels.map(({ name, figure, colour }, index) => {
     const [left, top] = centres[index] ?? [];
     return colour ? (

@@ -86,6 +86,9 @@ export function Tiles({
   const pitch = spacing * camera.zoom;
   const side = Math.max(pitch - Math.min(1.5, pitch / 12), 3);
   const { colourOf, inkOf, textOf } = heat.palette;
+  const room = Math.floor(side / CHARACTER);
+  // Names on only some of the tiles would look like a difference between them.
+  const doNamesFit = heat.palette.swatches.every(({ name }) => name.length <= room);
   // In the board's own place, so that a pan redraws no tile.
   const [left, top] = camera.toScreen([0, 0]);
   return (
@@ -101,7 +104,6 @@ export function Tiles({
       {pieces.map((piece) => {
         const value = heat.valueAt(piece);
         const text = typeof value === "number" ? textOf(value) : value === undefined ? String(piece.id) : "";
-        const room = Math.floor(side / CHARACTER);
         return (
           <Tile
             key={piece.index}
@@ -113,7 +115,7 @@ export function Tiles({
             isSquare={isSquare}
             fill={typeof value === "number" ? colourOf(value) : value === null ? `url(#${HATCH})` : undefined}
             ink={typeof value === "number" ? inkOf(value) : undefined}
-            text={text.length <= room && !isCovered(piece) ? text : ""}
+            text={doNamesFit && text.length <= room && !isCovered(piece) ? text : ""}
             isUnusual={piece.unusual.length > 0}
           />
         );

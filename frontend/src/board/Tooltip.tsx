@@ -1,5 +1,5 @@
 import type { Reading } from "../api/types";
-import { membersText, subjectLabel } from "../breakdowns/subjects";
+import { membersText } from "../breakdowns/subjects";
 import { readingText } from "../document/numbers";
 import { without } from "../document/paths";
 import type { Heat } from "./heat";
@@ -25,8 +25,8 @@ export function Tooltip({ piece, heat, camera }: { piece: Piece; heat: Heat; cam
       </div>
       {heat.node && value !== undefined && (
         <div>
-          {subjectLabel(heat.node)}: <b>{heat.palette.textOf(value)}</b>
-          {value !== null && others && <small> with {others}</small>}
+          {heat.label}: <b>{heat.palette.textOf(value)}</b>
+          {value !== null && others && others !== heat.palette.textOf(value) && <small> with {others}</small>}
         </div>
       )}
       {Object.entries(piece.variables)

@@ -2,13 +2,15 @@
 
 import type { Breakdown, GraphNode } from "../api/types";
 import { type Palette, paletteOf } from "../breakdowns/palette";
-import { othersAt, type Question, requestFor, withWinners } from "../breakdowns/subjects";
+import { othersAt, type Question, requestFor, subjectLabel, withWinners } from "../breakdowns/subjects";
 import { useBreakdowns } from "../state/breakdowns";
 import { useEditor } from "../state/store";
 import type { Piece, Scene } from "./scene";
 
 export interface Heat {
   node?: GraphNode;
+  /** What the values are. */
+  label: string;
   palette: Palette;
   /** Null where nothing is available, and undefined where the subject does not vary over the piece's group. */
   valueAt: (piece: Piece) => number | null | undefined;
@@ -32,6 +34,7 @@ export function useHeat({ layers }: Scene, node: GraphNode | undefined, question
   const answered = useEditor((now) => now.nodes[[...answers.values()][0]?.subject ?? ""]);
   return {
     node: answered,
+    label: !answered ? "" : question.winnerOf ? `Best ${question.winnerOf}` : subjectLabel(answered),
     palette: paletteOf(answered, [...answers.values()]),
     valueAt: ({ group, index }) => answers.get(group)?.cells[index],
     membersAt({ group, index }) {

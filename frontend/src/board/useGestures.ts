@@ -188,7 +188,7 @@ export function useGestures(board: Board) {
     const [direction, focused] = [DIRECTIONS[event.key], pieceAt(event.target)];
     const piece = focused ?? pieceOf(scene, selected);
     const isMember = !!piece && piece.group !== AGENT && isMovable(piece);
-    const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.key.toLowerCase()}`;
+    const key = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key.toLowerCase()}`;
     if (event.altKey) return;
     if (direction) onArrow(event.target, direction, event.shiftKey);
     else if (key === "+" || key === "=" || key === "-") camera.zoomBy(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP);

@@ -128,9 +128,8 @@ function Body({ node, colour }: { node: GraphNode; colour?: string }) {
   const [low = 0, high = 1] = plot?.x_range ?? [];
   if (typeof value === "number" && (plot || node.type === "bool")) return <Bar share={(value - low) / (high - low)} />;
   return kind === "group" || kind === "table" ? null : (
-    <small>
-      {node.type === "enum" ? "choice" : node.type}
-      {node.groups.length > 1 && ` for each ${node.groups.join(" × ")}`}
+    <small className="grow">
+      {node.groups.length > 1 ? `each ${node.groups.join(" × ")}` : node.type === "enum" ? "choice" : node.type}
     </small>
   );
 }

@@ -64,7 +64,11 @@ const OptionRow = memo(function OptionRow({ option, top }: { option: Option; top
   const colour = useActionColour(action);
   const isExplained = !available || !considerations.length || !/scores higher$|^chosen$/.test(reason);
   return (
-    <li data-chosen={/^(chosen$|held,)/.test(reason) || undefined} data-unavailable={!available || undefined}>
+    <li
+      data-combined={!!option.targets || undefined}
+      data-chosen={/^(chosen$|held,)/.test(reason) || undefined}
+      data-unavailable={!available || undefined}
+    >
       <button type="button" className="plain-button" title={reason} onClick={() => goToOption(option)}>
         <span className="swatch" style={{ background: colour }} />
         <span>

@@ -110,3 +110,19 @@ def test_uses_are_found_through_references_and_what_only_names_a_part_goes_with_
     edits = desk.ask("uses", "new", BRAIN, path=PATHS["spell"])["edits"]
     cast = desk.ask("preview", "new", BRAIN, edits=edits)["document"]["actions"]["cast"]
     assert (cast["for"], "cooldown_per" in cast) == (["foe"], False)
+
+
+def test_what_a_function_reads_of_several_groups_is_wired_used_and_renamed_in_each(desk):
+    source = """\
+impel: 1
+targets: {foe: {health: {}}, friend: {health: {}}}
+functions: {hurt: {parameters: [unit], value: 100 - unit.health}}
+values: {lead: sum(hurt(foe)) - sum(hurt(friend))}
+"""
+    edges = desk.ask("preview", "new", source)["graph_view"]["edges"]
+    wired = {edge["source"] for edge in edges if edge["target"] == "/functions/hurt"}
+    for group in ("foe", "friend"):
+        path = ["targets", group, "health"]
+        assert f"/targets/{group}/health" in wired
+        assert [use["label"] for use in desk.ask("uses", "new", source, path=path)["uses"]] == ["the function hurt"]
+        assert renamed(desk, source, path) == source.replace("health", "änderung")
