@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SIZES = ((1280, 720), (1920, 1080))
 BOARD_SCREEN = {"device_scale_factor": 1.5, "viewport": {"width": 1440, "height": 900}}
 VIEWS = ("graph", "flow", "map", "yaml", "split", "play", "board", "grid")
-# The pyromancer can burn three at once, and only a low wall is both in range of them and out of harm's way.
+# The pyromancer can burn three at once, and a low wall is the nearest safe place that is in range of them.
 FIGHT = {
     "inputs": {"position": [-1, -1], "mana": 50, "difficulty": "veteran"},
     "targets": {

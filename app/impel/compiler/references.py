@@ -59,10 +59,15 @@ class References:
     # What works only while it is spelt alike: values of different enums that are compared or mixed, and the sets of
     # different variables that one function tests.
     ties: set[tuple[Path, Path]] = field(default_factory=set)
+    # What a name in a function's body or a lookup's keys stands for, besides its entry in `targets`. An ordered set.
+    at_other_calls: dict[tuple[Place, Path], None] = field(default_factory=dict)
     # The tags that some overlap() can count.
     overlapping: set[str] = field(default_factory=set)
     # For each set of an output, the rules that conclude it.
     conclusions: dict[Path, list[Path]] = field(default_factory=dict)
+
+    def every_target(self) -> list[tuple[Place, Path]]:
+        return [*self.targets.items(), *self.at_other_calls]
 
     def tie(self, some: tuple[EnumValue, ...], others: tuple[EnumValue, ...]) -> None:
         paths = {value: value.path for value in others}

@@ -39,7 +39,7 @@ class Copies:
 
     def references(self) -> Iterator[tuple[Place, Path]]:
         """The brain's references as if each use were written out."""
-        for place, target in self._compiled.references.targets.items():
+        for place, target in self._compiled.references.every_target():
             if place.path[0] in NAMED_SECTIONS:
                 yield from ((place._replace(path=copy), target) for copy in self.of(place.path))
             else:

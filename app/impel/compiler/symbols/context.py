@@ -256,6 +256,7 @@ class Context:
         # In a function's body or a lookup's keys, one name can stand for something else at each call.
         if earlier != target and place.path[0] in ("functions", "lookups"):
             self.references.ties.add((earlier, target))
+            self.references.at_other_calls[place, earlier] = None
         self.references.targets[place] = target
 
     def site(self, role: Role, name: str, path: Path, term: Term, owner: str = "") -> Term:

@@ -44,7 +44,7 @@ def mentions_in(blueprint: Blueprint) -> Iterator[Mention]:
 
 def _mentions(blueprint: Blueprint) -> Iterator[Mention]:
     document = blueprint.document
-    for place, target in blueprint.compiled.references.targets.items():
+    for place, target in blueprint.compiled.references.every_target():
         yield from _dotted(document, place, target)
     yield from mentions_in_cells(document, document.root)
     yield from _Scenarios(document, blueprint.compiled).mentions()

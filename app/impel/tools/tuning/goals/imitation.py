@@ -11,6 +11,7 @@ from impel.errors import ImpelError, RequestError, printable
 from impel.ir.program import Result
 from impel.runtime.brain import Blueprint, Brain
 from impel.runtime.requests.options import Options
+from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.options import best_score
 from impel.tools.analysis.replay import Replayer
 from impel.tools.tuning.candidates import Candidates
@@ -185,7 +186,7 @@ def _choice(reply: Mapping[str, Any]) -> tuple[str, str | dict[str, str]]:
 
 
 def _recorded_score(
-    compiled: CompiledBrain, request: Mapping[str, Any], recorded: Mapping[str, Any], rows: Mapping[Result, list[float]]
+    compiled: CompiledBrain, request: Mapping[str, Any], recorded: Mapping[str, Any], rows: Mapping[Result, Array]
 ) -> float | None:
     """What the recorded choice scores now."""
     if not (name := recorded.get("action")):
