@@ -5,12 +5,14 @@ import json
 import pytest
 
 from impel.errors import RequestError
+from impel.tools.analysis.checks.checking import warnings_of
 from impel.tools.analysis.comparing.diff import diff
 from impel.tools.analysis.comparing.report import report
 from impel.tools.analysis.comparing.wording import as_text
 from impel.tools.analysis.scenarios import run_scenarios
 from impel.tools.analysis.why.answer import why_not
 from tests.processes import impel_command
+from tests.runtime.nested_loops import Author
 
 CASTER = """
 inputs:
@@ -210,3 +212,38 @@ values: {v: t.p + (t is middle and x == 37)}
 outputs: {o: "highest(v, 0)"}"""
     (failure,) = failures(load, "{always: {expect: {values: {v: {middle: 0}}}}}", text)
     assert failure.witness["inputs"] == {"x": 37}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_what_the_tools_show_of_a_generated_brain_holds(seed):
+    author = Author(seed)
+    brain, request = author.brain(), author.request()
+
+    def replayed(witness):
+        return brain.decide(**json.loads(json.dumps(witness)))
+
+    for warning in (each for each in warnings_of(brain) if each.witness):
+        action = replayed(warning.witness).action
+        assert warning.code != "nothing_chosen" or action is None
+    for wins in (each for each in report([brain])["brains"][0]["wins"] if each["witness"]):
+        assert replayed(wins["witness"]).action == wins["action"]
+    for action in brain.actions:
+        if remedied := why_not(brain, request, action)["request"]:
+            assert replayed(remedied).action == action
+    for example in diff(Author(seed + 1).brain(), brain)["examples"]:
+        assert example["old"] != example["new"]
+
+
+def test_an_event_may_carry_tags_and_a_row(load):
+    text = """tables: {spell: {columns: {power: {}}, rows: {spark: {power: 0}, bolt: {power: 3}}}}
+memory: {pain: {}}
+events:
+  hit:
+    fields: {leaves: {tags: [burn, bruise]}, by: {of: spell}}
+    do: [{if: event.leaves is burn, set: {pain: pain + event.by.power}}]
+actions: {flee: {when: pain > 2}, stay: {weight: 0.5}}"""
+    brain = load(text)
+    assert [each.code for each in warnings_of(brain)] == ["unused_tag"]
+    remedy = why_not(brain, {}, "flee")["remedy"]
+    assert remedy == "flee wins if there is an event hit with leaves [burn, bruise] and by bolt."
