@@ -345,11 +345,11 @@ def test_the_healers_gap_is_only_silenced(write):
     assert impel.load(healer).decide(**problem["witness"], explain=True).explain["defaults"][0]["output"] == "attack"
 
 
-def test_a_fault_of_a_base_is_told_once_and_one_of_a_child_names_it(write, content):
+def test_a_fault_of_a_base_is_told_once_and_a_child_may_outdo_what_it_inherits(write, content):
     write(XY + "actions: {a: {score: x}, b: {weight: 0.5}}", "base")
     write("extends: base\nactions: {c: {weight: 0.6}}", "child")
     problems = json.loads(impel_command("check", content, "--json").stdout)["problems"]
-    assert [each["message"][:23] for each in problems] == ["Nothing reads y.", "In child: b never wins:"]
+    assert [each["message"] for each in problems] == ["Nothing reads y."]
 
 
 @pytest.mark.slow

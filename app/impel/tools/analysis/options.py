@@ -9,6 +9,7 @@ from impel.compiler.compiled import CompiledBrain, ScoredAction
 from impel.ir.program import Result
 from impel.runtime.combinations import Combinations
 from impel.runtime.requests.fields import as_list, with_normalised_keys
+from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.samples import ids_in
 from impel.wording import normalised
 
@@ -48,12 +49,12 @@ def best_score(
     request: Mapping[str, Any],
     action: ScoredAction,
     choice: Mapping[str, Any],
-    columns: Mapping[Result, Sequence[float]],
+    columns: Mapping[Result, Array],
 ) -> float | None:
     """Among the available options that have the members which `choice` names. `columns` are the request's."""
     wanted = members_in(choice, action.definition.groups)
     rows = rows_with(compiled, Combinations(compiled, sent_ids(compiled, request)), action, wanted) if wanted else None
-    available, scores = columns[action.available], columns[action.score]
+    available, scores = columns[action.available].data, columns[action.score].data
     return max(
         (scores[row] for row in (range(len(scores)) if rows is None else rows) if available[row] >= 0.5), default=None
     )

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from impel.compiler.compiled import CompiledBrain
 from impel.compiler.state_table import NONE, STATUSES, kind_of
-from impel.compiler.tag_bits import BITS_PER_WORD
+from impel.ir.asset_layout import BITS_PER_WORD
 from impel.ir.program import LOADS, NO_COLUMN, Instruction, Op
 from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.space import Space

@@ -52,7 +52,8 @@ def why_not(
     given |= {"seed": given.get("seed", seed)} if compiled.state.is_random else {}
     # An explanation would leave out most of a large action's options.
     _, columns = Replayer(blueprint, explanation_results(compiled)).replay(given)
-    trace, scored = Trace(compiled, columns.__getitem__, sent_ids(compiled, given)), compiled.actions[position]
+    trace = Trace(compiled, lambda result: columns[result].data, sent_ids(compiled, given))
+    scored = compiled.actions[position]
     ids = {group: trace.members.ids[compiled.group_names.index(group)] for group in scored.definition.groups}
     unnamed = target if isinstance(target, list) else [] if target is None else [target]
     asked = asked_positions(action, ids, unnamed, targets or {})
