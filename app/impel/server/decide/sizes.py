@@ -91,7 +91,7 @@ def _options(compiled: CompiledBrain, agents: int, sent: Mapping[int, Array], is
     total = 0.0
     for domain in {*actions, *sites, *sent}:
         groups = compiled.program.groups_of(domain)
-        rows = math.prod((counts.get(FIRST_GROUP + group, 0) for group in groups), start=np.ones(agents)).sum()
+        rows = np.sum(math.prod((counts.get(FIRST_GROUP + group, 0) for group in groups), start=np.ones(agents)))
         if len(groups) > 1:
             # Few of these become options, so each costs about as much as a value.
             total += rows * (actions[domain] + sites[domain]) / _SITES_TO_AN_OPTION

@@ -41,7 +41,7 @@ class Variable(NamedTuple):
         """The names of its columns."""
         return [f"{name}.{part}" for part in self.parts] or [name]
 
-    def columns(self, values: Sequence[Any], enum_names: Sequence[str]) -> Array:
+    def columns(self, values: Sequence[Any] | Array, enum_names: Sequence[str]) -> Array:
         """From values as a reply has them, with a row for each of its keys."""
         if self.kind is Kind.TAGS:
             return np.array([[tag in (each or ()) for each in values] for tag in self.choices], np.float64)
