@@ -33,7 +33,8 @@ static bool has_sound_numbers(const impel_routine *routine, const impel_line *li
         return (numbers[RECALL_COLUMN] == -1 ? line->domain >= IMPEL_AGENT
                                              : is_own_input(routine, line, numbers[RECALL_COLUMN])) &&
                is_whole_within(numbers[RECALL_MEMORY], 0, memory_count);
-    case IMPEL_OP_REMEMBER: return line->domain >= IMPEL_AGENT && is_whole_within(numbers[0], 0, memory_count);
+    case IMPEL_OP_REMEMBER:
+        return is_in_registers(routine, line->domain) && is_whole_within(numbers[0], 0, memory_count);
     case IMPEL_OP_ASSIGN:
         return is_whole_within(numbers[0], 0, input_count(routine)) && is_agent_input(routine, (int32_t)numbers[0]);
     case IMPEL_OP_STORE:

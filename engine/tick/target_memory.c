@@ -81,13 +81,13 @@ void impel_recall(const impel_frame *frame, const impel_line *line) {
 
 bool impel_remember(const impel_frame *frame, const impel_line *line) {
     const record_table *table = &frame->tick->records;
-    row_runs runs = runs_of(frame, line->domain);
+    const int32_t *starts = frame->domains[line->domain].starts;
     const double *keys = register_at(frame, line->a), *values = register_at(frame, line->b);
     const double *timestamps = register_at(frame, line->c);
     int32_t memory = (int32_t)numbers_of(frame->routine, line)[0];
     record_range range = {0, 0};
-    for (int32_t run = 0, ranged_agent = -1; run < runs.count; run++) {
-        for (int32_t row = runs.starts[run], agent = runs.agents[run]; row < runs.starts[run + 1]; row++) {
+    for (int32_t agent = 0, ranged_agent = -1; agent < agents_in_block(frame); agent++) {
+        for (int32_t row = starts[agent]; row < starts[agent + 1]; row++) {
             if (!(keys[row] >= 0.0)) continue;
             impel_memory_record record = {(int32_t)agent_number(frame, agent), memory, keys[row] + 0.0,
                                           values[row] + 0.0, timestamps[row]};

@@ -59,6 +59,15 @@ def strike(select):
     return brain_from(document | {"decide": {"utility": "all", **select}})
 
 
+def headers_in(routine):
+    lines = enumerate(map(Line._make, routine.code.tolist()))
+    return {
+        at: LoopHeader(*routine.constants[line.first_number :][: line.number_count])
+        for at, line in lines
+        if line.op == Op.LOOP
+    }
+
+
 def routine_of(brain):
     program = blueprint_of(brain).compiled.program
     return assemble(program, program.routines["decide"])
@@ -72,8 +81,7 @@ def test_a_frame_has_room_for_pairs_and_not_for_the_whole_product(select):
 def test_a_value_over_some_groups_has_a_loop_of_its_own_behind_the_actions_gate():
     routine = routine_of(strike({}))
     ops = routine.code[:, 0].tolist()
-    start = max(line for line in range(ops.index(Op.SIN)) if ops[line] == Op.LOOP)
-    header = LoopHeader(*routine.constants[Line(*routine.code[start]).first_number :][: len(LoopHeader._fields)])
+    header = [each for start, each in headers_in(routine).items() if start < ops.index(Op.SIN)][-1]
     product = routine.products[int(header.product) - FIRST_GROUP - routine.program.group_count]
     assert (ops.count(Op.SIN), product.axes, header.gate_count) == (1, (0, 1), 1)
 
@@ -91,3 +99,18 @@ def test_shortlists_may_be_longer_than_a_frame_was_made_for():
     assert (
         singles[-1].targets == strike({"select": "weighted"}).decide({"top": 0}, targets=members, id=4, seed=1).targets
     )
+
+
+@pytest.mark.parametrize("combine", ["product", "compensated", "geometric_mean", "mean", "sum", "max"])
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_ceiling_hides_no_winner(combine, count):
+    considered = ["spell.x * foe.x", "tile.x", "foe.x - tile.x"][:count]
+    action = {"for": ["spell", "foe", "tile"], "when": "tile.x > 0", "combine": combine, "weight": "spell.x - 1"}
+    action["consider"] = [{"input": each, "range": [-2, 9]} for each in considered]
+    brain = brain_from({"targets": {name: {"x": {}} for name in action["for"]}, "actions": {"strike": action}})
+    assert any(header.has_ceiling for header in headers_in(routine_of(brain)).values())
+    random = np.random.default_rng(count)
+    for _ in range(10):
+        targets = {name: [{"x": x} for x in random.integers(-2, 5, 25).tolist()] for name in action["for"]}
+        decision = brain.decide(targets=targets, ranked=1)
+        assert (decision.targets, decision.score) == (decision.ranked[0]["targets"], decision.ranked[0]["score"])

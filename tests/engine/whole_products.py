@@ -15,6 +15,7 @@ _ARITHMETIC = {Op.ADD: np.add, Op.SUBTRACT: np.subtract, Op.MULTIPLY: np.multipl
 _EXACT = {
     Op.MINIMUM: np.minimum,
     Op.MAXIMUM: np.maximum,
+    Op.DIVIDE: np.divide,
     Op.LESS: np.less,
     Op.LESS_OR_EQUAL: np.less_equal,
     Op.EQUAL: np.equal,
@@ -67,6 +68,8 @@ class RandomGraph:
         score = self.arithmetic()
         if self.random.random() < 0.5:
             score = self.graph.apply(self.random.choice([*_ARITHMETIC]), score, self.random.choice(self.nodes[2:5]))
+        if self.random.random() < 0.2:
+            score = self.graph.divide(score, self.graph.constant(3.0))
         return self.graph.where(self.truth(), score, self.graph.constant(otherwise))
 
     def branched(self):

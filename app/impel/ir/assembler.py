@@ -111,7 +111,7 @@ def _steps(looped: Looped, instructions: Sequence[Instruction]) -> tuple[list[_S
         if guard and lines and (len(lines) > 1 or lines[0][1].op in (*LISTED_OPERANDS, Op.LOAD, Op.LOAD_RESCALED)):
             steps.append((-1, Instruction(Op.SKIP, AGENT, tuple(sorted(guard)), (len(lines),))))
         steps += lines
-    return [*steps, *_unfolded([(-1, each) for each in program.writes], looped.loops)], guards
+    return [*steps, *((-1, each) for each in program.writes)], guards
 
 
 def _unfolded(steps: Iterable[_Step], loops: Sequence[Loop]) -> Iterator[_Step]:

@@ -104,7 +104,7 @@ class Op(IntEnum):
     SEARCH = ANY, 1
     FOUND = 1, 2  # (a SEARCH; search, field): each step's action or -1, then each step's cost so far
 
-    # Only among a Program's `writes`.
+    # Only among a Program's `writes`, and never over a product.
     REMEMBER = 3, 1  # (key, value, timestamp; memory): the agent's record for each key that is not negative
     ASSIGN = 1, 1  # (a; column): what the rest of the tick finds in one of the agent's columns
 

@@ -120,7 +120,11 @@ class Options:
         for position in positions:
             if self.actions[position].definition.duration is not None:
                 action, graph = self.actions[position], self.graph
-                member = self.on_best_member(position, self.committed(position)).member
+                committed = self.committed(position)
+                if len(graph.axes(action.domain)) > 1:
+                    # A loop over combinations passes over only what could not be the greatest.
+                    committed = graph.where(committed, graph.constant(1.0), graph.constant(NOTHING))
+                member = self.on_best_member(position, committed).member
                 kept = Choice(
                     graph.constant(position), member, graph.at_member(action.score.instruction, member, action.domain)
                 )

@@ -103,10 +103,8 @@ class Body:
             numbers = (*self._view(sink.domain, ()), self._slots(self._graph.axes(sink.product)), HOLDER)
             return Instruction(sink.op, CHUNK, (self._value(values), top, *sink.outputs), numbers)
         operands = tuple(map(self._value, sink.operands))
-        if sink.op is Op.REMEMBER:
-            return Instruction(sink.op, CHUNK, operands, (sink.number,))
         if sink.op is Op.STORE_CHUNK:
-            return Instruction(sink.op, CHUNK, operands, self._view(sink.domain, axes, sink.number))
+            return Instruction(sink.op, CHUNK, operands, self._view(sink.domain, axes, sink.column))
         along = [axis for axis in self._graph.axes(sink.product) if axis not in axes]
         order = [self._slots(along), HOLDER] if sink.op is Op.KEEP_GREATEST else []
         return Instruction(sink.op, CHUNK, (*operands, *sink.outputs), (*self._view(sink.domain, axes), *order))
@@ -178,4 +176,4 @@ def _row_cost(steps: Sequence[tuple[Node, Instruction]]) -> int:
 def is_ordered(sinks: Sinks, sink: Sink) -> bool:
     """Whether the order of its rows can change its result. Along one axis, a sum has its order in any loop."""
     along = len(sinks.graph.axes(sink.product)) - len(sinks.graph.axes(sink.domain))
-    return sink.op is Op.REMEMBER or (sink.op is Op.ADD_UP and along > 1)
+    return sink.op is Op.ADD_UP and along > 1

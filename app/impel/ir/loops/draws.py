@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from impel.ir.graph import Graph, Node
+from impel.ir.loops.ceilings import ceiling_in
 from impel.ir.loops.gathers import Gathers, unspread
 from impel.ir.program import AGENT, NOTHING, Instruction, Op
 
@@ -63,6 +64,7 @@ def _as_race(graph: Graph, draw: Instruction) -> Node:
     winner, lead = graph.constant(-1.0), nothing
     for option, (domain, gate, score, chance) in enumerate(options):
         takes_part = graph.both(gate, graph.both(graph.above(score, 0.0), graph.apply(Op.LESS_OR_EQUAL, least, score)))
+        takes_part = graph.both(takes_part, graph.apply(Op.LESS_OR_EQUAL, least, ceiling_in(graph, score)))
         luck = graph.apply(Op.LOG, graph.subtract(graph.constant(1.0), chance))
         earliness = graph.multiply(luck, graph.divide(highest, score))
         own, member = (greatest(op, earliness, takes_part, domain) for op in (Op.GREATEST, Op.POSITION_OF_GREATEST))

@@ -47,16 +47,12 @@ class _Forming:
                 sinks.store(result, column)
             else:
                 kept[column] = result
-        late = {write: sinks.written(write) for write in program.writes if sinks.is_product(write.domain)}
         stages = self._stages()
         storing = self._add_loops(stages)
-        writes = tuple(self._loop_for([late[write]]) if write in late else write for write in program.writes)
 
         order = sorted(stages, key=lambda node: (stages[node], instructions[node].op is not Op.LOOP, node))
         places = {node: place for place, node in enumerate(order)}
-        _, program, results = Rewritten(graph, replace(program, writes=writes), [*kept.values()]).moved_to(
-            graph, places
-        )
+        _, program, results = Rewritten(graph, program, [*kept.values()]).moved_to(graph, places)
         code = tuple(moved(_fetching(sinks, instructions[node]), places) for node in order)
         return Looped(
             replace(program, instructions=code),

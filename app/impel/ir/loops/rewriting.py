@@ -64,10 +64,7 @@ class _Rewriter:
         if op is Op.GATHER:
             return self._gathers.gather(operands[0], int(numbers[1]), operands[1])
         if op is Op.DRAW and any(map(self._is_product, numbers[1:])):
-            scores = [
-                self._bounded(each) if at > 0 and at % 2 == 0 and numbers[0] > 0 else each
-                for at, each in enumerate(operands)
-            ]
+            scores = [self._bounded(each) if at > 0 and at % 2 == 0 else each for at, each in enumerate(operands)]
             return lower_draw(graph, self._gathers, instruction._replace(operands=tuple(scores)), self._new_axes)
         if op in (Op.GREATEST, Op.POSITION_OF_GREATEST) and domain == AGENT:
             operands = (self._bounded(operands[0]),)

@@ -1,4 +1,4 @@
-"""Finds where the rows of products end up: in a reduction, a buffer, a result or a write. Each takes a loop."""
+"""Finds where the rows of products end up: in a reduction, a buffer or a result. Each takes a loop."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,8 +38,8 @@ class Sink(NamedTuple):
     condition: Node | None = None
     # No row is greater than this, which has fewer axes.
     ceiling: Node | None = None
-    # A result's column, or a write's target memory.
-    number: float = 0
+    # A result's.
+    column: int = -1
 
 
 class Sinks:
@@ -96,13 +96,7 @@ class Sinks:
             self._add(Sink(Op.KEEP, domain, (node,), domain, (node,), self.gates[node]))
 
     def store(self, result: Result, column: int) -> None:
-        self._add(Sink(Op.STORE_CHUNK, result.domain, (result.instruction,), result.domain, number=column))
-
-    def written(self, write: Instruction) -> Sink:
-        """Its operands are kept, since nothing may read what a write changes."""
-        for operand in write.operands:
-            self.keep(self.source_of(operand).node)
-        return Sink(write.op, write.domain, write.operands, write.domain, number=write.numbers[0])
+        self._add(Sink(Op.STORE_CHUNK, result.domain, (result.instruction,), result.domain, column=column))
 
     def _unspread(self, node: Node) -> Node:
         while self.instructions[node].op is Op.BROADCAST:

@@ -44,7 +44,8 @@ namespace Impel.Engine
                     double column = numbers[RecallColumn];
                     return (column == -1 ? line->Domain >= Ir.Agent : IsOwnInput(routine, line, column))
                         && IsWholeWithin(numbers[RecallMemory], 0, memoryCount);
-                case Op.Remember: return line->Domain >= Ir.Agent && IsWholeWithin(numbers[0], 0, memoryCount);
+                case Op.Remember:
+                    return IsInRegisters(routine, line->Domain) && IsWholeWithin(numbers[0], 0, memoryCount);
                 case Op.Assign: return IsWholeWithin(numbers[0], 0, inputs) && IsAgentInput(routine, (int)numbers[0]);
                 case Op.Store:
                 case Op.StoreInteger:

@@ -125,14 +125,14 @@ namespace Impel.Engine
         public static bool Remember(Frame* frame, Line* line)
         {
             RecordTable* table = &frame->Tick->Records;
-            RowRuns runs = RunsOf(frame, line->Domain);
+            int* starts = frame->Domains[line->Domain].Starts;
             double* keys = RegisterAt(frame, line->A), values = RegisterAt(frame, line->B);
             double* timestamps = RegisterAt(frame, line->C);
             int memory = (int)NumbersOf(frame->Routine, line)[0];
             RecordRange range = default;
-            for (int run = 0, rangedAgent = -1; run < runs.Count; run++)
+            for (int agent = 0, rangedAgent = -1; agent < AgentsInBlock(frame); agent++)
             {
-                for (int row = runs.Starts[run], agent = runs.Agents[run]; row < runs.Starts[run + 1]; row++)
+                for (int row = starts[agent]; row < starts[agent + 1]; row++)
                 {
                     if (!(keys[row] >= 0)) continue;
                     var record = new MemoryRecord
