@@ -23,6 +23,17 @@ actions:
 scenarios:
   goes: {targets: {spot: [{place: [0, 7, 1]}, {place: [0, 7, 2]}]}, expect: {target: 1}}
 """
+AT_POSTS = """\
+impel: 1
+targets:
+  thief: {at: {type: vector}}
+tables:
+  post:
+    columns: {at: {type: vector}}
+    rows: {gate: {at: [300, 100]}, tower: {at: [900, 700]}}
+actions:
+  guard: {for: [post, thief], score: "2000 - distance(post.at, thief.at)"}
+"""
 
 
 class Board:
@@ -181,3 +192,17 @@ def test_the_debugger_shows_each_frames_combination(designer, studio):
     board.unit("enemy page").click()
     expect(board.option).to_contain_text("page")
     expect(page.get_by_role("region", name="Live")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_tables_rows_are_drawn_and_stay_where_they_are(designer, studio):
+    studio.write("patrol", AT_POSTS)
+    board = Board(designer, "patrol?view=board", None)
+    expect(designer.page.get_by_role("list", name="Ranked scores").locator("[data-chosen]")).to_contain_text("gate")
+    thief, tower = board.unit("thief thief-1"), board.unit("post tower")
+    (x, y), (to_x, to_y) = middle(thief), middle(tower)
+    designer.drag(thief, to_x - x - 40, to_y - y)
+    gap = middle(tower)[0] - middle(thief)[0]
+    designer.drag(tower, 0, 30)
+    assert (middle(tower)[0] - middle(thief)[0], middle(tower)[1]) == pytest.approx((gap, middle(thief)[1]), abs=5)
+    assert board.kept("patrol")["expect"]["targets"] == {"post": "tower", "thief": "thief-1"}

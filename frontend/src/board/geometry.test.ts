@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import {
   freePlace,
   gridOf,
+  latticeFor,
   latticeOf,
   likelyPlane,
   movedTo,
@@ -43,6 +44,18 @@ test("tiles are found to be squares of their spacing, even if one is out of line
     ]),
   ).toMatchObject({ spacing: 1, isSquare: true });
   expect(latticeOf(pointsOf(ringsOf([0, 0], 4, 2))).isSquare).toBe(false);
+});
+
+test("with no tiles, the spacing suits how far apart the units are", () => {
+  expect(
+    [0, 12, 1300].map(
+      (x) =>
+        latticeFor([
+          [0, 0],
+          [x, 0],
+        ]).spacing,
+    ),
+  ).toEqual([1, 1, 100]);
 });
 
 test("each place has an id of its own, from a1 at the bottom left", () => {

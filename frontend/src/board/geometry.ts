@@ -65,6 +65,12 @@ export function latticeOf(points: Point[]): Lattice {
   return { origin, spacing, isSquare: fits(spacing) };
 }
 
+/** Where no tiles tell the scale: a power of ten that suits a game in centimetres as well as one in metres. */
+export function latticeFor(points: Point[], origin: Point = [0, 0]): Lattice {
+  const extent = Math.max(0, ...points.map((point) => distance(point, points[0] ?? origin)));
+  return { origin, spacing: 10 ** Math.max(0, Math.floor(Math.log10(extent / 5))), isSquare: true };
+}
+
 export function snapped(point: Point, { origin, spacing }: Pick<Lattice, "origin" | "spacing">): Point {
   const along = (axis: 0 | 1) => origin[axis] + Math.round((point[axis] - origin[axis]) / spacing) * spacing;
   return [along(0), along(1)];

@@ -7,6 +7,7 @@ import { actionColour } from "../plot/colours";
 import type { WhatIf } from "../state/store";
 import {
   type Lattice,
+  latticeFor,
   latticeOf,
   likelyPlane,
   PLANES,
@@ -125,7 +126,8 @@ export function sceneOf(root: unknown, request: WhatIf, settings: Settings): Sce
     };
   });
   const tiles = layers.filter(({ areTiles }) => areTiles).flatMap(({ pieces }) => pieces.map(({ at }) => at));
-  return { plane, layers, lattice: rememberedLattice(tiles) };
+  const all = layers.flatMap(({ pieces }) => pieces.map(({ at }) => at));
+  return { plane, layers, lattice: tiles.length > 1 ? rememberedLattice(tiles) : latticeFor(all, tiles[0]) };
 }
 
 let last = { text: "", lattice: latticeOf([]) };

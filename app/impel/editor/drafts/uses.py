@@ -150,7 +150,7 @@ def _removal(document: Document, mention: Mention) -> list[Edit]:
         case ("decide" | "layers" | "deciders", *_):
             return [Edit(op="remove", path=list(part))] if (part := _part_of_decider(document, mention)) else []
         case ("tables", _, "rows", _, _, *_) if not mention.is_key and _is_one_of_several(document, mention):
-            others = [tag for tag in TAG.findall(to_plain(document.node(path))) if tag != mention.span.text]
+            others = [tag for tag in TAG.findall(str(to_plain(document.node(path)))) if tag != mention.span.text]
             return [Edit(op="set", path=list(path), value=others)]
         case ("tables", _, "rows", _, _, *_):
             return remove(*path)

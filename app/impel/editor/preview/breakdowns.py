@@ -55,13 +55,15 @@ def breakdown(
     is_candidate, has_any = np.ones(rows.shape, bool), np.ones(count, bool)
     if action:
         is_candidate = np.asarray(trace.rows(action.available))[rows] >= 0.5
-        has_any = is_candidate.any(axis=1)
+        has_any[:] = is_candidate.any(axis=1)
         # A cell with nothing available stands for the option that comes nearest, which can tell why.
         if not has_any.all():
             progress = progress_through_gate(compiled, trace, action)[rows[~has_any]]
             is_candidate[~has_any] = progress == progress.max(axis=1, keepdims=True)
     best = rows[np.arange(count), np.where(is_candidate, merit, -np.inf).argmax(axis=1)]
-    reply["cells"] = np.where(has_any, values[best], None).tolist()  # type: ignore[call-overload]
+    reply["cells"] = [
+        value if is_there else None for value, is_there in zip(values[best].tolist(), has_any, strict=True)
+    ]
     positions = zip(groups, np.unravel_index(best, shape), strict=True)
     reply["members"] = {name: each.tolist() for name, each in positions if name not in asked.over}
     return reply
