@@ -214,3 +214,25 @@ def test_for_and_in_are_still_names():
 )
 def test_a_mistake_in_an_actions_groups_is_explained(write, action, phrase):
     assert_reported(write, f"actions:\n  go: {action}", phrase, variables=VARIABLES)
+
+
+def test_reordering_an_actions_groups_ends_neither_its_run_nor_its_waits():
+    keys = {"duration": 9, "retry_after": 9}
+    running, waiting = play(caster(**keys), {}, {"ended": [{"action": "cast", "status": "failed"}]})
+    edited = caster(**keys, **{"for": ["tile", "enemy", "ability"]})
+    after = edited.decide(targets=FIELD, time=2, state=running.state)
+    assert (after.targets, after.started) == (BEST, False)
+    ended = [{"action": "cast", "status": "done"}]
+    assert edited.decide(targets=FIELD, time=2, state=waiting.state, ended=ended).targets != BEST
+
+
+def test_a_draw_that_is_an_argument_is_not_drawn_again_by_an_aggregate_in_the_body():
+    spread = {"parameters": ["x"], "value": "highest(x for enemy, 0) - lowest(x for enemy, 0)"}
+    actions = {"hit": {"for": "enemy", "outputs": {"spread": "spread(random())"}}}
+    brain = brain_from(GROUPS | {"functions": {"spread": spread}, "actions": actions})
+    assert brain.decide(targets=FIELD).outputs == {"spread": 0}
+
+
+def test_a_group_that_is_named_like_an_enums_value_is_that_value_beside_the_enum():
+    document = {"inputs": {"me": {"values": ["enemy", "me"]}}, "outputs": {"hostile": "enemy == me"}}
+    assert brain_from(GROUPS | document).decide({"me": "enemy"}).outputs == {"hostile": 1}

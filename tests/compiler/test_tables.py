@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from impel import RequestError
+from impel import ContentError, RequestError
 from tests.brains import brain_from
 from tests.syntax.yaml.marked import assert_reported
 
@@ -47,6 +47,55 @@ def test_a_row_stands_wherever_a_reference_is_expected(load):
     )
     assert outputs(load, written) == {"a": 1, "b": 0, "c": "fireball", "d": 6}
     assert outputs(load, written, weapon="fireball") == {"a": 0, "b": 1, "c": None, "d": 6}
+
+
+@pytest.mark.parametrize("enum", ["[other]", "[none]", "[slash]", "[ability, fireball]"])
+@pytest.mark.parametrize(
+    ("expression", "result"),
+    [
+        ("none if false else slash", "slash"),
+        ("slash if false else fireball", "fireball"),
+        ("none if false else fireball if false else slash", "slash"),
+        ("weapon if false else none", None),
+        ("ability.slash", "slash"),
+        ("ability.fireball.reach", 6),
+    ],
+)
+def test_rows_and_none_are_told_from_an_enums_values_in_any_order(load, enum, expression, result):
+    text = f"{TABLE}  kind: {{values: {enum}}}\noutputs: {{it: {expression}}}"
+    assert load(text).decide({"kind": enum[1:-1].split(",")[0]}).outputs == {"it": result}
+
+
+@pytest.mark.parametrize("enum", ["other", "none"])
+def test_an_action_can_return_a_row_in_place_of_none(load, enum):
+    text = f"{TABLE}  kind: {{values: [{enum}], default: {enum}}}\noutputs: {{it: none}}\n"
+    brain = load(text + "actions: {wait: {weight: 0.5}, cut: {when: weapon is slash, outputs: {it: fireball}}}")
+    assert [brain.decide({"weapon": each}).outputs["it"] for each in ("slash", None)] == ["fireball", None]
+
+
+def test_a_row_that_is_named_by_a_number_can_be_written(load):
+    text = "tables: {item: {rows: {101: , 102: }}}\ninputs: {held: {of: item}}\n"
+    brain = load(text + "outputs: {a: held == 101, b: 102 == held, c: 101 if false else held, d: 101 < 102}")
+    assert brain.decide({"held": 102}).outputs == {"a": 0, "b": 1, "c": "102", "d": 1}
+
+
+def test_a_switch_on_what_is_missing_takes_no_case(load):
+    brain = load(TABLE + "actions: {cut: , wait: }\ndecide: {switch: weapon.element, cases: {steel: cut}, else: wait}")
+    assert [brain.decide({"weapon": each}).action for each in ("slash", None)] == ["cut", "wait"]
+
+
+def test_text_that_is_not_set_is_no_row(load):
+    assert outputs(load, "[weapon]", weapon="") == {"weapon": None}
+    with pytest.raises(RequestError, match="For none, send null"):
+        outputs(load, "[weapon]", weapon="none")
+
+
+def test_tables_that_make_too_many_combinations_are_refused_as_the_brain_loads():
+    document = {"tables": {"item": {"rows": {"a": {}, "b": {}}}}}
+    document["outputs"] = {"pairs": "sum(count(other != item for other in item))"}
+    assert brain_from(document, combinations=4).decide().outputs == {"pairs": 2}
+    with pytest.raises(ContentError, match="item × item make 4 combinations"):
+        brain_from(document, combinations=3)
 
 
 def test_a_column_keeps_its_range_and_sets_through_a_reference(load):
@@ -146,6 +195,15 @@ def test_a_wrong_cell_is_reported_where_it_is_written(write, rows, phrase):
         ("values: {v: weapon is ▶slahs}", 'ability has no row "slahs". Did you mean "slash"?'),
         ("values: {v: weapon == ▶slahs}", 'ability has no row "slahs"'),
         ("values: {v: ▶weapon.raech}", 'ability has no column "raech". Did you mean "reach"?'),
+        ("values: {v: weapon == ▶7}", 'ability has no row "7"'),
+        ("values: {slash: 1, v: ▶slash.reach}", 'For the row, write "ability.slash"'),
+        ("targets: {foe: {}}\nactions: {a: {for: ▶'ability, foe'}}", 'write a list: "[ability, foe]"'),
+        ("values: {v: count(each for each in ability ▶if true)}", 'write "where" in place of "if"'),
+        ("functions: {f: {parameters: [x], value: sum(x)}}\nvalues: {v: ▶f(ability.reach)}", "is one value here"),
+        (
+            "memory: {ability.uses: {}}\nevents: {e: {fields: {by: {of: ability}}, do: [{set: {▶event.by.uses: 1}}]}}",
+            'set as "source.uses"',
+        ),
         ("values: {v: ▶weapon + 1}", 'Write "weapon.reach"'),
         ("values: {v: ▶weapon.w, w: 1}", "w does not vary over ability"),
         ("values: {▶ability: 1}", '"ability" is already a table'),
@@ -159,3 +217,14 @@ def test_a_wrong_cell_is_reported_where_it_is_written(write, rows, phrase):
 )
 def test_a_misused_reference_is_explained(write, marked, phrase):
     assert_reported(write, marked, phrase, variables=TABLE)
+
+
+def test_a_row_cannot_silently_hide_a_reference_to_its_table(write):
+    marked = f"{TABLE}  slash: {{of: ability}}\nvalues: {{v: weapon == ▶slash}}"
+    assert_reported(write, marked, "both a row of ability and an input")
+
+
+def test_a_row_that_two_tables_have_is_written_with_its_table(write, load):
+    tables = "".join(f"  {name}: {{columns: {{x: {{}}}}, rows: {{easy: {{x: {x}}}}}}}\n" for x, name in enumerate("ab"))
+    assert_reported(write, f"tables:\n{tables}values: {{v: ▶easy.x}}", 'as in "a.easy.x"')
+    assert load(f"tables:\n{tables}outputs: {{v: b.easy.x}}").decide().outputs == {"v": 1}

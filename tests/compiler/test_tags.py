@@ -73,6 +73,12 @@ def test_what_is_no_list_of_its_tags_is_refused(load, sent, phrase):
         load(INPUTS + "outputs: [status]").decide({"status": sent})
 
 
+@pytest.mark.parametrize("mask", [np.ones((2, 3), int), np.ones((2, 2), bool), np.ones(2, bool)])
+def test_an_array_that_is_no_mask_of_its_tags_is_refused(load, mask):
+    with pytest.raises(RequestError, match="booleans with a column for each of its 3 tags"):
+        load(INPUTS).decide_batch({"status": mask})
+
+
 def test_a_held_layer_repeats_tags_by_name_after_an_edit(load):
     text = INPUTS + "actions: {wait: }\noutputs: [status]\nlayers: {main: {every: 10}}"
     state = load(text).decide({"status": ["wet"]}, time=0).state

@@ -195,3 +195,13 @@ def test_another_encoding_is_passed_over_in_a_title_and_in_a_column_that_is_not_
 def test_no_text_crashes_the_reader(parts):
     with suppress(EncodingError):
         assert all(entry.line >= 1 for entry in read(b"".join(parts), TIMED))
+
+
+def test_none_is_no_row_and_no_tags_unless_one_has_that_name():
+    inputs = {"held": {"of": "item"}, "worn": {"of": "hat"}, "status": {"tags": ["wet", "oiled"], "default": ["wet"]}}
+    tables = {"item": {"rows": {"axe": {}}}, "hat": {"rows": {"None": {}}}}
+    brain = blueprint_of(brain_from({"inputs": inputs, "tables": tables})).compiled
+    assert [each.request["inputs"] for each in read(b"held,worn,status\nNone,None,none\nAxe,,Wet|oiled", brain)] == [
+        {"held": None, "worn": "None", "status": []},
+        {"held": "axe", "status": ["wet", "oiled"]},
+    ]

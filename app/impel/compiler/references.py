@@ -47,6 +47,11 @@ class Row(EnumValue):
         return row
 
 
+def group_of(choices: Iterable[EnumValue]) -> str:
+    """That they are the rows of, if any. `none` by itself has no group."""
+    return next((each.group for each in choices if isinstance(each, Row) and each.group), "")
+
+
 def names_of(choices: Iterable[EnumValue]) -> tuple[str, ...]:
     """As plain text, each once, and without a reference's `none`."""
     return tuple(dict.fromkeys(str(each) for each in choices if each.path))

@@ -113,8 +113,8 @@ class StateLayout(NamedTuple):
 
 
 class StateTable:
-    def __init__(self, graph: Graph, group_count: int) -> None:
-        self._graph, self._group_count = graph, group_count
+    def __init__(self, graph: Graph, groups: Sequence[str]) -> None:
+        self._graph, self._groups = graph, groups
         self._slots: dict[str, Slot] = {}
         self._target_memories: dict[str, TargetMemory] = {}
         self._given: dict[Given, int] = {}
@@ -165,13 +165,18 @@ class StateTable:
         """For each of its axes, the members' keys."""
         graph, keys = self._graph, []
         for axis in graph.axes(domain):
-            group = axis % self._group_count
+            group = axis % len(self._groups)
             keys.append(graph.gather(self.member_key(FIRST_GROUP + group), group, graph.index(axis)))
         return keys
 
+    def member_keys(self, domain: int) -> dict[str, Node]:
+        """Of an action's groups, in the order of their names, so that reordering them changes no stored key."""
+        groups = (self._groups[axis] for axis in self._graph.axes(domain))
+        return dict(sorted(zip(groups, self.keys_along(domain), strict=True)))
+
     def combination_key(self, domain: int) -> Node:
         """For one group, it is the member's own."""
-        return self._graph.fold(Op.HASH, self.keys_along(domain))
+        return self._graph.fold(Op.HASH, self.member_keys(domain).values())
 
     def member_key(self, domain: int) -> Node:
         if domain in self._table_keys:

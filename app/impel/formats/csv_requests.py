@@ -144,7 +144,7 @@ class _Sheet:
                     owner = (
                         inputs.setdefault(column.name, {}) if column.axis else inputs if column.variable else request
                     )
-                    is_none = column.variable and column.variable.of_table and cell.casefold() == NONE
+                    is_none = column.variable and column.variable.of_table and _says_none(cell, column.variable)
                     owner[column.axis or column.name] = None if is_none else value
                 except (ValueError, TypeError) as error:
                     path = filter(None, ["inputs" if column.variable else "", column.name, column.axis])
@@ -169,7 +169,7 @@ class _Sheet:
             if variable.kind is Kind.TRUTH:
                 return read_truth(cell)
             if variable.kind is Kind.TAGS:
-                return [_choice(name, variable) for name in TAG.findall(cell)]
+                return [] if _says_none(cell, variable) else [_choice(name, variable) for name in TAG.findall(cell)]
             if variable.kind in (Kind.ENUM, Kind.REFERENCE):
                 return _choice(cell, variable)
             return _vector(cell, column.name)
@@ -179,6 +179,11 @@ class _Sheet:
 
 def _choice(cell: str, variable: Input) -> str:
     return next(iter(matched([cell], variable.choices)), cell)
+
+
+def _says_none(cell: str, variable: Input) -> bool:
+    """For no row or no tags, unless one has that name."""
+    return cell.casefold() == NONE and not matched([cell], variable.choices)
 
 
 def _takes_default(variable: Input | None, cell: str) -> bool:

@@ -148,7 +148,7 @@ def test_a_worlds_expression_combines_groups_within_the_limit(world, play):
     ("more", "phrase"),
     [
         ("each_tick: {status.wett: true}", 'status has no tag "wett". Did you mean "wet"?'),
-        ("each_tick: {rival: best(foe.health)}", "is a reference"),
+        ("each_tick: {rival: best(foe.health)}", 'Write "best(foe.health).id"'),
         ("each_tick: {mana: chosen.spell.cost}", "An action can read"),
         ("inputs: {weapon: flod}", 'Did you mean "flood"?'),
         ("actions: {cast: {effects: {mana: spell.cost}}}", 'write "chosen.spell"'),
@@ -161,3 +161,15 @@ def test_a_mistake_is_explained(world, more, phrase):
         world(DUEL % more, caster=CASTER)
     (problem,) = caught.value.problems
     assert phrase in problem.message
+
+
+def test_a_sense_cannot_stand_for_a_table(world):
+    text = (DUEL % "").replace("senses: {foe: ,", "senses: {spell: {of: foe}, foe: ,")
+    with pytest.raises(ContentError, match="spell is a table, whose rows are not sensed"):
+        world(text, caster=CASTER)
+
+
+def test_a_misused_row_of_an_empty_table_is_explained(world):
+    text = "agents: {user: {brain: user, quantities: {n: 0}, actions: {use: {effects: {n: chosen.item}}}}}"
+    with pytest.raises(ContentError, match="is an enum, but a number is needed"):
+        world(text, user="tables: {item: }\nactions: {use: {for: item}}")

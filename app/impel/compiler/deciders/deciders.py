@@ -7,6 +7,7 @@ from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.deciders.machines import MachineLowering
 from impel.compiler.deciders.planning import SearchLowering
 from impel.compiler.deciders.utility import UtilityLowering
+from impel.compiler.expressions import missing
 from impel.compiler.expressions.is_tests import is_choice
 from impel.compiler.expressions.unknown_names import unknown_row
 from impel.compiler.references import Place
@@ -119,7 +120,7 @@ class DeciderLowering:
             if subject and value in subject.choices:
                 choice = subject.choices[subject.choices.index(value)]
                 context.refer(Place(place, is_key=True), choice.path)
-                matches = is_choice(context, subject, choice)
+                matches = missing.or_zero(graph, subject.present, is_choice(context, subject, choice))
             elif subject and subject.kind is Kind.ENUM:
                 message = f"{quoted(value)} is not a value of this enum.{suggest_or_list(value, subject.choices)}"
                 context.report_at_name(place, message)

@@ -128,9 +128,8 @@ class _Layer:
 
     def _member_keys(self, domain: int) -> dict[str, Node]:
         """By group, given that the chosen action has this domain."""
-        context, graph = self._context, self._graph
-        keys = zip(graph.axes(domain), context.state.keys_along(domain), strict=True)
-        return {context.group_of(axis): graph.at_member(key, self._choice.member, domain) for axis, key in keys}
+        keys = self._context.state.member_keys(domain)
+        return {group: self._graph.at_member(key, self._choice.member, domain) for group, key in keys.items()}
 
     def _record_members(self) -> None:
         graph, state = self._graph, self._context.state

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from impel.compiler.compiled import FIRST_OUTPUT, Kind, Output
 from impel.compiler.deciders.actions import ActionLowering
 from impel.compiler.deciders.deciders import DeciderLowering
+from impel.compiler.expressions import members
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.expressions.lowering import NOUNS
-from impel.compiler.references import names_of
+from impel.compiler.references import Row, names_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
+from impel.schema.tables import NONE
 from impel.syntax.yaml.nodes import Path
 
 
@@ -26,8 +28,11 @@ class Outputs:
             for name, text in action.action.outputs.items():
                 path, earlier = (*action.path, "outputs", name), terms.get(name)
                 choices = earlier.choices if earlier else ()
-                if (term := action.expression(text, path, choices=choices)) is None:
+                is_open = earlier is not None and _is_bare_none(earlier)
+                if (term := action.expression(text, path, choices=() if is_open else choices)) is None:
                     continue
+                if is_open and term.kind is Kind.REFERENCE:
+                    earlier, choices = self._make_nobody(context, name), ()
                 if earlier and _returned_kind(earlier) is not _returned_kind(term):
                     message = f"This is {NOUNS[term.kind]}, but elsewhere the output {name} is {NOUNS[earlier.kind]}."
                     context.report(path, message)
@@ -48,6 +53,13 @@ class Outputs:
             self.declared.append(Output(name, _returned_kind(term), position, returned_by, *facts))
             position += len(term.nodes)
 
+    def _make_nobody(self, context: Context, name: str) -> Term:
+        """So far it was `none`, and was taken for an enum's value of that name."""
+        nobody = members.written(context, Row.of(""))
+        self._own |= {name: nobody} if name in self._own else {}
+        self._overlays[name] = dict.fromkeys(self._overlays[name], nobody)
+        return nobody
+
     def nodes(self, deciders: DeciderLowering, member: Node) -> list[Node]:
         """Their columns, for what one layer's deciders choose."""
         graph, nodes = self._graph, []
@@ -61,6 +73,10 @@ class Outputs:
                         )
                 nodes.append(node)
         return nodes
+
+
+def _is_bare_none(term: Term) -> bool:
+    return term.kind is Kind.ENUM and set(term.choices) == {NONE}
 
 
 def _returned_kind(term: Term) -> Kind:

@@ -191,6 +191,9 @@ class _HandlerLowering:
         elif name in context.symbols and context.symbols[name].path[0] == "memory":
             short = name.partition(".")[2]
             context.report_at_name(path, f'Say whose it is: "source.{short}" or "target.{short}".')
+        elif name.startswith("event.") and f"source.{(own := name.rpartition('.')[2])}" in self._cells:
+            message = f'A member\'s memory is set as "source.{own}" or "target.{own}", so send its id as one of those.'
+            context.report_at_name(path, message)
         elif name in context.symbols:
             context.report_at_name(path, f'An event changes memory only, and {quoted(name)} is not under "memory".')
         elif not context.may_be_lost(name):

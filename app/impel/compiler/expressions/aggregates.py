@@ -34,8 +34,10 @@ def aggregate(lowering: Lowering, tree: Call) -> Term | None:
         return None
     if each.domain == AGENT:
         if len(context.problems) == reported and not lowering.has_invalid_part:
-            hint = {"lowest": " For two numbers, write min().", "highest": " For two numbers, write max()."}
-            message = f"{name}() goes over a group's members, but this mentions no group.{hint.get(name, '')}"
+            hint = {"lowest": " For two numbers, write min().", "highest": " For two numbers, write max()."}.get(name)
+            if each.rest != AGENT:
+                hint = " A parameter, or a member with a name of its own, is one value here."
+            message = f"{name}() goes over a group's members, but this mentions no group.{hint or ''}"
             lowering.report(tree.arguments[0], message)
         return None
     included = graph.both(kept.node, missing.presence(graph, term))

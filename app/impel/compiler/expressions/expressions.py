@@ -1,10 +1,12 @@
 """Lowers an expression. None stands for a part whose mistake has been reported."""
 
+from functools import partial
 from itertools import pairwise
 
 from impel.compiler.compiled import Division, Kind
 from impel.compiler.expressions import functions, is_tests, members, missing, names, timers
 from impel.compiler.expressions.lowering import NOUNS, Lowering
+from impel.compiler.expressions.unknown_names import unknown_row
 from impel.compiler.references import EnumValue
 from impel.compiler.state import slack
 from impel.compiler.symbols.context import Context
@@ -60,7 +62,9 @@ class ExpressionLowering(Lowering):
     def lower_syntax(self, tree: Syntax, choices: tuple[EnumValue, ...]) -> Term | None:
         match tree:
             case ast.Number(value=value):
-                return number(self.graph.constant(value))
+                # A spreadsheet's rows may be numbered.
+                row = names.expected_row(self, tree, self._digits(tree), choices) if choices else None
+                return row or number(self.graph.constant(value))
             case ast.Boolean(value=holds):
                 return truth(self.graph.constant(holds))
             case Name() | ast.Part():
@@ -130,8 +134,7 @@ class ExpressionLowering(Lowering):
         if bare and not choices and (None in terms.values() or any(map(self._is_lost, bare))):
             self.has_invalid_part = True
             return [terms.get(id(tree)) for tree in trees]
-        # A declared name goes first, since it may be the enum that explains the others.
-        for tree in sorted(bare, key=lambda tree: not names.has_choices(self.context, tree)):
+        for tree in sorted(bare, key=partial(names.ambiguity, self.context)):
             known = tuple(value for term in terms.values() if term for value in term.choices)
             terms[id(tree)] = self.lower(tree, choices or known)
             if terms[id(tree)] is None and self.context.ordering.is_waiting:
@@ -144,10 +147,15 @@ class ExpressionLowering(Lowering):
     def _may_be_bare_value(self, tree: Syntax) -> bool:
         if isinstance(tree, Conditional):
             return self._may_be_bare_value(tree.then) and self._may_be_bare_value(tree.otherwise)
+        if isinstance(tree, ast.Number):
+            return self._digits(tree) in self.context.row_names
         if not isinstance(tree, Name) or "." in tree.text:
             return False
         context = self.context
         return tree.text not in context.symbols or tree.text in context.enum_codes or tree.text in context.row_names
+
+    def _digits(self, tree: ast.Number) -> str:
+        return self.text[tree.start : tree.end].strip("() ")
 
     def _comparison(self, tree: Chain) -> Term:
         outer, self.timers = self.timers, [*self.timers, *timers.keys_in(self, tree)]
@@ -177,6 +185,10 @@ class ExpressionLowering(Lowering):
                 message = f"{self.written(left_tree)} and {self.written(right_tree)} have no value in common."
                 self.report(right_tree, message + suggest_or_list(right.choices[0], left.choices))
             return left, right
+        for term, other in ((left, right_tree), (right, left_tree)):
+            if term.group and operator not in _ORDERINGS and isinstance(other, ast.Number):
+                self.report(other, unknown_row(self.context, term.group, self._digits(other)))
+                return None
         first = self.require(left, left_tree, Kind.NUMBER)
         second = first and self.require(right, right_tree, Kind.NUMBER)
         return (first, second) if first and second else None

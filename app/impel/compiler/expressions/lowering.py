@@ -183,9 +183,10 @@ class Lowering(ABC):
         if wanted is Kind.TRUTH and text != group:
             return f" To tell whether there is one, write {quoted(f'exists({text})')}."
         variables = (name.partition(".")[2] for name in self.context.own_symbols if name.startswith(f"{group}."))
-        examples = [quoted(f"{text}.{variable}") for variable in variables][:1] + [f'"count({group})"'] * (
-            text == group
-        )
+        # Only a world's members have an id to read, and there it is what stands for one.
+        variable = "id" if f"{group}.id" in self.context.own_symbols else next(variables, None)
+        examples = [quoted(f"{text}.{variable}")] if variable else []
+        examples += [f'"count({group})"'] if text == group else []
         return f" Write {listed(examples, 'or')}." if examples else ""
 
     def have_one_group(self, first: Term, second: Term, at: Syntax) -> bool:

@@ -8,12 +8,12 @@ from impel.compiler.compiled import Kind
 from impel.compiler.expressions import members, timing
 from impel.compiler.expressions.lowering import Lowering, is_enum_value
 from impel.compiler.expressions.unknown_names import unknown_name, unknown_variable
-from impel.compiler.references import EnumValue, Row, Tag
+from impel.compiler.references import EnumValue, Row, Tag, group_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.ordering import Deferred
 from impel.compiler.symbols.terms import Symbol, Term
 from impel.schema.tables import NONE
-from impel.syntax.expressions.ast import Name, Part, Syntax
+from impel.syntax.expressions.ast import Conditional, Name, Part, Syntax
 from impel.syntax.yaml.nodes import Path
 from impel.wording import quoted
 
@@ -23,12 +23,23 @@ _WORD = re.compile(r"[^.\s()]+")
 _COMPUTED = ("values", "fuzzy", "networks")
 
 
-def has_choices(context: Context, tree: Syntax) -> bool:
-    """Whether it is a declared enum or reference, beside which a value or a row can be written bare."""
-    if not isinstance(tree, Name) or (symbol := context.symbols.get(tree.text)) is None:
-        return isinstance(tree, Name) and tree.text in context.groups
-    term = symbol.value.result
-    return symbol.path[:1] == ("fuzzy",) or (term is not None and term.kind in (Kind.ENUM, Kind.REFERENCE))
+def ambiguity(context: Context, tree: Syntax) -> int:
+    """Of a name that may be a bare value or row. Among peers the least goes first, since it can explain the others.
+
+    0 is a declared enum or reference, 1 a group, and 2 what can only be a row or none.
+    """
+    if isinstance(tree, Conditional):
+        return 2 if {1, 2} & {ambiguity(context, tree.then), ambiguity(context, tree.otherwise)} else 3
+    if not isinstance(tree, Name):
+        return 3
+    if symbol := context.symbols.get(tree.text):
+        term = symbol.value.result
+        return 0 if symbol.path[:1] == ("fuzzy",) or (term and term.kind in (Kind.ENUM, Kind.REFERENCE)) else 3
+    if tree.text in context.enum_codes:
+        return 3
+    if tree.text in context.groups:
+        return 1
+    return 2 if tree.text == NONE or len(context.row_names.get(tree.text, ())) == 1 else 3
 
 
 def known_symbol(context: Context, name: str, path: Path, term: Term | None) -> Symbol:
@@ -43,10 +54,9 @@ def value_of(context: Context, symbol: Symbol) -> Term | None:
 def read(lowering: Lowering, tree: Name | Part, choices: tuple[EnumValue, ...]) -> Term | None:
     context = lowering.context
     if isinstance(tree, Name) and tree.text not in lowering.arguments:
-        expected = [each for each in choices if each == tree.text and not isinstance(each, Tag)]
-        if expected and isinstance(expected[0], Row):
-            lowering.refer(tree, expected[0].path)
-            return members.written(context, expected[0])
+        if row := expected_row(lowering, tree, tree.text, choices):
+            return row
+        expected = [each for each in choices if each == tree.text and not isinstance(each, Tag | Row)]
         if expected or is_enum_value(context, tree):
             return _bare_value(lowering, tree, expected)
     if symbol := find(lowering, tree, may_be_row=not choices):
@@ -54,13 +64,26 @@ def read(lowering: Lowering, tree: Name | Part, choices: tuple[EnumValue, ...]) 
     assert isinstance(tree, Name)
     if tree.text in timing.NAMES and tree.text not in context.curves:
         return timing.read(lowering, tree)
-    if not context.may_be_lost(tree.text) and not any(map(context.may_lack_rows, _groups_of(choices))):
+    if not context.may_be_lost(tree.text) and not context.may_lack_rows(group_of(choices)):
         lowering.report(tree, unknown_name(context, tree.text, choices))
     return None
 
 
-def _groups_of(choices: tuple[EnumValue, ...]) -> list[str]:
-    return [each.group for each in choices[:1] if isinstance(each, Row)]
+def expected_row(lowering: Lowering, at: Syntax, name: str, choices: tuple[EnumValue, ...]) -> Term | None:
+    """The row of that name, or none, if a reference is expected and can be that."""
+    context, rows = lowering.context, [each for each in choices if isinstance(each, Row)]
+    # Beside `none` alone, it may be of any table.
+    is_free = rows and not group_of(choices) and name not in context.symbols and name not in context.groups
+    if is_free and len(namesakes := context.row_names.get(name, [])) == 1:
+        rows += namesakes
+    if name not in rows:
+        return None
+    row, declared = rows[rows.index(name)], context.brain.inputs.get(name)
+    if row.path and (name == row.group or (declared and declared.of == row.group)):
+        other = "the row in hand" if name == row.group else "an input that refers to one"
+        lowering.report(at, f"{quoted(name)} is both a row of {row.group} and {other}. Rename one of them.")
+    lowering.refer(at, row.path)
+    return members.written(context, row)
 
 
 def _bare_value(lowering: Lowering, name: Name, expected: list[EnumValue]) -> Term:
@@ -108,6 +131,10 @@ def _beginning(lowering: Lowering, words: list[Name], may_be_row: bool) -> tuple
     rows = context.row_names.get(first.text, []) if may_be_row or words[1:] else []
     if context.name_hints.keys() & {"", first.text, f"{first.text}."} or first.text in context.curves:
         return None
+    if row := _row_after_table(context, words):
+        lowering.refer(first, context.group_path(row.group))
+        lowering.refer(words[1], row.path)
+        return known_symbol(context, f"{row.group}.{row}", row.path, members.written(context, row)), words[2:]
     if first.text in context.groups:
         path, term = context.group_path(first.text), members.in_hand(context, context.axis(first.text))
     elif first.text == NONE and may_be_row and not words[1:]:
@@ -118,6 +145,13 @@ def _beginning(lowering: Lowering, words: list[Name], may_be_row: bool) -> tuple
         return None
     lowering.refer(first, path)
     return known_symbol(context, first.text, path, term), words[1:]
+
+
+def _row_after_table(context: Context, words: list[Name]) -> Row | None:
+    """As in `ability.slash`, unless that reads what is computed for the row in hand."""
+    if len(words) < 2 or ((symbol := context.own_symbols.get(words[1].text)) and symbol.path[0] in _COMPUTED):
+        return None
+    return next((row for row in context.row_names.get(words[1].text, ()) if row.group == words[0].text), None)
 
 
 def _part(lowering: Lowering, owner: Symbol, word: Name, whole: Syntax) -> Symbol:
@@ -132,9 +166,8 @@ def _part(lowering: Lowering, owner: Symbol, word: Name, whole: Syntax) -> Symbo
             lowering.refer(word, symbol.path)
             return replace(symbol, name=name).then(partial(members.through, context, term, context.axis(term.group)))
     elif term:
-        lowering.report(
-            whole, f"{owner.name} has no part {quoted(word.text)}. {_part_hint(owner.name, word.text, term)}"
-        )
+        hint = _part_hint(context, owner.name, word.text, term)
+        lowering.report(whole, f"{owner.name} has no part {quoted(word.text)}. {hint}")
     return known_symbol(context, name, (), None)
 
 
@@ -164,7 +197,12 @@ def _of_member(lowering: Lowering, group: str, word: Name, whole: Syntax) -> Sym
     return symbol
 
 
-def _part_hint(owner: str, part: str, term: Term) -> str:
+def _part_hint(context: Context, owner: str, part: str, term: Term) -> str:
+    if term.kind is Kind.REFERENCE:
+        return "It is none here, which belongs to no group."
+    is_bare_value = term.kind is Kind.ENUM and context.graph.known(term.node) is not None
+    if rows := context.row_names.get(term.choices[0] if is_bare_value else owner):
+        return f'For the row, write "{rows[0].group}.{rows[0]}".'
     if part in term.choices:
         return f'Write "{owner} is {part}".' if term.kind is Kind.TAGS else f'Write the value bare: "{part}".'
     if term.kind is Kind.VECTOR and part.lower() in ("magnitude", "length"):

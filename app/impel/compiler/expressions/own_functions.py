@@ -51,7 +51,11 @@ def lower_body(lowering: Lowering, tree: Syntax, parameters: Mapping[str, Symbol
 
 def _given(lowering: Lowering, argument: Syntax, path: Path) -> Symbol:
     """It is evaluated where the call stands. A plain name keeps its sets."""
-    context, term = lowering.context, lowering.lower(argument)
+    context, draws = lowering.context, lowering.draw_count
+    term = lowering.lower(argument)
+    if term and lowering.draw_count > draws:
+        # It mentions no group, and yet each member in hand has its own draw.
+        term = term._replace(domain=context.domain_of(term.domain, lowering.draw_domain))
     if term and is_enum_value(context, argument):
         # The body may test a bare value for any other of an enum that has it.
         return parameter_symbol(context, path, context.in_whole_enum(term, is_bare=True))

@@ -1,7 +1,7 @@
 """What to say of a name that means nothing where it is written."""
 
 from impel.compiler.expressions import timing
-from impel.compiler.references import EnumValue, Row, Tag, names_of
+from impel.compiler.references import EnumValue, Row, Tag, group_of, names_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol
 from impel.syntax.yaml.nodes import Sequence
@@ -32,14 +32,13 @@ def unknown_name(context: Context, text: str, choices: tuple[EnumValue, ...] = (
         return f'{text} is a function. Call it, as in "{text}({", ".join(context.brain.functions[text].parameters)})".'
     if text in context.lookups:
         return f"{text} is a lookup. Call it, with the enums that it goes by in brackets."
-    if len(rows := context.row_names.get(text, [])) > 1 and not choices:
-        return (
-            f"{quoted(text)} is a row of {listed([row.group for row in rows])}, and nothing here tells which is meant."
-        )
+    if len(rows := context.row_names.get(group, [])) > 1 and (variable or not group_of(choices)):
+        tables = listed([row.group for row in rows])
+        return f'{quoted(group)} is a row of {tables}. Say which is meant, as in "{rows[0].group}.{text}".'
     if text in context.tag_bits.names:
         return f'{quoted(text)} is a tag. Test a set of tags for it, with "is {text}".'
     if choices and isinstance(choices[0], Row):
-        return unknown_row(context, choices[0].group, text)
+        return unknown_row(context, group_of(choices), text)
     if choices and not isinstance(choices[0], Tag):
         return f"{quoted(text)} is not a value of this enum.{suggest_or_list(text.rpartition('.')[2], choices)}"
     is_affordable = len(context.problems) * len(context.symbols) < _HINT_BUDGET
@@ -57,7 +56,8 @@ def unknown_variable(context: Context, group: str, name: str) -> str:
 def unknown_row(context: Context, group: str, name: str) -> str:
     if group not in context.brain.tables:
         cause = f" The members of {group} are sent by the game, so they have no names here." if group else ""
-        return f"Nothing is named {quoted(name)}.{did_you_mean(name, [*context.groups, *context.symbols]) or cause}"
+        known = [*context.groups, *context.symbols, *(() if group else context.row_names)]
+        return f"Nothing is named {quoted(name)}.{did_you_mean(name, known) or cause}"
     return f"{group} has no row {quoted(name)}.{suggest_or_list(name, names_of(context.rows[group]))}"
 
 

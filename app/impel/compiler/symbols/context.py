@@ -1,5 +1,6 @@
 """What the parts of one compilation share."""
 
+import math
 from collections import abc
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, MutableMapping
 from contextlib import contextmanager
@@ -91,7 +92,7 @@ class Context:
         self.gate_conditions: dict[str, tuple[tuple[str, Result], ...]] = {}
         self.divisions: dict[Hashable, Division] = {}
         self.shapes: dict[Path, dict[str, Shape | None]] = {}
-        self.state = StateTable(self.graph, len(self.groups))
+        self.state = StateTable(self.graph, tuple(self.groups))
         # While a machine's conditions are lowered: the entry into its state.
         self.entry: Entry | None = None
         # What `time_in_state` and `time_since` gave, which is compared with slack.
@@ -207,7 +208,9 @@ class Context:
         if name in self.groups:
             self.refer(place, self.group_path(name))
         elif not self.may_be_lost(name):
-            hint = suggest_or_list(name, self.groups) or ' Declare it under "targets".'
+            hint = suggest_or_list(name, self.groups) or ' Declare it under "targets" or "tables".'
+            if "," in name and self.groups.keys() >= {each.strip() for each in name.split(",")} and "for" in place.path:
+                hint = f' For several, write a list: "[{name}]".'
             self.problems.append(span.problem(f"There is no target group {quoted(name)}.{hint}"))
         return name in self.groups
 
@@ -226,9 +229,17 @@ class Context:
         if len(axes) > 1 and path[0] != "functions":
             groups = tuple(sorted(axis % len(self.groups) for axis in axes))
             self.combinations.setdefault(groups, ".".join(map(str, path[:2])))
+            self._check_tables(list(map(self.group_of, axes)), path)
         if len(axes) > MOST_AXES:
             self.report(path, f"This combines {len(axes)} groups, but the most is {MOST_AXES}.")
         return len(axes) <= MOST_AXES
+
+    def _check_tables(self, groups: list[str], path: Path) -> None:
+        """Tables alone have as many combinations in every request, so there is no need to wait for one."""
+        count = math.prod(len(self.rows[group]) - 1 for group in groups)
+        if self.brain.tables.keys() >= set(groups) and count > self.limits.combinations:
+            limit = self.limits.exceeded("combinations", "combinations")
+            self.report(path, f"The rows of {' × '.join(groups)} make {count:,} combinations, which is over {limit}")
 
     def enum_code(self, value: str) -> int:
         return self.enum_codes.setdefault(value, len(self.enum_codes))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from impel.compiler.compiled import Kind
-from impel.compiler.references import EnumValue, Row
+from impel.compiler.references import EnumValue, group_of
 from impel.compiler.symbols.ordering import Deferred
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
@@ -32,9 +32,8 @@ class Term(NamedTuple):
 
     @property
     def group(self) -> str:
-        """That a reference is to. `none` by itself has no group."""
-        rows = self.choices if self.kind is Kind.REFERENCE else ()
-        return next((each.group for each in rows if isinstance(each, Row) and each.group), "")
+        """That a reference is to."""
+        return group_of(self.choices) if self.kind is Kind.REFERENCE else ""
 
     @property
     def arithmetic_kind(self) -> Kind:

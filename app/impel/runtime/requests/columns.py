@@ -189,8 +189,7 @@ class Batch:
             is_valid = array.shape[1:] in ((2,), (3,)) and _is_array_of("fiu", array) and np.isfinite(array).all()
             return None if not is_valid else array if array.shape[1] == 3 else with_zero_z(array)
         if kind is Kind.TAGS:
-            is_mask = array.dtype == bool and array.shape[1:] == (len(variable.choices),)
-            return array @ np.array([variable.tag_bits.words([name]) for name in variable.choices]) if is_mask else None
+            return self._tag_words(path, array, variable) if _is_array_of("fiub", array) and array.size else None
         if kind is Kind.REFERENCE:
             return self._references(path, array, variable) if array.ndim == 1 and _is_array_of("iu", array) else None
         if array.ndim != 1 or not _is_array_of("fiub" if kind is Kind.TRUTH else "fiu", array):
@@ -200,6 +199,12 @@ class Batch:
         if kind is Kind.NUMBER and variable.column in self._trusted:
             return array
         return array if (np.isfinite(array) if kind is Kind.NUMBER else (array == 0) | (array == 1)).all() else None
+
+    def _tag_words(self, path: str, mask: Array, variable: Input) -> Array:
+        if mask.dtype != bool or mask.shape[1:] != (len(variable.choices),):
+            wanted = f"booleans with a column for each of its {counted(len(variable.choices), 'tag')}"
+            raise refusal(path, f"An array of tags holds {wanted}, not {mask.dtype} in the shape {mask.shape}.")
+        return np.asarray(mask @ np.array([variable.tag_bits.words([name]) for name in variable.choices]))
 
     def _references(self, path: str, integers: Array, variable: Input) -> Array:
         """They are a table's rows by position, and otherwise ids."""

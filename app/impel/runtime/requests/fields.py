@@ -103,10 +103,12 @@ def _tag_words(variable: Input, known: frozenset[str], value: Any) -> tuple[floa
 
 
 def _row_position(table: str, rows: Mapping[str, float], given: str | int | None) -> float:
-    if given is None:
+    # Unity's JsonUtility and Unreal write "" for text that is not set.
+    if given is None or given == "":
         return NONE
     if (name := normalised(str(given))) not in rows:
-        raise ValueError(f"{table} has no row {quoted(name)}.{suggest_or_list(name, rows) or ' For none, send null.'}")
+        hint = "" if name.casefold() in ("none", "null") else suggest_or_list(name, rows)
+        raise ValueError(f"{table} has no row {quoted(name)}.{hint or ' For none, send null.'}")
     return rows[name]
 
 

@@ -224,6 +224,8 @@ def _misplaced_message(token: Token, before: list[Token], previous: str) -> str:
         return 'An operator is missing before "(". To multiply, write "*".'
     if token.type == "COMMA" and kinds.count("OPEN") == kinds.count("CLOSE"):
         return 'A comma stands only between arguments. Remove the ",", or join conditions with "and".'
+    if token.type == "IF" and kinds[-2:] in (["FOR", "NAME"], ["IN", "NAME"]):
+        return 'To use only some members, write "where" in place of "if".'
     if token.type == "WHERE":
         return '"where" ends the first argument of an aggregate, as in "count(ally where ally.health < 50)".'
     if token.type == "FOR" or previous in ("FOR", "IN"):

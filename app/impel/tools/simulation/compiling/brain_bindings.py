@@ -63,6 +63,12 @@ class BrainBindingLowering:
             if (domain := self._kind.own_scope.context.groups.get(group_name) if group_name else AGENT) is not None:
                 nodes += self._filling(name, declared, domain)
                 domains += [domain] * len(Variable.of(declared).keys(name))
+        aimed_at = {group for action in self._brain.actions for group in action.definition.groups}
+        for name in (table.name for table in self._brain.tables if table.name in aimed_at & self._kind.senses.keys()):
+            message = (
+                f"In the brain {definition.brain}, {name} is a table, whose rows are not sensed. Rename the sense."
+            )
+            self._shared.report_at_name((*self._path, "senses", name), message)
         acts = {position: act for position, action in enumerate(self._brain.actions) if (act := self._act(action))}
         return BrainBinding(definition.brain, self._kind.own_scope.formula(nodes, domains), acts)
 
