@@ -173,3 +173,19 @@ def test_a_misused_row_of_an_empty_table_is_explained(world):
     text = "agents: {user: {brain: user, quantities: {n: 0}, actions: {use: {effects: {n: chosen.item}}}}}"
     with pytest.raises(ContentError, match="is an enum, but a number is needed"):
         world(text, user="tables: {item: }\nactions: {use: {for: item}}")
+
+
+@pytest.mark.parametrize("sense", ["foe", "chosen"])
+def test_an_action_can_count_the_sense_that_it_is_for(play, sense):
+    text = """
+        objects: {foe: {count: 2}}
+        agents:
+          hero:
+            brain: hero
+            count: 1
+            quantities: {n: 0}
+            senses: {SENSE: {of: foe}}
+            actions: {hit: {effects: {n: count(SENSE)}}}
+    """
+    brain = "targets: {SENSE: {}}\nactions: {hit: {for: SENSE}}"
+    assert play(text.replace("SENSE", sense), hero=brain.replace("SENSE", sense)).run(0.1).column("hero", "n") == [2]

@@ -76,9 +76,9 @@ def expected_row(lowering: Lowering, at: Syntax, name: str, choices: tuple[EnumV
     is_free = rows and not group_of(choices) and name not in context.symbols and name not in context.groups
     if is_free and len(namesakes := context.row_names.get(name, [])) == 1:
         rows += namesakes
-    if name not in rows:
+    if (row := next((each for each in rows if each == name), None)) is None:
         return None
-    row, declared = rows[rows.index(name)], context.brain.inputs.get(name)
+    declared = context.brain.inputs.get(name)
     if row.path and (name == row.group or (declared and declared.of == row.group)):
         other = "the row in hand" if name == row.group else "an input that refers to one"
         lowering.report(at, f"{quoted(name)} is both a row of {row.group} and {other}. Rename one of them.")
@@ -129,7 +129,8 @@ def _beginning(lowering: Lowering, words: list[Name], may_be_row: bool) -> tuple
             lowering.refer(Syntax(first.start, words[count - 1].end), symbol.path)
             return symbol, words[count:]
     rows = context.row_names.get(first.text, []) if may_be_row or words[1:] else []
-    if context.name_hints.keys() & {"", first.text, f"{first.text}."} or first.text in context.curves:
+    is_hidden = first.text not in context.groups and context.name_hints.keys() & {first.text, f"{first.text}."}
+    if is_hidden or "" in context.name_hints or first.text in context.curves:
         return None
     if row := _row_after_table(context, words):
         lowering.refer(first, context.group_path(row.group))

@@ -148,7 +148,8 @@ class BrainBindingLowering:
         members |= {table.name: row_variables(table) for table in self._brain.tables if table.name in groups}
         for group, variables in members.items():
             scope.add(Holder.CHOSEN, variables, f"chosen.{group}", group=group)
-            scope.context.name_hints.setdefault(f"{group}.", f'For the chosen one, write "chosen.{group}".')
+            if group not in senses:
+                scope.context.name_hints.setdefault(f"{group}.", f'For the chosen one, write "chosen.{group}".')
         scope.context.name_hints["chosen."] = (
             f"It can read the chosen {listed(members, 'or')}, and what is known of that."
         )
