@@ -97,3 +97,4 @@ end_if: count(knight) == 0 or count(pyromancer) == 0
 metrics:
   knights: count(knight)
   pyromancers: count(pyromancer)
+  health_left: sum(knight.health) + sum(pyromancer.health)
