@@ -1,10 +1,15 @@
 """Previews and maps of brains with tables, tags, references and actions over several groups."""
 
 import itertools
+import json
 
 import pytest
 
 import impel
+from impel.runtime.brain import blueprint_of
+from impel.syntax.yaml.nodes import to_plain
+from tests.runtime.nested_loops import Author
+from tests.slow import every_nth_quick
 
 FIGHT = {
     "inputs": {"mana": 50, "status": ["oiled", "wet"], "difficulty": "veteran"},
@@ -160,3 +165,29 @@ def test_an_option_beyond_the_top_of_a_draw_is_told_so(desk):
     options = [each for each in preview(desk, rookie)["decision"]["options"] if each["action"] == "strike"]
     is_left_out = [each["reason"].startswith("it is not among the best 3") for each in options if each["available"]]
     assert is_left_out == [False] * 3 + [True] * (len(is_left_out) - 3) != [False] * 3
+
+
+@pytest.mark.parametrize("seed", every_nth_quick(range(24), 8))
+def test_a_generated_brain_previews_as_nested_loops_decide(desk, seed):
+    author = Author(seed)
+    brain = author.brain()
+    source = json.dumps(to_plain(blueprint_of(brain).document.root))
+    for request in (author.request() for _ in range(3)):
+        options = list(author.expected_options(request))
+        asked = {
+            name: {"subject": f"/actions/{name}", "over": groups[-1:]} for name, (groups, *_) in author.actions.items()
+        }
+        sent = {
+            **request,
+            "targets": {group: [] for group in blueprint_of(brain).definition.targets} | request["targets"],
+        }
+        graph_view = desk.ask("preview", "new", source, request=sent, breakdowns=asked)["graph_view"]
+        assert graph_view["request_remarks"] == []
+        assert graph_view["decision"]["score"] == max((score for _, _, score, _ in options), default=None)
+        assert graph_view["breakdowns"].keys() == asked.keys()
+        for name, found in graph_view["breakdowns"].items():
+            (group,) = found["over"]
+            ids = author.rows if group == "ability" else [each["id"] for each in sent["targets"][group]]
+            own = [(targets[group], score) for action, targets, score, _ in options if action == name]
+            best = [max((score for member, score in own if member == id_), default=0) for id_ in ids]
+            assert [max(cell or 0, 0) for cell in found["cells"]] == best
