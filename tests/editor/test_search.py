@@ -3,9 +3,11 @@ import pytest
 from impel.content.folder import ServedFolder
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.drafts.mentions import mentions_in
+from impel.editor.drafts.table_mentions import own_sheets
 from impel.editor.schemas.folders import SearchRequest
 from impel.editor.search import searching
 from impel.editor.search.names import names_in
+from impel.editor.search.sheets import names_in_sheet
 from impel.limits import Limits
 from tests.brains import CONTENT
 
@@ -14,7 +16,9 @@ EXAMPLES = ServedFolder(CONTENT, Limits())
 
 def found(query, is_whole=True, **drafts):
     reply = searching.search(EXAMPLES, SearchRequest(query=query, is_whole=is_whole, drafts=drafts))
-    return {each["name"]: [(hit["role"], *hit["path"]) for hit in each["hits"]] for each in reply["files"]}
+    return {
+        each["sheet"] or each["name"]: [(hit["role"], *hit["path"]) for hit in each["hits"]] for each in reply["files"]
+    }
 
 
 def test_definitions_come_first_and_are_told_from_overrides_and_uses():
@@ -62,15 +66,38 @@ def test_a_list_that_is_cut_short_says_how_long_it_was(monkeypatch):
 
 def test_every_use_that_the_compiler_knows_is_found():
     folder = DraftFolder(EXAMPLES, {})
+    sheets = {
+        folder.label(file): names_in_sheet(folder, name, table, file)
+        for name in folder.files
+        for table, file in own_sheets(folder, name)
+    }
     for name in folder.files:
-        for mention in (each for each in mentions_in(folder.editable(name)) if each.span.source.file.endswith(".yaml")):
+        for mention in mentions_in(folder.editable(name)):
             span = mention.span
-            places = [
-                each.span
-                for group in names_in(span.source.text, False, folder.limits).occurrences.values()
-                for each in group
-            ]
-            assert any(each.start <= span.start and span.end <= each.end for each in places), (name, mention.path)
+            names = sheets.get(span.source.file) or names_in(span.source.text, False, folder.limits).occurrences
+            places = [each for group in names.values() for each in group]
+            if span.source.file in sheets and mention.is_key:
+                # A CSV names a column once, in its header.
+                assert mention.target in [each.path for each in places], (name, mention.path)
+            else:
+                spans = [each.span for each in places]
+                assert any(each.start <= span.start and span.end <= each.end for each in spans), (name, mention.path)
+
+
+def test_a_csv_is_searched_by_what_its_cells_mean_and_in_its_draft():
+    sheet, row = "/abilities.csv", ("tables", "ability", "rows", "fireball")
+    fireball = found("fireball")
+    assert fireball[sheet] == [("definition", *row)]
+    assert fireball["pyromancer"][0] == ("override", *row)
+    assert ("use", *row, "exploits") in found("oiled")[sheet]
+    recharge = found("ability.recharge")
+    assert recharge["tactician"][0] == ("definition", "tables", "ability", "columns", "recharge")
+    assert recharge[sheet] == [("use", "tables", "ability", "columns", "recharge")]
+    assert recharge["pyromancer"] == [("use", *row, "recharge")]
+    assert sheet not in found("outranges")
+    draft = {sheet: "Name;School;Tip\r\nfireball;Flame;hot\r\n"}
+    assert found("flame", **draft)[sheet] == [("use", *row, "school")]
+    assert not found("blizzard", **draft)
 
 
 def test_named_parts_are_found_with_their_uses():

@@ -2444,6 +2444,8 @@ export interface components {
             file: string;
             /** Is World */
             is_world: boolean;
+            /** Sheet */
+            sheet: string | null;
             /** Hits */
             hits: components["schemas"]["Hit"][];
         };

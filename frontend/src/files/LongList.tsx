@@ -28,9 +28,19 @@ export function LongList({ count, rowHeight, current, children, className, ref, 
   useLayoutEffect(() => {
     const [box, top] = [list.current, current * rowHeight];
     if (!box || current < 0) return;
-    const nearest = Math.min(top, Math.max(box.scrollTop, top + rowHeight - box.clientHeight));
+    const nearestTo = ({ scrollTop, clientHeight }: Element) =>
+      Math.min(top, Math.max(scrollTop, top + rowHeight - clientHeight));
+    const nearest = nearestTo(box);
     // After a jump, the rows on both sides say where it has led.
     box.scrollTop = Math.abs(nearest - box.scrollTop) > box.clientHeight ? top - box.clientHeight / 2 : nearest;
+    // A panel that opens beside the list must not push the row out of it.
+    let height = box.clientHeight;
+    const observer = new ResizeObserver(() => {
+      if (top >= box.scrollTop && top < box.scrollTop + height) box.scrollTop = nearestTo(box);
+      height = box.clientHeight;
+    });
+    observer.observe(box);
+    return () => observer.disconnect();
   }, [current, rowHeight]);
   const size = Math.ceil(innerHeight / rowHeight) + 2 * SPARE_ROWS;
   const first = Math.max(0, Math.min(topRow - SPARE_ROWS, count - size));

@@ -104,6 +104,8 @@ class FileHits(TypedDict):
     name: str
     file: str
     is_world: bool
+    # For a CSV, its name among drafts. `name` is then that of a brain which reads it.
+    sheet: str | None
     hits: list[Hit]
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -41,15 +41,22 @@ def folded(text: str) -> str:
 # A search is asked again at each letter.
 @lru_cache(maxsize=4096)
 def names_in(text: str, is_world: bool, limits: Limits) -> Names:
-    source, found = Source("", text), dict[str, list[Occurrence]]()
+    source = Source("", text)
     try:
         root = read_yaml(source, limits, [])
         occurrences = [*_Reader(is_world).below(root, (), [_schema(is_world)])]
     except ContentError:
         occurrences = [(each[0], Occurrence("text", (), Span(source, *each.span()))) for each in _NAME.finditer(text)]
+    return Names(
+        by_name(occurrences), [normalised(name) for name, each in occurrences if each.path[:1] == ("extends",)]
+    )
+
+
+def by_name(occurrences: Iterable[tuple[str, Occurrence]]) -> dict[str, list[Occurrence]]:
+    found: dict[str, list[Occurrence]] = {}
     for name, occurrence in occurrences:
         found.setdefault(folded(name), []).append(occurrence)
-    return Names(found, [normalised(name) for name, each in occurrences if each.path[:1] == ("extends",)])
+    return found
 
 
 @cache
@@ -91,9 +98,13 @@ class _Reader:
         return forms
 
     def _of_key(self, key: str, span: Span, value: Node, path: Path) -> tuple[str, Occurrence]:
+        match path:
+            case ("targets", group, _) | ("tables", group, "columns", _) | ("tables", group, "rows", _, _):
+                name = f"{group}.{key}"
+            case _:
+                name = key
         if not self._defines(path):
-            return key, Occurrence("use", path, span)
-        name = f"{path[1]}.{key}" if path[0] == "targets" and len(path) == 3 else key
+            return name, Occurrence("use", path, span)
         return name, Occurrence("removal" if isinstance(value, Scalar) and value.is_null else "definition", path, span)
 
     def _in_text(self, node: Scalar, path: Path) -> Iterator[tuple[str, Occurrence]]:
@@ -108,12 +119,13 @@ class _Reader:
 
 def _defines_in_brain(path: Path) -> bool:
     match path:
-        case ("scenarios", *_) | ("outputs", int()):
+        case ("scenarios", *_) | ("outputs", int()) | ("tables", _, "rows", _, _, *_):
             return False
         case (section, str()):
             return section in SECTIONS or path == ("decide", "machine")
         case (
             ("targets", _, _)
+            | ("tables", _, "columns" | "rows", _)
             | ("actions", _, "consider", str())
             | ("fuzzy" | "networks", _, "outputs", _)
             | ("events", _, "fields", _)
@@ -121,7 +133,7 @@ def _defines_in_brain(path: Path) -> bool:
             | ("decide" | "layers" | "deciders", *_, "states", _)
             | ("decide" | "layers" | "deciders", *_, "machine")
             | (*_, "sets", _)
-            | (*_, "values", int())
+            | (*_, "values" | "tags", int())
         ):
             return True
     return False

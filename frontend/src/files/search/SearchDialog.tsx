@@ -1,11 +1,12 @@
 import { Checkbox, Loader, Modal, TextInput } from "@mantine/core";
-import { Brain, Globe, Search } from "lucide-react";
+import { Brain, Globe, Search, Sheet } from "lucide-react";
 import { type KeyboardEvent, useMemo } from "react";
 import { create } from "zustand";
 import { answer, api } from "../../api/client";
 import type { FileHits, Hit, SearchReply } from "../../api/types";
 import { counted } from "../../document/numbers";
 import { kindOf, ownerOf, pointer } from "../../document/paths";
+import { draftLabel } from "../../document/worlds";
 import { Segments } from "../../fields/inputs";
 import { openBrain } from "../../state/files/opening";
 import { settled } from "../../state/queue";
@@ -30,16 +31,18 @@ export function searchAll(query?: string, isWhole = false): void {
 }
 
 /** The node that holds it, or else its line in the YAML. */
-async function openHit({ name, is_world }: FileHits, { role, path, line, column }: Hit): Promise<void> {
+async function openHit({ name, is_world, sheet }: FileHits, { role, path, line, column }: Hit): Promise<void> {
   if (is_world) return showWorld(name, line);
   closeDialog();
-  const holder = role === "removal" ? undefined : kindOf(path) ? path : ownerOf(path);
+  // A row or a cell is seen in its table's spreadsheet.
+  const place = sheet || (path[0] === "tables" && path[2] === "rows") ? path.slice(0, 2) : path;
+  const holder = role === "removal" ? undefined : kindOf(place) ? place : ownerOf(place);
   const selected = holder ? pointer(holder) : null;
   openBrain(name, selected);
   select(selected);
   const { view } = state();
   const isOnlyText = role === "text" || role === "removal";
-  const hasText = view === "yaml" || view === "split";
+  const hasText = !sheet && (view === "yaml" || view === "split");
   if (isOnlyText && !hasText) update({ view: "split" });
   else if (holder && !hasText && holder[0] !== "scenarios")
     update({ view: holder[0] === "decide" || holder[0] === "deciders" || holder[2] === "decide" ? "flow" : "graph" });
@@ -157,7 +160,7 @@ function SearchDialog() {
         >
           {(index, style) => {
             const { file, hit, count } = lines[index] as Line;
-            const Icon = file.is_world ? Globe : Brain;
+            const Icon = file.is_world ? Globe : file.sheet ? Sheet : Brain;
             return (
               // biome-ignore lint/a11y/useFocusableInteractive: the field keeps the focus, and names the active line.
               // biome-ignore lint/a11y/useKeyWithClickEvents: the field takes the keys.
@@ -188,8 +191,8 @@ function SearchDialog() {
                 ) : (
                   <>
                     <Icon size={14} />
-                    <b>{file.name}</b>
-                    {!file.is_world && Object.hasOwn(drafts, file.name) && <UnsavedMark />}
+                    <b>{file.sheet ? draftLabel(file.sheet) : file.name}</b>
+                    {!file.is_world && Object.hasOwn(drafts, file.sheet ?? file.name) && <UnsavedMark />}
                     <small className="grow">{file.is_world ? file.file : folderOf(file.file)}</small>
                     <small>{count}</small>
                   </>
@@ -200,7 +203,9 @@ function SearchDialog() {
         </LongList>
         <p className={failure ? "problem" : "hint"} role="status">
           {failure ??
-            (body ? summaryOf(body) : "Unsaved drafts and worlds are searched too. Notes and comments are not.")}
+            (body
+              ? summaryOf(body)
+              : "Unsaved drafts, tables and worlds are searched too. Notes and comments are not.")}
         </p>
       </div>
     </Modal>
