@@ -236,3 +236,9 @@ def test_a_draw_that_is_an_argument_is_not_drawn_again_by_an_aggregate_in_the_bo
 def test_a_group_that_is_named_like_an_enums_value_is_that_value_beside_the_enum():
     document = {"inputs": {"me": {"values": ["enemy", "me"]}}, "outputs": {"hostile": "enemy == me"}}
     assert brain_from(GROUPS | document).decide({"me": "enemy"}).outputs == {"hostile": 1}
+
+
+def test_a_reason_names_only_the_conditions_that_fail():
+    brain = caster(when="ability.power > 1 and enemy.hp > 1 and tile.cover > 0")
+    reasons = [option["reason"] for option in brain.decide(targets=FIELD, explain=True).explain["options"]]
+    assert reasons[:3:2] == [f"its when does not hold: ability.power > 1{more}" for more in ("", " and enemy.hp > 1")]

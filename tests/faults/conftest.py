@@ -18,6 +18,11 @@ actions:
   hit: {for: foe, cooldown: 2, consider: [{input: foe.gap, invert: true}]}
   rest: {score: random() / 10}
 """
+_MATCHMAKER = """\
+impel: 1
+targets: {ally: {}}
+outputs: {pairs: sum(count(other != ally for other in ally))}
+"""
 
 
 @contextmanager
@@ -27,6 +32,7 @@ def _capped(folder, **settings):
     for name in ("guard", "healer"):
         shutil.copy(CONTENT / f"{name}.yaml", content)
     (content / "grudge.yaml").write_text(_GRUDGE)
+    (content / "matchmaker.yaml").write_text(_MATCHMAKER)
     (content / "dreamer.yaml").write_text(DREAMER)
     with running(content, **settings) as server:
         server.cap_memory(1024 * MIB)

@@ -30,6 +30,8 @@ REQUESTS = [
     ("AGENTS", "guard", "decide-batch", {"inputs": {"health": [1] * 100_001}}),
     ("MEMBERS", "healer", "decide", {"targets": {"ally": [{"health": 1}] * 10_001}}),
     ("MEMBERS", "healer", "decide-batch", {"targets": {"ally": {"counts": [10**12], "health": 1}}}),
+    ("COMBINATIONS", "matchmaker", "decide", {"targets": {"ally": [{}] * 1001}}),
+    ("COMBINATIONS", "matchmaker", "decide-batch", {"targets": {"ally": {"counts": [1, 10_000]}}}),
     ("BATCH_MEMBERS", "healer", "decide-batch", crowds(100_000)),
     ("EXPLAINED_MEMBERS", "healer", "decide-batch", crowds(1000, explain=True)),
     ("EXPLAINED_MEMBERS", "healer", "decide-batch", crowds(1000, ranked=10_000)),

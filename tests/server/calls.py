@@ -33,10 +33,11 @@ class Call(NamedTuple):
     body: Any = None
     parameters: Mapping[str, str] = MappingProxyType({"name": "rival"})
     headers: Mapping[str, str] = MappingProxyType({})
+    query: Mapping[str, str] = MappingProxyType({})
 
     def send(self, client, headers=None):
         method, path = self.route.split()
-        body = {"content" if isinstance(self.body, str) else "json": self.body}
+        body = {"content" if isinstance(self.body, str) else "json": self.body, "params": dict(self.query)}
         return client.request(method, path.format(**self.parameters), headers=self.headers | (headers or {}), **body)
 
 
@@ -100,6 +101,8 @@ def calls(client, headers=None):
     yield Call("DELETE /v1/live/recordings/{name}")
 
     yield Call("GET /v1/editor/workspace")
+    yield Call("GET /v1/editor/sheets")
+    yield Call("GET /v1/editor/sheet", query={"name": "/abilities.csv"})
     yield Call("GET /v1/editor/saves/{name}")
     yield Call("GET /v1/editor/brains/{name}")
     yield Call("GET /v1/editor/worlds/{name}", None, {"name": "dungeon"})

@@ -1,19 +1,10 @@
-"""Which parts of an action's `when` keep each of its options from being available."""
+"""How near each of an action's options comes to meeting its `when`."""
 
 import numpy as np
 
 from impel.compiler.compiled import CompiledBrain, ScoredAction
 from impel.runtime.explaining.trace import Trace
 from impel.runtime.requests.plain_lists import Array
-
-
-def unmet_conditions(compiled: CompiledBrain, trace: Trace, action: ScoredAction, row: int) -> list[str]:
-    positions = trace.members.positions(action.domain, row)
-    return [
-        text
-        for text, result in compiled.gate_conditions.get(action.name, ())
-        if not trace.holds(result, trace.members.row(result.domain, positions) or 0)
-    ]
 
 
 def progress_through_gate(compiled: CompiledBrain, trace: Trace, action: ScoredAction) -> Array:

@@ -3,10 +3,9 @@
 from typing import Any, cast
 
 from impel.compiler.compiled import CompiledBrain, ScoredAction
-from impel.editor.preview.gates import unmet_conditions
 from impel.editor.schemas.previews import ActionOptions, Option
 from impel.runtime.explaining.explanations import best_rows, explained_option
-from impel.runtime.explaining.reasons import GATED, OptionReasons
+from impel.runtime.explaining.reasons import OptionReasons
 from impel.runtime.explaining.trace import Trace
 
 _MOST_OPTIONS = 200
@@ -59,7 +58,4 @@ class Options:
         )
 
     def _explained(self, action: ScoredAction, row: int) -> Option:
-        option = cast(Option, explained_option(self._trace.option(action, row), self._trace, self._reasons))
-        if option["reason"].startswith(GATED) and (unmet := unmet_conditions(self._compiled, self._trace, action, row)):
-            option["reason"] = GATED + " and ".join(unmet)
-        return option
+        return cast(Option, explained_option(self._trace.option(action, row), self._trace, self._reasons))

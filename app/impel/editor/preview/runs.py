@@ -62,7 +62,6 @@ def _shown_results(compiled: CompiledBrain) -> list[Result]:
         *compiled.program.routines["decide"],
         *explanation_results(compiled),
         *(result for site in compiled.sites.values() if is_shown(site.path) for result in site.results),
-        *(result for conditions in compiled.gate_conditions.values() for _, result in conditions),
         *(each.present for action in compiled.actions for each in action.considerations if each.present),
         *(call.argument for call in compiled.curve_calls if is_shown(call.caller)),
         *(key for call in compiled.lookup_calls if is_shown(call.caller) for key in call.keys),

@@ -31,6 +31,7 @@ def explanation_results(compiled: CompiledBrain) -> list[Result]:
     results += [result for site in explained_sites(compiled) for result in site.results]
     for action in compiled.actions:
         results += [action.gate, action.aborts, *(result for each in action.considerations for result in each.results)]
+    results += [result for conditions in compiled.gate_conditions.values() for _, result in conditions]
     results += [result for fallback in compiled.fallbacks for result in (fallback.has_fired, fallback.has_area)]
     for step in compiled.deciders:
         results += step.draw or ()

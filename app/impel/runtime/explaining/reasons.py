@@ -12,7 +12,6 @@ from impel.schema.deciders import Utility
 from impel.syntax.yaml.nodes import Path
 
 CHOSEN, HELD = "chosen", "held, since its layer is not due to decide"
-GATED = "its when does not hold: "
 
 
 class _Pool:
@@ -88,8 +87,19 @@ class OptionReasons:
         if holder := self._holders[action.name]:
             return f"the agent is committed to {holder}"
         if not trace.holds(action.gate, option.member):
-            return f"{GATED}{action.definition.when}"
+            return f"its when does not hold: {self._unmet_conditions(option)}"
         return "it is cooling down"
+
+    def _unmet_conditions(self, option: Option) -> str:
+        """Those that its `when` joins by "and", or else all of it."""
+        trace, action = self._trace, option.action
+        positions = trace.members.positions(action.domain, option.member)
+        unmet = (
+            text
+            for text, result in self._compiled.gate_conditions.get(action.name, ())
+            if not trace.holds(result, trace.members.row(result.domain, positions) or 0)
+        )
+        return " and ".join(unmet) or str(action.definition.when)
 
     def _outscored(self, option: Option, winner: Option, step: DeciderStep) -> str:
         if option.action.priority < winner.action.priority:
