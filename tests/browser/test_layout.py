@@ -5,6 +5,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.designer import middle
+
 SMALL = {"width": 1024, "height": 768}
 LONG = "the_castle_guard_who_walks_the_northern_wall"
 AWKWARD = """\
@@ -68,6 +70,19 @@ def test_a_small_window_holds_long_names_and_extreme_scores(designer, studio):
     assert page.locator(".pane").evaluate_all(_TOO_WIDE) == []
     assert scores.locator("li, li *").evaluate_all(_CUT_SHORT) == designer.status.evaluate_all(_CUT_SHORT) == []
     assert not overlapping(scores.locator("li > *"))
+
+
+@pytest.mark.slow
+@pytest.mark.emulating(viewport=SMALL)
+def test_a_small_window_holds_every_view_and_a_scrolled_table_keeps_its_titles(designer, studio):
+    for number in range(10):
+        studio.write(f"recruit_{number}", "impel: 1\nextends: knight\n")
+    page = designer.open("pyromancer/tables/ability").page
+    expect(designer.button("Commit (10)")).to_be_visible()
+    assert page.get_by_role("banner").first.bounding_box()["height"] < 50
+    page.locator(".sheet-grid").evaluate("grid => grid.scrollTo(100, 60)")
+    corner = page.locator(".sheet-grid thead th").first
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).textContent", middle(corner)) == "name"
 
 
 def test_no_label_of_a_state_diagram_hides_another_or_a_state(designer, studio):

@@ -163,6 +163,7 @@ def test_changes_from_another_tab_and_from_a_spreadsheet_are_all_kept(designer, 
     csv.write_bytes(CSV.replace("Quick", "Swift").encode())
     expect(designer.page.get_by_text("moves.csv changed on disk while")).to_be_visible()
     designer.click("Compare")
+    expect(designer.dialog.get_by_role("table", name="Changed rows").locator("ins")).to_have_count(3)
     designer.click("Save with both changes", designer.dialog)
     expect(designer.page.get_by_text("changed on disk while")).to_be_hidden()
     designer.save()

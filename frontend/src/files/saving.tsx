@@ -1,11 +1,13 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import { Dialog } from "../dialogs/Dialog";
-import { combined, combinedCells } from "../document/merging";
+import { combinedCells } from "../document/cellMerging";
+import { combined } from "../document/merging";
 import { withPlainText } from "../document/rawText";
 import { draftLabel, isBrain, isSheet } from "../document/worlds";
 import { Hint } from "../fields/Form";
 import { finishTyping } from "../fields/finishTyping";
+import { SheetDiff } from "../sheets/SheetDiff";
 import { brainRef } from "../state/brains";
 import { changeDraft, draftOf, needsSaving, setText, setWithSheets, tiedNames } from "../state/drafts";
 import { forgetBrain } from "../state/files/opening";
@@ -64,6 +66,7 @@ function Conflict({ name, draft, file }: { name: string; draft: Draft; file: Ver
     else await save(name);
   }
 
+  const Changes = isSheet(name) ? SheetDiff : Diff;
   const keepMine = () => resolve(mine);
   return (
     <Dialog
@@ -88,9 +91,11 @@ function Conflict({ name, draft, file }: { name: string; draft: Draft; file: Ver
         Your draft is safe.{" "}
         {both
           ? `You and they changed different ${isSheet(name) ? "cells" : "lines"}, so both changes can be kept.`
-          : "An arrow takes one change from the disk into your version, which you can also type in."}
+          : isSheet(name)
+            ? "In the text, an arrow takes one change from the disk into your version, which you can also type in."
+            : "An arrow takes one change from the disk into your version, which you can also type in."}
       </Hint>
-      <Diff
+      <Changes
         titles={["On disk", "Your version"]}
         before={file.source}
         after={draft.text}

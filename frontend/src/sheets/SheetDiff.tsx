@@ -11,10 +11,10 @@ import "./sheets.css";
 const MOST_ROWS = 200;
 
 /** The rows of a CSV that have changed, with each changed cell marked. */
-export function SheetDiff({ titles, before, after }: Omit<Comparison, "onChange">) {
+export function SheetDiff({ titles, before, after, onChange }: Comparison) {
   const changes = useMemo(() => sheetChanges(before, after), [before, after]);
   const [isText, setIsText] = useState(false);
-  if (!changes || isText) return <Diff {...{ titles, before, after }} />;
+  if (!changes || isText) return <Diff {...{ titles, before, after, onChange }} />;
   const { columns, added, removed, rows, isReordered } = changes;
   const remarks = [
     added.length > 0 && `It gains ${listed(added)}.`,

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { combinedCells } from "../document/merging";
 import { sheetChanges } from "./changes";
 
 const BASE = 'name;reach;tip\r\nslash;1,5;"Quick; light"\r\nember;4;\r\n';
@@ -22,9 +21,8 @@ test("what cells cannot show is left to the text", () => {
   expect(sheetChanges(BASE, `${BASE}ember;5;\r\n`)).toBeUndefined();
 });
 
-test("changes to different cells are combined, even in one row", () => {
-  const mine = BASE.replace("1,5", "2").replace("4", "5");
-  expect(combinedCells(mine, BASE, BASE.replace("light", "sharp"))).toBe(mine.replace("light", "sharp"));
-  expect(combinedCells(mine, BASE, BASE.replace("1,5", "3"))).toBeUndefined();
-  expect(combinedCells(mine, BASE, BASE.replace("slash", "stab"))).toBeUndefined();
+test("a cell that a spreadsheet only writes its own way has not changed", () => {
+  expect(sheetChanges(BASE, "name,reach,tip\nslash,1.50,Quick; light\nember,4.5,\n")?.rows).toEqual([
+    { name: "ember", before: ["4", ""], after: ["4.5", ""] },
+  ]);
 });

@@ -1,7 +1,6 @@
 /** How two versions of a CSV differ, cell by cell. Rows go by their first cell, and columns by their titles. */
 
-import { separatorOf } from "../document/merging";
-import { linesOf } from "./clipboard";
+import { meaningOf, readCsv, textOf } from "../document/csv";
 
 export interface ChangedRow {
   name: string;
@@ -19,7 +18,8 @@ export interface SheetChanges {
 }
 
 function read(text: string) {
-  const lines = linesOf(text, separatorOf(text)).filter((line) => line.filter(Boolean).length > 0);
+  const csv = readCsv(text);
+  const lines = csv.lines.map((line) => line.map(textOf)).filter((line) => line.some(Boolean));
   const start = lines.findIndex((line) => line.slice(1).some(Boolean));
   const [[, ...titles] = [], ...rest] = lines.slice(Math.max(start, 0));
   const rows = new Map(rest.map(([name = "", ...cells]) => [name, cells]));
@@ -27,7 +27,7 @@ function read(text: string) {
     rows.size === rest.length &&
     new Set(titles).size === titles.length &&
     rest.every((line) => !line.slice(titles.length + 1).some(Boolean));
-  return { titles, rows, isPlain };
+  return { csv, titles, rows, isPlain };
 }
 
 /** Undefined where that would hide a change, or where no cell has changed. */
@@ -37,7 +37,11 @@ export function sheetChanges(before: string, after: string): SheetChanges | unde
   const cells = ({ titles, rows }: typeof old, name: string) =>
     rows.has(name) ? columns.map((column) => rows.get(name)?.[titles.indexOf(column)] ?? "") : undefined;
   const rows = [...new Set([...now.rows.keys(), ...old.rows.keys()])]
-    .map((name) => ({ name, before: cells(old, name), after: cells(now, name) }))
+    .map((name) => {
+      const [before, after] = [cells(old, name), cells(now, name)];
+      const isSame = (cell: string, at: number) => meaningOf(cell, old.csv) === meaningOf(after?.[at], now.csv);
+      return { name, before: before?.map((cell, at) => (isSame(cell, at) ? (after?.[at] ?? cell) : cell)), after };
+    })
     .filter((row) => JSON.stringify(row.before) !== JSON.stringify(row.after));
   const shared = (one: typeof old, other: typeof old) => [...one.rows.keys()].filter((name) => other.rows.has(name));
   if (!old.isPlain || !now.isPlain || !rows.length) return undefined;

@@ -1,6 +1,6 @@
 /** What a paste does to a table. It takes all of the text or none. */
 
-import { separatorOf } from "../document/merging";
+import { separatorOf } from "../document/csv";
 import { isName } from "../document/names";
 import { counted } from "../document/numbers";
 import type { Fields } from "../document/paths";

@@ -7,7 +7,7 @@ import { useAnswer } from "../api/useAnswer";
 import { Awaiting } from "../dialogs/Awaiting";
 import { Dialog, NameDialog } from "../dialogs/Dialog";
 import { askEncoding } from "../dialogs/FileQuestion";
-import { combinedCells } from "../document/merging";
+import { combinedCells } from "../document/cellMerging";
 import { set } from "../document/paths";
 import { withPlainText } from "../document/rawText";
 import { draftLabel } from "../document/worlds";

@@ -5,7 +5,7 @@
 
 import type { Workspace } from "../../api/types";
 import { keysUnder, read, write } from "../../browser/storage";
-import { combinedCells } from "../../document/merging";
+import { combinedCells } from "../../document/cellMerging";
 import { freshName } from "../../document/names";
 import { own } from "../../document/paths";
 import { draftLabel, isBrain, isSheet } from "../../document/worlds";
