@@ -237,3 +237,26 @@ def test_a_csv_in_another_encoding_is_chosen_converted_and_declared(designer, st
     expect(cell(designer, "épée, weight")).to_have_value("1.5")
     assert designer.saved_brain("smith")["tables"]["tool"]["from"] == "tools.csv"
     assert csv.read_bytes() == "Name;Weight\r\népée;1,5\r\n".encode("utf-8-sig")
+
+
+def test_a_problem_a_search_and_a_new_row_each_lead_to_their_cell(designer, studio, csv):
+    rows = [f"move_{number},{'far' if number == 150 else 1}" for number in range(200)]
+    csv.write_text("\n".join(["name,reach", *rows]))
+
+    def expect_at(label):
+        expect(cell(designer, label)).to_be_focused()
+        expect(cell(designer, label)).to_be_in_viewport()
+
+    designer.open("mage").click("Show the cell")
+    expect_at("move_150, reach")
+    enter(designer, "move_150, reach", "2")
+    cell(designer, "Filter rows").fill("move_19")
+    designer.press("Control+Shift+f")
+    designer.dialog.get_by_role("combobox").fill("move_42")
+    designer.dialog.get_by_role("option").filter(has_text="move_42,1").click()
+    expect_at("Name of move_42")
+    paste(designer, studio, "name\treach\nkick\t1\n")
+    expect_at("Name of kick")
+    designer.click("Add row", designer.inspector)
+    designer.name_it("bite", "Add")
+    expect_at("Name of bite")

@@ -90,6 +90,8 @@ export function kindOf(path: Path): Kind | undefined {
     : KINDS[`${path[0]} ${path.length}`];
 }
 
+export const isInRow = (path: Path): boolean => path[0] === "tables" && path[2] === "rows" && path.length > 3;
+
 /** The nearest place above it that has a form. */
 export const ownerOf = (path: Path): Path | undefined => path.map((_, size) => path.slice(0, size)).findLast(kindOf);
 

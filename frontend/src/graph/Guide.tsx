@@ -1,6 +1,8 @@
 import { Button } from "@mantine/core";
 import { ACTION, type Template, variableTemplates } from "../changes/adding";
 import { askForName } from "../changes/naming";
+import { isInRow } from "../document/paths";
+import { goToProblem } from "../state/problems";
 import { type EditorState, update, useEditor } from "../state/store";
 import { OVERVIEW, sceneOf } from "./scene";
 
@@ -50,15 +52,20 @@ function nextStep(now: EditorState): string | undefined {
 export function Guide() {
   const name = useEditor(nextStep);
   const hasYaml = useEditor((now) => now.view === "split");
+  const inTable = useEditor((now) => now.problems.find(({ path, severity }) => severity === "error" && isInRow(path)));
   if (name === "stale" || name === "broken") {
     return (
       <div className="guide" role="status" data-alarming>
         {name === "stale"
           ? "The brain has a mistake, so this is its last good version."
           : "The brain has mistakes, so it cannot be drawn yet."}
-        {!hasYaml && (
-          <Button size="compact-sm" variant="default" onClick={() => update({ view: "split" })}>
-            Show the YAML
+        {(inTable || !hasYaml) && (
+          <Button
+            size="compact-sm"
+            variant="default"
+            onClick={() => (inTable ? goToProblem(inTable) : update({ view: "split" }))}
+          >
+            {inTable ? "Show the cell" : "Show the YAML"}
           </Button>
         )}
       </div>

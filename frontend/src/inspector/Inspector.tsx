@@ -117,7 +117,7 @@ function Heading({ path, kind }: { path: Path; kind: Kind }) {
   return (
     <header>
       <div className="inspector-kind">
-        <Icon size={13} color={colour} /> {label}
+        <Icon size={13} color={colour} /> {path[0] === "tables" && kind === "input" ? "Column" : label}
         {kind === "memory" && name !== lastOf(path) && ` of each ${lastOf(path).split(".")[0]}`}
         {owner && (
           <button type="button" className="plain-button owner" onClick={() => select(pointer(owner))}>

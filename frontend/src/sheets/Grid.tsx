@@ -6,6 +6,9 @@ import {
   type KeyboardEvent,
   type PointerEvent,
   type ReactNode,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
   useRef,
   useState,
 } from "react";
@@ -22,7 +25,13 @@ export interface Block {
   hasNames: boolean;
 }
 
+export interface GridHandle {
+  /** Scrolls to a cell, and gives it the focus. */
+  show: (at: Position) => void;
+}
+
 interface Props {
+  ref?: Ref<GridHandle>;
   label: string;
   order: RowOrder;
   columns: string[];
@@ -67,7 +76,7 @@ export function FilterInput({ order }: { order: RowOrder }) {
   );
 }
 
-export function Grid({ label, order, columns, corner, besideHeading, rowHeading, cell, ...on }: Props) {
+export function Grid({ ref, label, order, columns, corner, besideHeading, rowHeading, cell, ...on }: Props) {
   const { rows, sorted } = order;
   const table = useRef<HTMLTableElement>(null);
   const [scrolled, setScrolled] = useState(0);
@@ -87,6 +96,21 @@ export function Grid({ label, order, columns, corner, besideHeading, rowHeading,
     "data-picked": (row >= top && row <= bottom && column >= left && column <= right) || undefined,
   });
   const cellAt = (at: Position) => table.current?.querySelector(`[data-at="${at.join(" ")}"]`);
+
+  const [wanted, setWanted] = useState<Position>();
+  useImperativeHandle(ref, () => ({
+    show(at) {
+      // Its row may not be drawn yet.
+      setScrolled(at[0]);
+      setWanted(at);
+    },
+  }));
+  useEffect(() => {
+    if (!wanted) return;
+    cellAt(wanted)?.scrollIntoView({ block: "center", inline: "nearest" });
+    cellAt(wanted)?.querySelector<HTMLElement>("input, select")?.focus();
+    setWanted(undefined);
+  });
 
   function extendTo(end: Position): void {
     const start = ends?.[0] ?? positionOf(document.activeElement);

@@ -1,5 +1,5 @@
 import type { Problem } from "../api/types";
-import { kindOf, ownerOf, pointer } from "../document/paths";
+import { isInRow, kindOf, own, ownerOf, pointer } from "../document/paths";
 import { openBrain } from "./files/opening";
 import { select, state, update, useEditor } from "./store";
 
@@ -14,6 +14,11 @@ export function goToProblem({ path, line, column, is_own, file }: ProblemLocatio
   const ancestor = workspace?.brains.find((brain) => brain.file === file || brain.sheets.includes(`/${file}`));
   if (holder) select(pointer(holder));
   else if (!is_own && ancestor) openBrain(ancestor.name);
+  if (isInRow(path)) {
+    // A cell that could not be read is not in the document, so its problem is its row's.
+    const unread = own(state().tables, `${path[1]}`)?.unread.find(({ row }) => row === path[3]);
+    update({ cellToShow: unread ? [...path, unread.column] : path });
+  }
   if (!holder || (is_own && (view === "yaml" || view === "split")))
     update({ caret: { line, column }, view: view === "yaml" ? view : "split" });
 }

@@ -127,6 +127,8 @@ export interface EditorState extends Shown {
   breakdowns: Record<string, BreakdownRequest>;
   /** A position that the YAML view should go to. */
   caret: { line: number; column: number } | null;
+  /** The path of a row or a cell that its table's spreadsheet is to go to. */
+  cellToShow: Path | null;
   dialog: ReactNode;
   /** The signal of a dialog whose request has gone to the server, and can no longer be cancelled. */
   sent: AbortSignal | null;
@@ -172,6 +174,7 @@ export const useEditor = create<EditorState>(() => ({
   view: "graph",
   breakdowns: {},
   caret: null,
+  cellToShow: null,
   dialog: null,
   sent: null,
 }));

@@ -1,7 +1,7 @@
 /** A table as a spreadsheet, under the graph. */
 
 import { EllipsisVertical, X } from "lucide-react";
-import { type MouseEvent, useId, useRef, useState } from "react";
+import { type MouseEvent, useEffect, useId, useRef, useState } from "react";
 import type { Problem, TableView } from "../api/types";
 import { counted } from "../document/numbers";
 import { own, pathOf, remove, startsWith, valueAt } from "../document/paths";
@@ -10,11 +10,11 @@ import { Hint } from "../fields/Form";
 import { AddButton, AddChoice, IconButton, LinkButton, NameInput } from "../fields/inputs";
 import { type OpenMenu, RowMenu } from "../files/tree/RowMenu";
 import { clipboardText } from "../sheets/clipboard";
-import { type Block, FilterInput, Grid, type Position } from "../sheets/Grid";
+import { type Block, FilterInput, Grid, type GridHandle, type Position } from "../sheets/Grid";
 import { useRowOrder } from "../sheets/order";
 import { renameDefinition } from "../state/editing/renaming";
 import { edit } from "../state/previews";
-import { select, useDocument, useEditor } from "../state/store";
+import { select, update, useDocument, useEditor } from "../state/store";
 import { CellInput } from "./CellInput";
 import { type Column, cellText, columnsOf, isRequired } from "./columns";
 import { AddColumn, addRow, columnCommands, pasteInto, rowCommands } from "./commands";
@@ -57,7 +57,7 @@ function Spreadsheet({ table, view }: { table: string; view: TableView }) {
     useEditor((now) => now.problems),
   );
   const [menu, setMenu] = useState<OpenMenu>();
-  const [body, lists] = [useRef<HTMLDivElement>(null), useId()];
+  const [grid, lists] = [useRef<GridHandle>(null), useId()];
   const columns = columnsOf(root, table);
   const named = new Map(columns.map((column) => [column.name, column]));
   const unread = new Map(view.unread.map((each) => [keyOf(each.row, each.column), each]));
@@ -81,6 +81,16 @@ function Spreadsheet({ table, view }: { table: string; view: TableView }) {
   const order = useRowOrder(view.rows, { rank, words });
   const target = { root, name: table, columns, rows: view.rows, shown: order.rows };
   const removed = view.inherited_rows.filter((row) => valueAt(root, rowPath(table, row)) === undefined);
+
+  const cellToShow = useEditor((now) => now.cellToShow);
+  useEffect(() => {
+    if (!cellToShow) return;
+    const [, name, , row, column] = cellToShow.map(String);
+    const down = name === table ? order.rows.indexOf(`${row}`) : -1;
+    if (down < 0 && order.filter) return order.setFilter("");
+    if (down >= 0) grid.current?.show([down, [...named.keys()].indexOf(`${column}`)]);
+    update({ cellToShow: null });
+  });
 
   function copied(block?: Block): string {
     const {
@@ -155,7 +165,6 @@ function Spreadsheet({ table, view }: { table: string; view: TableView }) {
     </div>
   );
 
-  const showLastRow = () => requestAnimationFrame(() => body.current?.firstElementChild?.scrollTo({ top: 1e9 }));
   const keepOrder = () => edit(arranging(table, view.rows, order.rows)).then(order.unsort);
 
   return (
@@ -171,13 +180,12 @@ function Spreadsheet({ table, view }: { table: string; view: TableView }) {
           <LinkButton onClick={keepOrder}>Keep this order</LinkButton>
         )}
         <AddChoice label="Bring back" choices={removed} onAdd={(row) => edit([inherit(rowPath(table, row))])} />
-        <AddButton onClick={() => addRow(table, view.rows, showLastRow)}>Add row</AddButton>
+        <AddButton onClick={() => addRow(table, view.rows)}>Add row</AddButton>
         <AddColumn table={table} />
         <FilterInput order={order} />
         <IconButton label="Close the table" icon={X} onClick={() => select(null)} />
       </header>
       <div
-        ref={body}
         className="table-body"
         tabIndex={-1}
         onPaste={(event) => {
@@ -186,6 +194,7 @@ function Spreadsheet({ table, view }: { table: string; view: TableView }) {
         }}
       >
         <Grid
+          ref={grid}
           label="Rows"
           corner="name"
           columns={[...named.keys()]}

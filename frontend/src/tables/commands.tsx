@@ -15,7 +15,7 @@ import type { OpenMenu } from "../files/tree/RowMenu";
 import type { Block, Position } from "../sheets/Grid";
 import { complain } from "../state/notices";
 import { edit } from "../state/previews";
-import { select, showDialog, state, useDocument } from "../state/store";
+import { select, showDialog, state, update, useDocument } from "../state/store";
 import { NONE } from "./columns";
 import { columnPath, inherit, rowPath, setCells } from "./edits";
 import { type Pasted, pasted, type Target } from "./pasting";
@@ -44,12 +44,15 @@ export function AddColumn({ table }: { table: string }) {
   return <AddChoice label="Add column" choices={Object.keys(types)} onAdd={add} />;
 }
 
-/** `onAdded` is given its name. */
-export function addRow(table: string, rows: string[], onAdded?: (row: string) => void): void {
+function showRow(table: string, row: string | undefined): void {
+  if (row !== undefined && own(state().tables, table)?.rows.includes(row)) update({ cellToShow: rowPath(table, row) });
+}
+
+export function addRow(table: string, rows: string[]): void {
   function add(typed: string) {
     const name = asName(typed);
     if (rows.includes(name) || name === NONE) throw new Error(`"${name}" is taken. Choose another name.`);
-    void setCells(table, new Map([[name, new Map()]])).then(() => onAdded?.(name));
+    void setCells(table, new Map([[name, new Map()]])).then(() => showRow(table, name));
   }
   showDialog(
     <NameDialog title="Add a row" action="Add" suggestion={freshName(`${table}_1`, rows)} onSubmit={add}>
@@ -61,7 +64,9 @@ export function addRow(table: string, rows: string[], onAdded?: (row: string) =>
 export function rowCommands(table: string, view: TableView, row: string, isInOrder: boolean): OpenMenu["commands"] {
   const [path, at, isInherited] = [rowPath(table, row), view.rows.indexOf(row), view.inherited_rows.includes(row)];
   const mayPass = (other?: string) => isInOrder && !isInherited && !!other && !view.inherited_rows.includes(other);
-  const duplicate = () => edit((root) => [set(rowPath(table, freshName(row, view.rows)), valueAt(root, path))]);
+  const copy = freshName(row, view.rows);
+  const duplicate = () =>
+    edit((root) => [set(rowPath(table, copy), valueAt(root, path))]).then(() => showRow(table, copy));
   return [
     ["Duplicate", Copy, true, duplicate],
     ["Move up", ArrowUp, mayPass(view.rows[at - 1]), () => edit([move(path, at - 1)])],
@@ -91,6 +96,11 @@ export function pasteInto(target: Target, text: string, at: Position, block?: Bl
       target.name,
       cells,
       strangers.filter(({ name }) => names.includes(name)),
+    ).then(() =>
+      showRow(
+        target.name,
+        [...cells.keys()].find((row) => !target.rows.includes(row)),
+      ),
     );
   }
   try {

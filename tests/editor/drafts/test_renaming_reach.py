@@ -152,6 +152,17 @@ def test_a_worlds_draft_follows_the_renaming_of_its_brain(desk):
 EXAMPLES = ServedFolder(CONTENT, Limits())
 
 
+@pytest.mark.parametrize(
+    "path", [["tables", "ability"], ["tables", "ability", "columns", "blast"], ["inputs", "status", "tags", 1]]
+)
+def test_what_kinds_share_by_an_anchor_stays_shared(path):
+    source = EXAMPLES.read(EXAMPLES.only_file("tactician")).decode()
+    reply = rename(EXAMPLES, RenameRequest(name="tactician", source=source, path=path, to="novel"))
+    world = EXAMPLES.read(EXAMPLES.only_world("tactics")).decode()
+    assert reply["sources"]["tactics.world"].replace("novel", reply["old"]).split() == world.split()
+    assert not [each for each in reply["warnings"] if ".rows." in each]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXAMPLES.worlds)
 def test_an_example_world_plays_as_before_whatever_is_renamed(name):

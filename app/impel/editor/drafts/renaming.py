@@ -204,6 +204,8 @@ def _warnings(
     elif first.path[0] in DECIDING_SECTIONS and first.path[-1] == "machine":
         warnings.append(f"Agents keep a machine's state by its name, so those of {quoted(old)} go on from the start.")
     paths = {path for brain, path in definitions if brain == first.brain and len(path) == len(first.path)}
+    # A tag in a table's cell is a use, though it stands in a list as its definition does.
+    paths -= {path for path in paths if path[:3:2] == ("tables", "rows") and len(path) > 4}
     if twins := sorted(path_text(path[:-1]) for path in paths if path[0] == first.path[0] and path != first.path):
         warnings.append(f"The name is shared with {listed(twins)}, where it changes too.")
     return warnings

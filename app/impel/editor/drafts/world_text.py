@@ -62,7 +62,11 @@ class WorldText:
         for path, value in self._values.items():
             if not is_same(value_at(self.plain, path), value):
                 wanted = with_value(wanted, path, value)
-                editor.assign(path[:1], with_value(editor.meaning, path, value)[path[0]])
+                if value_at(editor.meaning, path) is MISSING:
+                    editor.assign(path[:1], with_value(editor.meaning, path, value)[path[0]])
+                else:
+                    # Changed where it stands, it stays shared with its aliases, which mostly want the same.
+                    editor.assign(path, value)
         # The deepest first, so that the paths of the others still hold.
         for path, key in sorted(self._keys.items(), key=lambda item: -len(item[0])):
             if value_at(wanted, (*path[:-1], key)) is not MISSING:

@@ -5,7 +5,7 @@ import { create } from "zustand";
 import { answer, api } from "../../api/client";
 import type { FileHits, Hit, SearchReply } from "../../api/types";
 import { counted } from "../../document/numbers";
-import { kindOf, ownerOf, pointer } from "../../document/paths";
+import { isInRow, kindOf, ownerOf, pointer } from "../../document/paths";
 import { draftLabel } from "../../document/worlds";
 import { Segments } from "../../fields/inputs";
 import { openBrain } from "../../state/files/opening";
@@ -34,9 +34,7 @@ export function searchAll(query?: string, isWhole = false): void {
 async function openHit({ name, is_world, sheet }: FileHits, { role, path, line, column }: Hit): Promise<void> {
   if (is_world) return showWorld(name, line);
   closeDialog();
-  // A row or a cell is seen in its table's spreadsheet.
-  const place = sheet || (path[0] === "tables" && path[2] === "rows") ? path.slice(0, 2) : path;
-  const holder = role === "removal" ? undefined : kindOf(place) ? place : ownerOf(place);
+  const holder = role === "removal" ? undefined : kindOf(path) ? path : ownerOf(path);
   const selected = holder ? pointer(holder) : null;
   openBrain(name, selected);
   select(selected);
@@ -47,6 +45,7 @@ async function openHit({ name, is_world, sheet }: FileHits, { role, path, line, 
   else if (holder && !hasText && holder[0] !== "scenarios")
     update({ view: holder[0] === "decide" || holder[0] === "deciders" || holder[2] === "decide" ? "flow" : "graph" });
   await settled();
+  if (holder && isInRow(path) && state().brain === name) update({ cellToShow: path });
   if ((isOnlyText || hasText) && state().brain === name) update({ caret: { line, column } });
 }
 
