@@ -155,6 +155,12 @@ def test_a_hazard_needs_only_one_descendant_and_is_still_reported_once(check, co
     assert (found[0], found[3].partition(":")[0]) == ("fighter", "In hero and twin")
 
 
+def test_a_bad_cell_of_an_abstract_brain_is_not_put_down_to_its_descendants(check, content):
+    write_family(content, fighter=FIGHTER + "tables: {move: {from: moves.csv, columns: {reach: {range: [0, 9]}}}}\n")
+    (content / "moves.csv").write_text("name,reach\nslash,far\n")
+    assert [each[1:] for each in check()] == [(2, "mistake", '"far" is not a number.')]
+
+
 def test_a_name_that_descendants_lack_is_one_mistake_that_names_them(check, content):
     write_family(content, fighter=FIGHTER.replace("when: brave", "when: bold"))
     message = 'Nothing is named "bold". This line fails as coward.yaml and hero.yaml inherit it.'

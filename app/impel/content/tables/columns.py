@@ -37,7 +37,9 @@ def _column(name: str, node: Node) -> Column:
         return Column(name, "reference", (normalised(of.text),))
     if isinstance(written := child(node, "type"), Scalar) and written.text in _TYPES:
         return Column(name, _TYPES[written.text], (), is_required)
-    if node.values.keys() <= {"range", "sets", "partition", "clamp", "default", "description"} and not node.lost:
+    # A range shows a number, whatever an ancestor that is missing, or an abstract brain's descendant, would add.
+    is_whole = not node.lost or (node.lost == {"extends"} and "range" in node.values)
+    if node.values.keys() <= {"range", "sets", "partition", "clamp", "default", "description"} and is_whole:
         return Column(name, "number", (), is_required)
     return Column(name, "unknown")
 
