@@ -260,3 +260,9 @@ def test_a_problem_a_search_and_a_new_row_each_lead_to_their_cell(designer, stud
     designer.click("Add row", designer.inspector)
     designer.name_it("bite", "Add")
     expect_at("Name of bite")
+
+
+def test_an_abstract_brains_table_names_the_cell_that_the_descendant_overrides(designer):
+    page = designer.open("tactician/tables/ability").page
+    page.get_by_role("combobox").filter(has_text="pyromancer").select_option("pyromancer")
+    expect(designer.inspector.get_by_role("note")).to_contain_text("pyromancer overrides its recharge of fireball.")

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Path, pointer, set, valueAt } from "../document/paths";
+import { isInRow, type Path, pointer, set, valueAt } from "../document/paths";
 import { listed } from "../document/wording";
 import { Hint } from "../fields/Form";
 import { LinkButton } from "../fields/inputs";
@@ -13,7 +13,11 @@ export function DescendantsPart({ path, children }: { path: Path; children: Reac
   const through = useEditor((now) => now.through);
   const isLocked = isBorrowed(through, path);
   const overrides = path.length ? overridesAt(through, path) : [];
-  const keys = overrides.map((each) => each.slice(path.length).findLast((step) => typeof step === "string"));
+  const keys = overrides.map((each) =>
+    isInRow(each)
+      ? each.slice(3, 5).reverse().join(" of ")
+      : each.slice(path.length).findLast((step) => typeof step === "string"),
+  );
   const what = keys.includes(undefined) ? "this" : `its ${listed([...new Set(keys.map(String))])}`;
   const isWhole = through?.borrowed.some((each) => pointer(each) === pointer(path));
   return (

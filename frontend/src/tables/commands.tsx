@@ -7,8 +7,9 @@ import type { TableView } from "../api/types";
 import { deleteDefinition } from "../changes/deleting";
 import { askForName } from "../changes/naming";
 import { Dialog, NameDialog } from "../dialogs/Dialog";
+import { groupsAndTablesOf } from "../document/groups";
 import { asName, freshName } from "../document/names";
-import { type Fields, fieldsOf, move, namesOf, own, pointer, set, valueAt } from "../document/paths";
+import { type Fields, move, namesOf, own, pointer, set, valueAt } from "../document/paths";
 import { Hint } from "../fields/Form";
 import { AddChoice } from "../fields/inputs";
 import type { OpenMenu } from "../files/tree/RowMenu";
@@ -30,11 +31,7 @@ const TYPES: Record<string, [name: string, declaration: Fields]> = {
 };
 
 export function AddColumn({ table }: { table: string }) {
-  const root = fieldsOf(useDocument());
-  const references = [...namesOf(root.tables), ...namesOf(root.targets)].map((of) => [
-    `Reference to ${of}`,
-    [of, { of }],
-  ]);
+  const references = groupsAndTablesOf(useDocument()).map((of) => [`Reference to ${of}`, [of, { of }]]);
   const types: typeof TYPES = { ...TYPES, ...Object.fromEntries(references) };
   function add(label: string) {
     const [name = "", declaration] = types[label] ?? [];
