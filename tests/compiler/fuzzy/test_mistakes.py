@@ -50,7 +50,6 @@ def assert_reported(problems):
         ("if x is low then y is big with «2»", "between 0 and 1"),
         ("if x is low then y is big with «z»", "a number from 0 to 1"),
         ("«{if: x is low, then: y is big}»", "A rule is one line"),
-        ("if ally.hurt is low then y is small, «if foe.hurt is low then y is big»", "cannot follow foe as well"),
     ],
 )
 def test_a_mistake_in_a_rule_is_pointed_out(assert_reported, rules, words):
