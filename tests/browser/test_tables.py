@@ -187,7 +187,8 @@ def test_a_commit_shows_the_changed_cells_and_history_brings_them_back(designer,
     designer.click("Commit")
     changed = designer.dialog.get_by_role("table", name="Changed rows")
     expect(changed.locator("tbody th, del, ins")).to_have_text(["ember", "4", "11"])
-    expect(designer.dialog.get_by_text("changes because a CSV that it reads")).to_have_count(2)
+    # The two change in the same way, so they share an entry once they have been compared.
+    expect(designer.dialog.get_by_text("mage changes because a CSV that it reads")).to_contain_text("novice")
     designer.dialog.get_by_label("Message").fill("Lengthen ember")
     designer.click("Commit", designer.dialog)
     expect(designer.dialog).to_be_hidden()
@@ -196,6 +197,7 @@ def test_a_commit_shows_the_changed_cells_and_history_brings_them_back(designer,
     designer.dialog.get_by_text("Add the mage").click()
     expect(changed).to_be_visible()
     designer.click("Restore this version", designer.dialog)
+    expect(designer.dialog).to_be_hidden()
     designer.save()
     assert csv.read_bytes().decode() == CSV
 

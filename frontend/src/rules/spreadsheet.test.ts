@@ -64,6 +64,7 @@ test("what the grid copies is pasted without a question", () => {
 test("what is unknown or does not fit is refused whole", () => {
   expect(() => tables(ALIKE, "low\thgih")).toThrow('"hgih", for low and medium');
   expect(() => tables(OBLONG, "\tsome\nfar\thgih")).toThrow('"hgih", for far and some');
+  expect(() => tables(OBLONG, "\tsome\nremote\tlow")).toThrow('no row or column is called "remote"');
   expect(() => tables(ALIKE, "low\tlow", [0, 2])).toThrow("do not fit");
 });
 

@@ -186,6 +186,12 @@ function readingsOfLines(sheet: Sheet, lines: string[][], at: [number, number], 
     lines.length <= height && widthOf(lines) <= width && lines.flat().every((cell) => isTerm(terms, cell));
   const found = !mayBeRules ? others : corner === "" ? [...doubts, ...plain] : [...plain, ...doubts];
   if (!found.length) {
+    const known = (heading: string) => find([...sheet.rows, ...sheet.columns], heading) >= 0;
+    const stranger = [...(block.columns ?? []), ...(block.rows ?? [])].find(
+      (each) => each && !known(each) && !isTerm(terms, each),
+    );
+    if (stranger && termOf(terms, corner) === null && block.columns?.some(known))
+      throw new Error(`Nothing was pasted: no row or column is called "${stranger}". Add it first, or leave it out.`);
     // What starts with a rule is blamed as rules, and anything else as a table with headings.
     if (termOf(terms, lines[0]?.[0] ?? "") === null && failures.length) throw failures[0];
     return [placed(bare, sheet, at, terms)];
