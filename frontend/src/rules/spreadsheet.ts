@@ -1,8 +1,7 @@
 /** Cells of a rule table or a lookup, to and from a spreadsheet's clipboard. */
 
-import { dsvFormat, tsvFormatRows } from "d3-dsv";
 import { parseNumber } from "../document/numbers";
-import { find } from "../sheets/clipboard";
+import { clipboardText, find, linesOf } from "../sheets/clipboard";
 
 export type Cell = string | null;
 
@@ -43,14 +42,14 @@ function termOf(terms: Terms, text: string): Cell {
 const isTerm = (terms: Terms, cell: string) => termOf(terms, cell) !== null || NO_RULE.includes(cell.toLowerCase());
 
 function parse(text: string, separator: string): string[][] {
-  const lines = dsvFormat(separator).parseRows(text.replace(/^\ufeff|[\r\n]+$/g, ""));
+  const lines = linesOf(text.replace(/[\r\n]+$/, ""), separator);
   // Quotes that follow a space are not CSV's, and so are still there.
-  return (lines.length ? lines : [[""]]).map((line) => line.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1")));
+  return (lines.length ? lines : [[""]]).map((line) => line.map((cell) => cell.replace(/^"(.*)"$/, "$1")));
 }
 
 /** Its corner names the variables, so that a paste of it is never in doubt. */
 export const asText = ({ rows, columns, cells, axes }: Sheet): string =>
-  tsvFormatRows([
+  clipboardText([
     [axes?.join(" \\ ") ?? "", ...columns],
     ...rows.map((row, index) => [row, ...(cells[index] ?? []).map((cell) => cell ?? "")]),
   ]);
