@@ -64,10 +64,11 @@ static bool is_sound_combination(const impel_routine *routine, const axis_list *
 static bool is_sound_ranking(const impel_routine *routine, const axis_list *axes, const impel_line *line) {
     const impel_ranking *table = (const impel_ranking *)numbers_of(routine, line);
     const impel_view *view = (const impel_view *)numbers_of(routine, line);
-    bool has_domain =
-        line->op == IMPEL_OP_SHORTLIST
-            ? is_used(routine, view->domain) && storage_of(routine, (int32_t)view->domain) == IMPEL_STORAGE_SHORTLIST
-            : spans_domain(routine, axes, view);
+    bool has_domain = line->op == IMPEL_OP_SHORTLIST
+                          ? is_used(routine, view->domain) &&
+                                storage_of(routine, (int32_t)view->domain) == IMPEL_STORAGE_SHORTLIST &&
+                                view->slots == 0.0
+                          : spans_domain(routine, axes, view);
     return has_domain && is_holder(routine, table->holder, table->domain, line->a) &&
            is_holder(routine, table->positions, table->domain, line->a) && table->holder != table->positions &&
            are_slots_of(axes, table->order);

@@ -1,5 +1,7 @@
 """A loop gives what computing every row would, and neither computes nor keeps what it need not."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from impel.engine import vm
 from impel.ir.assembler import assemble
 from impel.ir.image_layout import CHUNK_ROWS, Line
 from impel.ir.program import FIRST_GROUP, Op
-from impel.ir.tables import LoopHeader
+from impel.ir.tables import LoopHeader, Ranking
 from impel.runtime.brain import blueprint_of
 from tests.brains import brain_from
 from tests.engine.whole_products import RandomGraph, evaluated
@@ -40,10 +42,22 @@ def test_random_graphs_give_what_computing_every_row_does(monkeypatch, count, ve
     assert [seed for seed in range(vectors * count, (vectors + 1) * count) if not agrees(seed)] == []
 
 
+def test_a_shortlist_with_slots_is_refused():
+    routine = routine_of(strike({"select": "weighted", "top": 3}))
+    (line,) = (Line(*each) for each in routine.code.tolist() if each[0] == Op.SHORTLIST)
+    numbers = routine.constants.copy()
+    numbers[line.first_number + Ranking._fields.index("slots")] = -1e300
+    with pytest.raises(RuntimeError, match="refused"):
+        vm.Frame(dataclasses.replace(routine, constants=numbers), 1)
+
+
 def run_small_graphs():
     """For the fuzzer and the other builds. Only an override loads a product, and only an explanation stores one."""
-    for seed in range(6):
-        results_of(RandomGraph(seed), [(2, 3, 2), (1, 0, 2), (3, 2, 1)])
+    for seed in range(12):
+        results_of(RandomGraph(seed, size=2), [(2, 2, 2), (1, 0, 2)])
+    members = {"counts": [3, 2, 3], "x": [1, 2, 3, 4, 0, 6, 7, 8]}
+    targets = dict.fromkeys(["spell", "foe", "tile"], members)
+    strike({"select": "weighted", "top": "top"}).decide_batch({"top": [2, 9, 30]}, targets=targets, seed=1)
 
 
 def strike(select):

@@ -54,6 +54,8 @@ def seed_ticks():
     list(replies())
     test_products.test_a_group_can_be_paired_with_itself()
     brain_from({"inputs": {"x": {"tags": ["a", "b"]}}, "outputs": {"y": "overlap(x, x)"}}).decide({"x": ["b"]})
+    table = {"columns": {"x": {}}, "rows": {"one": {"x": 1}, "two": {"x": 2}}}
+    brain_from({"tables": {"level": table}, "outputs": {"y": "sum(level.x)"}}).decide()
     test_loops.run_small_graphs()
     test_tick.test_records_come_out_in_order_however_they_were_written()
     steps = {name: {"effects": {"x": "x + 1"}} for name in ("walk", "run")}

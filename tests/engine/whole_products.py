@@ -24,7 +24,7 @@ _EXACT = {
 
 
 class RandomGraph:
-    def __init__(self, seed, domains=None, columns=None):
+    def __init__(self, seed, domains=None, columns=None, size=14):
         """`domains` are the columns after the counts. It reads `columns`: two of the agent's, then the members'."""
         self.random, self.graph = random.Random(seed), Graph(GROUPS)
         graph = self.graph
@@ -33,7 +33,7 @@ class RandomGraph:
         self.nodes = [graph.load(column) for column in columns or added]
         self.nodes += [graph.index(1), graph.gather(self.nodes[2], 0, graph.index(3))]
         steps = [self.arithmetic] * 4 + [self.gated, self.reduced] * 2 + [self.gathered, self.at_best, self.drawn]
-        for _ in range(14):
+        for _ in range(size):
             self.nodes.append(self.random.choice([*steps, self.branched, self.found])())
         wanted = [*self.nodes[-2:], self.reduced(), self.random.choice([self.at_best, self.drawn])()]
         self.results = [graph.result(node, max(graph.domain(node), AGENT)) for node in wanted]

@@ -80,6 +80,7 @@ namespace Impel.Engine
             var table = (Ranking*)NumbersOf(routine, line);
             bool hasDomain = (Op)line->Op == Op.Shortlist
                 ? IsUsed(routine, table->Domain) && StorageOf(routine, (int)table->Domain) == Storage.Shortlist
+                    && table->Slots == 0
                 : SpansDomain(routine, axes, (View*)table);
             return hasDomain && IsHolder(routine, table->Holder, table->Domain, line->A)
                 && IsHolder(routine, table->Positions, table->Domain, line->A) && table->Holder != table->Positions
