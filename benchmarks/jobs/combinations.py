@@ -81,7 +81,7 @@ def beside_peers(effort: Effort, work: str, schools: int, top: int | None) -> It
 def whole_calls(effort: Effort) -> Iterator[Row]:
     field = seeded_field(TILES, ONE_SCHOOL)
     brain, request = tactician(field.abilities, TOP), as_request(field)
-    work = "a whole `decide` of the second, from a dict for each member"
+    work = "a whole `decide` that draws and knows 10, from a dict for each member"
 
     def in_numpy() -> tuple[np.ndarray, np.ndarray]:
         return skirmish.top_in_numpy(skirmish.field_from(request, field.abilities), TOP)
