@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
@@ -25,7 +26,7 @@ from impel.runtime.batches import input_columns
 from impel.runtime.brain import blueprint_of, state_format
 from impel.runtime.requests.columns import Batch
 
-TILES, GROWTH, TOP = 200, 10, 3
+TILES, GROWTH, TOP, AGENTS = 200, 10, 3, 100
 ONE_SCHOOL, EVERY_SCHOOL = 1, 4
 # About 1 µs for each ability and enemy.
 SLOW_VALUE = " + ".join(f"sin({factor} * ability.damage + enemy.health)" for factor in range(1, 17))
@@ -39,6 +40,7 @@ def measure(effort: Effort) -> Iterator[Row]:
     yield from beside_peers(effort, f"the same, drawn among the top {TOP}", ONE_SCHOOL, TOP)
     yield from beside_peers(effort, "the same, knowing all 40", EVERY_SCHOOL, TOP)
     yield from whole_calls(effort)
+    yield batch_of_agents(effort)
     yield from slow_value(effort)
     yield from more_tiles(effort)
     yield unused_product(effort)
@@ -89,6 +91,21 @@ def whole_calls(effort: Effort) -> Iterator[Row]:
     require_close("score", in_numpy()[1], skirmish.top_in_numpy(field, TOP)[1])
     ours, theirs = best_seconds(work, effort, timer(partial(brain.decide, **request)), timer(in_numpy))
     yield speedup(work, ours, "NumPy from the same dicts", theirs)
+
+
+def batch_of_agents(effort: Effort) -> Row:
+    field = seeded_field(TILES, ONE_SCHOOL)
+    brain, one = tactician(field.abilities, TOP), as_columns(field)
+    work = f"the same for each of {AGENTS} agents in a whole `decide_batch`, from arrays"
+
+    def repeated(columns: dict[str, Any]) -> dict[str, Any]:
+        return {name: np.concatenate([column] * AGENTS) for name, column in columns.items()}
+
+    targets = {group: repeated(columns) for group, columns in one["targets"].items()}
+    batch = partial(brain.decide_batch, **one | {"inputs": repeated(one["inputs"]), "targets": targets})
+    require_equal("score", batch().score[:1], [brain.decide(**as_request(field)).score])
+    ours, theirs = best_seconds(work, effort, timer(batch), timer(partial(skirmish.top_in_numpy, field, TOP)))
+    return speedup(work, ours / AGENTS, "NumPy", theirs)
 
 
 def slow_value(effort: Effort) -> Iterator[Row]:

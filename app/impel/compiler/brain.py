@@ -103,6 +103,7 @@ class Compilation:
             layers=decision.layers,
             give_ups=decision.give_ups,
             enum_names=tuple(context.enum_codes),
+            enum_codes=context.enum_codes,
             tag_bits=context.tag_bits,
             actions=actions,
             deciders=decision.steps,

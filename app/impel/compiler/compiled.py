@@ -338,6 +338,7 @@ class CompiledBrain:
     give_ups: tuple[tuple[str, int], ...]
     # An enum's value is its position here, whichever enum it belongs to.
     enum_names: tuple[str, ...]
+    enum_codes: Mapping[str, int]
     tag_bits: TagBits
     actions: tuple[ScoredAction, ...]
     deciders: tuple[DeciderStep, ...]

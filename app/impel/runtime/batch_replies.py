@@ -62,7 +62,7 @@ def layer_columns(compiled: CompiledBrain, layer: CompiledLayer, results: Sequen
         plan, cost = np.stack(steps, axis=1).astype(np.int64), np.where(cost > NOTHING, cost, np.nan)
     first, indices = own[TARGET], None
     if compiled.combinations and compiled.has_several_targets:
-        first, indices = target_indices(compiled, own[ACTION], own[TARGET], batch.member_counts())
+        first, indices = target_indices(compiled, own[ACTION], own[TARGET], batch.member_counts)
     return BatchLayer(own[ACTION], first, own[SCORE], own[STARTED] >= 0.5, outputs, held, plan, cost, indices)
 
 

@@ -69,7 +69,7 @@ class BatchRows:
 
     def __init__(self, program: Program, batch: Batch) -> None:
         self._program, self._agents = program, batch.agents
-        self._counts = batch.member_counts()
+        self._counts = batch.member_counts
         self._totals = {AGENT: batch.agents} | dict(
             enumerate((each.total for each in batch.settled_members()), FIRST_GROUP)
         )

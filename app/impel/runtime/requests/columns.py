@@ -61,16 +61,20 @@ class Batch:
             self._check_combinations()
 
     def _check_combinations(self) -> None:
-        counts, sent = self.member_counts(), len(self.members)
-        for groups in self._compiled.combinations if self.agents else ():
-            agent = int(np.prod([np.maximum(counts[group], 1.0) for group in groups], axis=0).argmax())
-            check_combinations(
-                self._compiled, self._limits, [int(each[agent]) for each in counts[:sent]], f" for agent {agent}"
-            )
+        compiled, limits = self._compiled, self._limits
+        # Mostly not even the largest groups of different agents are too many.
+        with suppress(RequestError):
+            return check_combinations(compiled, limits, [members.most for members in self.settled_members()])
+        for groups in compiled.combinations if self.agents else ():
+            agent = int(np.prod([np.maximum(self.member_counts[group], 1.0) for group in groups], axis=0).argmax())
+            own = [int(members.counts[agent]) for members in self.settled_members()]
+            check_combinations(compiled, limits, own, f" for agent {agent}")
+        return None
 
+    @cached_property
     def member_counts(self) -> list[Array]:
         """Each agent's, for each group and then each table."""
-        tables = (np.broadcast_to(np.int64(len(table.names)), self.agents) for table in self._compiled.tables)
+        tables = (np.full(self.agents, len(table.names)) for table in self._compiled.tables)
         return [*(members.counts for members in self.settled_members()), *tables]
 
     @property
@@ -115,8 +119,12 @@ class Batch:
         self.warnings += fields.unknown_warnings(path, given, (*extra, *keys))
         has_no_rows = domain != AGENT and self._lengths[domain][0] == 0
         for key, variable in zip(keys, variables, strict=True):
-            if key in given or not variable.is_required or has_no_rows:
-                self.add(f"{path}.{key}", given.get(key, [] if has_no_rows else variable.default), variable, domain)
+            if key in given:
+                self.add(f"{path}.{key}", given[key], variable, domain)
+            elif has_no_rows or not variable.is_required:
+                self.columns.update(
+                    enumerate(map(np.array, variable.resting(self._compiled.enum_codes)), variable.column)
+                )
             else:
                 self._errors.append(FieldError(f"{path}.{key}", fields.missing_message(key, given)))
 
@@ -175,8 +183,7 @@ class Batch:
         if kind is Kind.VECTOR and isinstance(value, list) and (array := plain_vectors(value)) is not None:
             return array
         if kind is Kind.ENUM and isinstance(value, list):
-            names = enumerate(self._compiled.enum_names)
-            codes = {name: float(code) for code, name in names if name in variable.choices}
+            codes = {name: float(self._compiled.enum_codes[name]) for name in variable.choices}
             if (array := looked_up(value, codes)) is not None:
                 return array
         # Whatever is not plainly right goes value by value, which also finds and words each mistake.

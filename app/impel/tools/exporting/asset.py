@@ -75,7 +75,7 @@ def _tags(compiled: CompiledBrain, described: Input | Output) -> list[int]:
 
 
 def _variables(compiled: CompiledBrain, variables: Sequence[Input]) -> list[layout.Variable]:
-    codes = {name: code for code, name in enumerate(compiled.enum_names)}
+    codes = compiled.enum_codes
     return [
         layout.Variable(
             each.name,

@@ -109,7 +109,7 @@ class Walk:
 
     def _switch(self, step: DeciderStep, decider: Switch, approach: Approach) -> Aimed:
         subject = self._compiled.sites[*step.path, "switch"]
-        codes = {name: code for code, name in enumerate(self._compiled.enum_names)}
+        codes = self._compiled.enum_codes
         needs = {name: [Need(subject.results[0].instruction, codes[name], codes[name])] for name in subject.choices}
         for name in decider.cases:
             yield from self._below((*step.path, "cases", name), approach.requiring(needs.pop(name)))
