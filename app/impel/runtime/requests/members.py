@@ -15,6 +15,8 @@ from impel.runtime.requests.rows import Id
 
 # Up to this many members, comparing each with its neighbours is quicker than sorting them.
 _FEW_MEMBERS = 8
+# 2^64 divided by the golden ratio, whose multiples lie far apart.
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Ids(NamedTuple):
@@ -110,6 +112,8 @@ class Members:
         if self.most <= _FEW_MEMBERS:
             agents = np.concatenate([owners[rows][owners[rows] == owners[rows + gap]] for gap, rows in alike])
         else:
-            ordered = keys[np.lexsort((keys, owners))]
-            agents = owners[1:][(ordered[1:] == ordered[:-1]) & (owners[1:] == owners[:-1])]
+            # One number for each agent and key sorts many times as fast as the pairs do. A chance match does no harm.
+            pairs = keys.astype(np.uint64) + owners.astype(np.uint64) * _SPREAD
+            ordered = np.sort(pairs)
+            agents = owners[np.isin(pairs, ordered[1:][ordered[1:] == ordered[:-1]])]
         return sorted(set(agents.tolist()))
