@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from impel.ir import asset_layout, image_layout, program, tables
-from impel.tools.simulation import routes
+from impel.tools.simulation.space import routes
 
 # Tests import this file as part of a package, and people run it as a script.
 if TYPE_CHECKING or not __package__:

@@ -1,5 +1,5 @@
 /* clang-format off */
-/* Generated from impel.tools.simulation.routes by scripts/generate_headers.py. */
+/* Generated from impel.tools.simulation.space.routes by scripts/generate_headers.py. */
 #ifndef IMPEL_ROUTES_H
 #define IMPEL_ROUTES_H
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import orjson
 
-from impel.compiler.compiled import Input, Kind, read_vector
+from impel.compiler.variables import Input, Kind, read_vector
 from impel.errors import ImpelError, RequestError, refusal
 from impel.formats.engine_json import in_usual_shapes
 from impel.runtime.brain import Brain, blueprint_of, state_format

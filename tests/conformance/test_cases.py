@@ -4,7 +4,7 @@ from itertools import groupby
 
 import pytest
 
-from impel.compiler.compiled import batch_key
+from impel.compiler.variables import batch_key
 from impel.ir.program import Op
 from impel.runtime.brain import blueprint_of
 from tests.conformance.cases import NAMES, brain_of, comparable, exchanges, failures

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import impel
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.content.folder import ContentFolder
 from impel.limits import Limits
 from impel.runtime.brain import blueprint_of

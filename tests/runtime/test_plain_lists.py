@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import impel
-from impel.compiler.compiled import read_vector
+from impel.compiler.variables import read_vector
 from impel.runtime.requests.plain_lists import plain_vectors
 from tests.brains import CONTENT, brain_from
 

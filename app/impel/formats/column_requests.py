@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from impel.compiler.compiled import Input, Kind
+from impel.compiler.variables import Input, Kind
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.decisions import BatchDecision
 from impel.runtime.requests.columns import is_column, unpacked_vectors

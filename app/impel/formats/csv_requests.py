@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from impel.compiler.compiled import CompiledBrain, Input, Kind, read_vector
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Input, Kind, read_vector
 from impel.decoding import require_decoded, shown
 from impel.errors import FieldError, RequestError, refusal
 from impel.formats.json_requests import Entry, parse_json

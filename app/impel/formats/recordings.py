@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from impel.compiler.compiled import is_number
+from impel.compiler.variables import is_number
 from impel.decoding import EncodingError, decode, find_undecoded
 from impel.errors import ImpelError, RequestError, printable
 from impel.formats.engine_json import in_usual_shapes

@@ -6,7 +6,8 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, CompiledLayer, Kind, Output, Site
+from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, CompiledLayer, Output, Site
+from impel.compiler.variables import Kind
 from impel.ir.program import NOTHING, Result
 from impel.runtime.batches import BatchRows
 from impel.runtime.decisions import BatchDecision, BatchLayer

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, Input, Kind
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Input, Kind
 from impel.engine.lists import NO_LISTS
 from impel.errors import refusal
 from impel.ir.program import AGENT, FIRST_GROUP, LEAST_SLACK

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from impel.compiler.compiled import CompiledBrain, Kind, Output, Site
+from impel.compiler.compiled import CompiledBrain, Output, Site
+from impel.compiler.variables import Kind
 from impel.runtime.requests.rows import Id
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, Input
+from impel.compiler.compiled import CompiledBrain
 from impel.compiler.state_table import Given
+from impel.compiler.variables import Input
 from impel.engine.lists import Lists
 from impel.engine.vm import Column, Frame, room_for
 from impel.ir.keys import key_of

@@ -7,8 +7,9 @@ from typing import Any
 
 from pydantic_core import ValidationError
 
-from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain, Kind
+from impel.compiler.compiled import ACTION, SCORE, STARTED, TARGET, CompiledBrain
 from impel.compiler.state_table import NONE
+from impel.compiler.variables import Kind
 from impel.engine.lists import NO_LISTS, Lists
 from impel.errors import FieldError, RequestError
 from impel.ir.keys import KEYS_WITH_TEXT

@@ -11,9 +11,9 @@ from scipy.sparse import lil_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from impel.engine.core import function
-from impel.tools.simulation.geometry import Geometry
-from impel.tools.simulation.routes import CLEARANCE, ROUTE_WIDTH, Walk
-from impel.tools.simulation.terrain import Terrain
+from impel.tools.simulation.space.geometry import Geometry
+from impel.tools.simulation.space.routes import CLEARANCE, ROUTE_WIDTH, Walk
+from impel.tools.simulation.space.terrain import Terrain
 
 SEEDS = [range(12), pytest.param(range(12, 150), marks=pytest.mark.slow)]
 

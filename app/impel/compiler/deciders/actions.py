@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from impel.compiler.compiled import Kind, Role, ScoredAction, ScoredConsideration, Spans
+from impel.compiler.compiled import Role, ScoredAction, ScoredConsideration, Spans
 from impel.compiler.deciders.effects import lower_effects
 from impel.compiler.expressions import missing, names
 from impel.compiler.expressions.curves import drawn_extent, find_curve, response
@@ -11,6 +11,7 @@ from impel.compiler.references import EnumValue, Place
 from impel.compiler.state.lifecycle import Lifecycle
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number
+from impel.compiler.variables import Kind
 from impel.ir.graph import UNIT, Graph, Node
 from impel.ir.program import Op
 from impel.schema.actions import Action, Consideration

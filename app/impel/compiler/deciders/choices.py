@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from impel.compiler.compiled import Kind, ScoredAction
+from impel.compiler.compiled import ScoredAction
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.state.lifecycle import Lifecycle
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, NOTHING, Op
 from impel.schema.deciders import AnyDecider, action_list, inner_deciders

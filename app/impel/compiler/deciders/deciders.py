@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from impel.compiler.compiled import DeciderKind, DeciderStep, GoalNotes, Kind
+from impel.compiler.compiled import DeciderKind, DeciderStep, GoalNotes
 from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.deciders.machines import MachineLowering
 from impel.compiler.deciders.planning import SearchLowering
@@ -12,6 +12,7 @@ from impel.compiler.expressions.is_tests import is_choice
 from impel.compiler.expressions.unknown_names import unknown_row
 from impel.compiler.references import Place
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, Result
 from impel.schema.deciders import AnyDecider, Branch, Lookahead, Machine, Plan, Rules, Switch, Utility

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions.unknown_names import unknown_name
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.syntax.yaml.nodes import Path
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from impel.compiler.compiled import Kind, Output
+from impel.compiler.compiled import Output
 from impel.compiler.expressions import members, tags
 from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import NOTHING
 

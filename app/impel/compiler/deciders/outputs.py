@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from impel.compiler.compiled import FIRST_OUTPUT, Kind, Output
+from impel.compiler.compiled import FIRST_OUTPUT, Output
 from impel.compiler.deciders.actions import ActionLowering
 from impel.compiler.deciders.deciders import DeciderLowering
 from impel.compiler.expressions import members
@@ -11,6 +11,7 @@ from impel.compiler.expressions.lowering import NOUNS
 from impel.compiler.references import Row, names_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.schema.tables import NONE

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from impel.compiler.compiled import GoalNotes, Kind
+from impel.compiler.compiled import GoalNotes
 from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.deciders.effects import lower_effects
 from impel.compiler.deciders.search_limits import search_limits
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, SHARED, Op, Outcome, Result, Search
 from impel.schema.deciders import Lookahead, Plan

@@ -1,8 +1,9 @@
 """The utility decider: the best option of the highest priority, or one drawn by score."""
 
-from impel.compiler.compiled import DrawNotes, Kind
+from impel.compiler.compiled import DrawNotes
 from impel.compiler.deciders.choices import Choice, Options
 from impel.compiler.state import chance
+from impel.compiler.variables import Kind
 from impel.ir.graph import UNIT, Node
 from impel.ir.program import AGENT, NOTHING, SATURATION, Op
 from impel.schema.deciders import MOST_TOP, Utility

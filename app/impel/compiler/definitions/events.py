@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from impel.compiler.compiled import EventHandler, Input, Kind
+from impel.compiler.compiled import EventHandler
 from impel.compiler.definitions.memory import DeclaredMemory, clamped, recalled
 from impel.compiler.definitions.variables import declare_input, declare_sets
 from impel.compiler.expressions import missing
@@ -14,6 +14,7 @@ from impel.compiler.references import Place
 from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, Term, number, truth
+from impel.compiler.variables import Input, Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, LOADS, Handler, Instruction, Op
 from impel.schema.memory import Handler as HandlerDefinition

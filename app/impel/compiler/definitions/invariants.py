@@ -1,8 +1,8 @@
 """The conditions of scenarios that should always hold."""
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.symbols.context import Context
+from impel.compiler.variables import Kind
 from impel.ir.program import AGENT
 
 

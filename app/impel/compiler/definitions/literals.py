@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from impel.compiler.compiled import Kind, is_number, read_vector
 from impel.compiler.expressions.unknown_names import unknown_row
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind, is_number, read_vector
 from impel.schema.tables import NONE, TAG
 from impel.syntax.yaml.nodes import Path
 from impel.wording import described, normalised, number_hint, quoted, suggest_or_list

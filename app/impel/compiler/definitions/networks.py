@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.ordering import Deferred
 from impel.compiler.symbols.terms import Symbol, Term, number
+from impel.compiler.variables import Kind
 from impel.ir.graph import UNIT, Graph, Node
 from impel.ir.program import AGENT, Op
 from impel.schema.networks import Activation, Network, NetworkLayer

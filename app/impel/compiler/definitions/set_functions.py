@@ -1,10 +1,10 @@
 """Sets whose degree is written as a function of x."""
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.membership.shapes import Curved
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, number
+from impel.compiler.variables import Kind
 from impel.ir.program import Op
 from impel.syntax.yaml.nodes import Path
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from impel.compiler.compiled import Input, Kind, Table
 from impel.compiler.definitions.literals import checked_literal
 from impel.compiler.definitions.variables import checked_variable, declare_symbol
 from impel.compiler.references import Place
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Input, Kind, Table
 from impel.ir.keys import key_of
 from impel.syntax.yaml.nodes import Path
 from impel.wording import quoted, suggest_or_list

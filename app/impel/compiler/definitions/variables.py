@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from impel.compiler.compiled import Group, Input, Kind, Role
+from impel.compiler.compiled import Role
 from impel.compiler.definitions.literals import checked_literal
 from impel.compiler.definitions.sets import DeclaredSet, declared_sets
 from impel.compiler.expressions import missing
@@ -12,6 +12,7 @@ from impel.compiler.membership.shapes import membership
 from impel.compiler.references import EnumValue, Place, Tag, names_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, Term, truth
+from impel.compiler.variables import Group, Input, Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.schema.base import ends_of

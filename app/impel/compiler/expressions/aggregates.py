@@ -2,12 +2,12 @@
 
 import math
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions import members, missing
 from impel.compiler.expressions.lowering import Lowering
 from impel.compiler.expressions.scopes import over_group
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number, truth
+from impel.compiler.variables import Kind
 from impel.ir.graph import Graph, Node
 from impel.ir.program import AGENT, NOTHING, Op
 from impel.syntax.expressions.ast import Call, Name

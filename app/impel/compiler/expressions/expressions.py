@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
-from impel.compiler.compiled import Division, Kind
+from impel.compiler.compiled import Division
 from impel.compiler.expressions import functions, is_tests, members, missing, names, timers
 from impel.compiler.expressions.lowering import NOUNS, Lowering
 from impel.compiler.expressions.unknown_names import unknown_row
@@ -11,6 +11,7 @@ from impel.compiler.references import EnumValue
 from impel.compiler.state import slack
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number, truth
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, Op, Result
 from impel.syntax.expressions import ast

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from impel.compiler.compiled import CurveCall, Kind
+from impel.compiler.compiled import CurveCall
 from impel.compiler.expressions import (
     aggregates,
     lookups,
@@ -23,6 +23,7 @@ from impel.compiler.expressions.scopes import over_group
 from impel.compiler.expressions.vectors import Vector
 from impel.compiler.state import chance
 from impel.compiler.symbols.terms import Term, number, truth
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, Op
 from impel.syntax.expressions.ast import Call, Syntax

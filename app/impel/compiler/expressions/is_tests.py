@@ -1,6 +1,5 @@
 """`is`: a degree in a fuzzy set, or a test for an enum's value, a tag or a table's row."""
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions import missing, names, tags
 from impel.compiler.expressions.lowering import Lowering, is_enum_value
 from impel.compiler.expressions.unknown_names import unknown_row, unknown_set
@@ -8,6 +7,7 @@ from impel.compiler.membership.operators import hedged
 from impel.compiler.references import EnumValue, Row
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, Term, truth
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.syntax.expressions.ast import Is

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from impel.compiler.compiled import Kind, LookupCall
+from impel.compiler.compiled import LookupCall
 from impel.compiler.expressions.lowering import NOUNS, Lowering, is_enum_value
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.syntax.expressions.ast import Call, Syntax

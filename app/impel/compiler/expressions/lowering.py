@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions import missing
 from impel.compiler.membership.operators import Logic
 from impel.compiler.references import EnumValue, Place
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Argument, Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.syntax.expressions import ast

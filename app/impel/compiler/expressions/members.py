@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions import missing
 from impel.compiler.references import Row
 from impel.compiler.state_table import NONE
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Graph, Node
 from impel.ir.program import AGENT, Op
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import reduce
 
-from impel.compiler.compiled import Kind
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term
+from impel.compiler.variables import Kind
 from impel.ir.graph import Graph, Node
 
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions import members, timing
 from impel.compiler.expressions.lowering import Lowering, is_enum_value
 from impel.compiler.expressions.unknown_names import unknown_name, unknown_variable
@@ -12,6 +11,7 @@ from impel.compiler.references import EnumValue, Row, Tag, group_of
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.ordering import Deferred
 from impel.compiler.symbols.terms import Symbol, Term
+from impel.compiler.variables import Kind
 from impel.schema.tables import NONE
 from impel.syntax.expressions.ast import Conditional, Name, Part, Syntax
 from impel.syntax.yaml.nodes import Path

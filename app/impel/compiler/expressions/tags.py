@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions.lowering import NOUNS, Lowering
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import Op
 from impel.syntax.expressions.ast import Call, Syntax

@@ -1,11 +1,11 @@
 """What expressions can ask about time, and about the actions that have run."""
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions.lowering import Lowering
 from impel.compiler.state.lifecycle import Lifecycle
 from impel.compiler.state_table import STATUSES
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number, truth
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import LEAST_SLACK, NOTHING
 from impel.syntax.expressions.ast import Call, Name

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
-from impel.compiler.compiled import Kind
 from impel.compiler.definitions.sets import DeclaredSet
 from impel.compiler.definitions.variables import checked_default
 from impel.compiler.expressions.expressions import lower_text
@@ -15,6 +14,7 @@ from impel.compiler.membership.shapes import Singleton
 from impel.compiler.references import EnumValue
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Term, number
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT, NOTHING, Defuzzifier, Norm, Op
 from impel.schema.base import ends_of

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from impel.compiler.compiled import Fallback, Kind
+from impel.compiler.compiled import Fallback
 from impel.compiler.definitions.sets import DeclaredSet, declared_sets
 from impel.compiler.expressions.expressions import ExpressionLowering
 from impel.compiler.expressions.unknown_names import unknown_set
@@ -12,6 +12,7 @@ from impel.compiler.membership.operators import NORMS, Logic, concluded_degree, 
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.ordering import Deferred
 from impel.compiler.symbols.terms import Symbol, Term, number, truth
+from impel.compiler.variables import Kind
 from impel.ir.graph import UNIT
 from impel.ir.program import Norm, Op
 from impel.schema.base import ends_of

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from impel.compiler.compiled import Kind, ScoredAction
+from impel.compiler.compiled import ScoredAction
 from impel.compiler.deciders.actions import checked_curve
 from impel.compiler.deciders.choices import Options
 from impel.compiler.deciders.deciders import DeciderLowering
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.symbols.context import Context, Entry
+from impel.compiler.variables import Kind
 from impel.errors import Problem
 from impel.schema.actions import Consideration
 from impel.syntax.yaml.nodes import Path

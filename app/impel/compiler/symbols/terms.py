@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from impel.compiler.compiled import Kind
 from impel.compiler.references import EnumValue, group_of
 from impel.compiler.symbols.ordering import Deferred
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.syntax.expressions.ast import Syntax

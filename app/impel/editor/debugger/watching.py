@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import orjson
 
-from impel.compiler.compiled import Kind, is_number
+from impel.compiler.variables import Kind, is_number
 from impel.editor.debugger.recordings import Line, Recording
 from impel.editor.debugger.transcripts import MOST_OF_A_BATCH
 from impel.editor.preview.graph_view import StaticGraph

@@ -4,7 +4,7 @@ from itertools import compress
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.editor.schemas.playground import KindLook, Scene, Selection, Sensed, Things
 from impel.editor.schemas.previews import Reading
 from impel.ir.keys import WHOLE_LIMIT
@@ -12,8 +12,8 @@ from impel.runtime.requests.plain_lists import Array
 from impel.tools.simulation.acting import Activity, layers_of
 from impel.tools.simulation.loading import World
 from impel.tools.simulation.population import ID, KIND
-from impel.tools.simulation.routes import FIRST_BEND, MOST_BENDS, RouteHeader
 from impel.tools.simulation.simulation import Simulation
+from impel.tools.simulation.space.routes import FIRST_BEND, MOST_BENDS, RouteHeader
 from impel.tools.simulation.world import ThingKind, Variable
 from impel.tools.simulation.world_state import WorldState
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, Kind, ScoredAction, Site
+from impel.compiler.compiled import CompiledBrain, ScoredAction, Site
+from impel.compiler.variables import Kind
 from impel.editor.preview.gates import progress_through_gate
 from impel.editor.schemas.previews import Breakdown, BreakdownRequest
 from impel.runtime.combinations import Combinations

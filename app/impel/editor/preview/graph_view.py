@@ -5,9 +5,10 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from impel.compiler.compiled import DeciderStep, Kind, ScoredAction, ScoredConsideration, Site
+from impel.compiler.compiled import DeciderStep, ScoredAction, ScoredConsideration, Site
 from impel.compiler.membership.shapes import Straight
 from impel.compiler.state_table import kind_of
+from impel.compiler.variables import Kind
 from impel.editor.preview import plots
 from impel.editor.preview.breakdowns import breakdown
 from impel.editor.preview.diagram import DECISION, OUTPUTS, Diagram

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import ACTION, Input, Kind, Site
+from impel.compiler.compiled import ACTION, Site
+from impel.compiler.variables import Input, Kind
 from impel.content.folder import ContentFolder
 from impel.editor.drafts.folder import DraftFolder
 from impel.editor.preview.breakdowns import as_categories

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic_core import SchemaValidator, ValidationError
 
-from impel.compiler.compiled import Group, Input, Kind, batch_key, read_vector
 from impel.compiler.tag_bits import TagBits
+from impel.compiler.variables import Group, Input, Kind, batch_key, read_vector
 from impel.errors import RequestError
 from impel.formats.engine_json import in_usual_shapes
 from impel.ir.keys import WHOLE_LIMIT, key_of

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, DeciderStep, GoalNotes, Kind, ScoredAction, Site
+from impel.compiler.compiled import CompiledBrain, DeciderStep, GoalNotes, ScoredAction, Site
+from impel.compiler.variables import Kind
 from impel.ir.program import Outcome, Result
 from impel.runtime.deadline import check_deadline
 from impel.runtime.explaining.reasons import CHOSEN, OptionReasons

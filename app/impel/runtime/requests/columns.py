@@ -10,7 +10,8 @@ import numpy as np
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
-from impel.compiler.compiled import CompiledBrain, Group, Input, Kind, batch_key
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Group, Input, Kind, batch_key
 from impel.errors import FieldError, RequestError, refusal
 from impel.ir.keys import WHOLE_LIMIT
 from impel.ir.program import AGENT, FIRST_GROUP

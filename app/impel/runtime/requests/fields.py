@@ -9,8 +9,8 @@ from typing import Any
 from pydantic_core import CoreSchema, ErrorDetails, ValidationError
 from pydantic_core import core_schema as schema
 
-from impel.compiler.compiled import Input, Kind, read_vector
 from impel.compiler.state_table import NONE
+from impel.compiler.variables import Input, Kind, read_vector
 from impel.errors import FieldError
 from impel.ir.keys import WHOLE_LIMIT, key_of
 from impel.wording import described, did_you_mean, encodable, nearest, normalised, quoted, suggest_or_list

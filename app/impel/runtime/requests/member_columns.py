@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from pydantic_core import CoreSchema, SchemaValidator
 from pydantic_core import core_schema as schema
 
-from impel.compiler.compiled import Input, Kind
+from impel.compiler.variables import Input, Kind
 from impel.runtime.requests import fields
 
 # For each of the Program's columns, a number for each member.

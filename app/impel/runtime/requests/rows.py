@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
-from impel.compiler.compiled import CompiledBrain, Group, Input, Kind
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Group, Input, Kind
 from impel.errors import FieldError, RequestError, refusal
 from impel.limits import Limits
 from impel.runtime.requests import fields

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, is_number
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import is_number
 from impel.errors import refusal
 from impel.ir.program import AGENT, FIRST_GROUP
 from impel.limits import Limits

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from impel.compiler.compiled import Input
+from impel.compiler.variables import Input
 from impel.errors import RequestError
 from impel.runtime.brain import Brain, blueprint_of
 from impel.tools.analysis.steps import requests_of

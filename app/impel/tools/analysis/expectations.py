@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import orjson
 
-from impel.compiler.compiled import is_number, read_vector
+from impel.compiler.variables import is_number, read_vector
 from impel.runtime.decisions import Decision
 from impel.runtime.requests.fields import as_list
 from impel.schema.actions import Action

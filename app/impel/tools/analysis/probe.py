@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from impel.compiler.brain import compile_brain
-from impel.compiler.compiled import CompiledBrain, Input, Kind, Site
+from impel.compiler.compiled import CompiledBrain, Site
+from impel.compiler.variables import Input, Kind
 from impel.errors import refusal
 from impel.ir.assembler import assemble
 from impel.ir.routine import Routine

@@ -3,8 +3,9 @@
 import zlib
 from collections.abc import Sequence
 
-from impel.compiler.compiled import CompiledBrain, CompiledLayer, EventHandler, Input, Kind, Output
+from impel.compiler.compiled import CompiledBrain, CompiledLayer, EventHandler, Output
 from impel.compiler.state_table import KINDS, Slot
+from impel.compiler.variables import Input, Kind
 from impel.ir import asset_layout as layout
 from impel.ir.assembler import assemble
 from impel.ir.images import header_of

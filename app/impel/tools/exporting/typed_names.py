@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
-from impel.compiler.compiled import CompiledBrain, Input, Kind, Output
+from impel.compiler.compiled import CompiledBrain, Output
+from impel.compiler.variables import Input, Kind
 from impel.runtime.brain import Blueprint
 from impel.tools.exporting.identifiers import identifiers
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Kind, batch_key
+from impel.compiler.variables import Kind, batch_key
 from impel.content.folder import ContentFolder
 from impel.content.loader import load_text
 from impel.errors import ContentError, ImpelError

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.errors import ImpelError, printable
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.csv.names import loose_match, matched, names_for

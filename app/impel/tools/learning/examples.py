@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
 from impel.tools.learning.rounding import range_around

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.schema.brain import FORMAT_VERSION
 from impel.syntax.yaml.nodes import Path
 from impel.tools.importers.drafting import claimed

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.decoding import decode, require_decoded, shown
 from impel.syntax.csv.cells import is_gap, is_number, is_truth, read_truth
 from impel.syntax.csv.names import loose_match, loosely, matched, names_for, titled

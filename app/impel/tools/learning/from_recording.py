@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Kind, is_number, read_vector
+from impel.compiler.variables import Kind, is_number, read_vector
 from impel.formats.recordings import agent_name, of_one_brain, read_entries
 from impel.schema.variables import MOST_TAGS
 from impel.syntax.expressions.names import legal

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.errors import ImpelError
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.importers.drafting import claimed

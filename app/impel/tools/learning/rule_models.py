@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.learning.brains import evaluated
 from impel.tools.learning.examples import Column, Examples, Model, Rows, Sent, Settings

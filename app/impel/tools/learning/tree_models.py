@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.tools.importers.drafting import claimed
 from impel.tools.learning.examples import Examples, Model, Rows, Settings
 from impel.tools.learning.rounding import digits_for, rounded

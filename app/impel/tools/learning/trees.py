@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.learning.examples import Column, Examples, Rows
 from impel.tools.learning.rounding import threshold_between

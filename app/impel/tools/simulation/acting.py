@@ -15,7 +15,7 @@ from impel.tools.simulation.deciding import DecidedBatch
 from impel.tools.simulation.effects import Applier
 from impel.tools.simulation.events import EventQueue
 from impel.tools.simulation.population import ID, IS_STEERED, ROUTE
-from impel.tools.simulation.routes import ROUTE_WIDTH, Walk
+from impel.tools.simulation.space.routes import ROUTE_WIDTH, Walk
 from impel.tools.simulation.table_rows import row_columns
 from impel.tools.simulation.world import Act, Effects, ThingKind, Variable
 from impel.tools.simulation.world_state import Subjects, WorldState, chosen_key

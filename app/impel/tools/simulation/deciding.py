@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Input, Kind, batch_key
+from impel.compiler.variables import Input, Kind, batch_key
 from impel.errors import ContentError, RequestError
 from impel.formats.column_requests import single_requests
 from impel.runtime.brain import Brain, blueprint_of

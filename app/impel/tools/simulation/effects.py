@@ -7,7 +7,7 @@ import numpy as np
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.simulation.events import EventQueue
 from impel.tools.simulation.population import IS_STEERED, KIND, MOVED, POSITION, ROUTE
-from impel.tools.simulation.routes import FARTHEST
+from impel.tools.simulation.space.routes import FARTHEST
 from impel.tools.simulation.world import Effects, Holder
 from impel.tools.simulation.world_state import WORLD, Subjects, WorldState
 

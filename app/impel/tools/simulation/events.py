@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Input, Kind
+from impel.compiler.variables import Input, Kind
 from impel.runtime.brain import Brain, blueprint_of
 from impel.runtime.requests.plain_lists import Array
 from impel.schema.tables import NONE

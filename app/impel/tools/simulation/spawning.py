@@ -7,7 +7,7 @@ from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
 from impel.tools.simulation.effects import Applier
 from impel.tools.simulation.population import BORN, POSITION
-from impel.tools.simulation.routes import FARTHEST
+from impel.tools.simulation.space.routes import FARTHEST
 from impel.tools.simulation.world import Placement, ThingKind
 from impel.tools.simulation.world_state import Subjects, WorldState
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from impel.compiler.compiled import Kind, Table
+from impel.compiler.variables import Kind, Table
 from impel.runtime.requests.plain_lists import Array
 from impel.schema.tables import NONE
 from impel.tools.simulation.world import Variable

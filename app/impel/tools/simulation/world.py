@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Input, Kind, Output
+from impel.compiler.compiled import Output
+from impel.compiler.variables import Input, Kind
 from impel.errors import Problem
 from impel.ir.routine import Routine
 from impel.limits import Limits
@@ -15,7 +16,7 @@ from impel.runtime.requests.plain_lists import Array
 from impel.schema import world as schema
 from impel.schema.tables import NONE
 from impel.syntax.yaml.nodes import Document, Path
-from impel.tools.simulation.terrain import Terrain
+from impel.tools.simulation.space.terrain import Terrain
 
 
 class Variable(NamedTuple):

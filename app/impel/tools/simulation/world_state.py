@@ -10,11 +10,11 @@ from impel.errors import ContentError
 from impel.ir.program import AGENT, FIRST_GROUP, LEAST_SLACK
 from impel.runtime.requests.plain_lists import Array
 from impel.syntax.yaml.nodes import Path
-from impel.tools.simulation.cells import Cells
 from impel.tools.simulation.formulas import FormulaContext
-from impel.tools.simulation.geometry import Geometry
 from impel.tools.simulation.population import ID, POSITION, Population
 from impel.tools.simulation.sightings import Sighting
+from impel.tools.simulation.space.cells import Cells
+from impel.tools.simulation.space.geometry import Geometry
 from impel.tools.simulation.world import CompiledWorld, Formula, Holder, Sense
 
 

@@ -5,7 +5,8 @@ from functools import partial, reduce
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, ScoredAction, Table
+from impel.compiler.compiled import CompiledBrain, ScoredAction
+from impel.compiler.variables import Table
 from impel.ir.program import FIRST_GROUP, Result
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.checks import deciding

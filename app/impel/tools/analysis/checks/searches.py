@@ -6,7 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, DeciderStep, GoalNotes, Kind
+from impel.compiler.compiled import CompiledBrain, DeciderStep, GoalNotes
+from impel.compiler.variables import Kind
 from impel.ir.program import Outcome, Result
 from impel.runtime.requests.plain_lists import Array
 from impel.schema.deciders import Plan

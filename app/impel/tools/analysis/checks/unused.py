@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from impel.compiler.compiled import Kind, Site
+from impel.compiler.compiled import Site
+from impel.compiler.variables import Kind
 from impel.runtime.brain import Blueprint
 from impel.syntax.yaml.nodes import Path
 from impel.tools.analysis.checks.family import Family, author, author_in

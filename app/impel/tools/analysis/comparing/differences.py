@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import STARTED, Kind, Output
+from impel.compiler.compiled import STARTED, Output
+from impel.compiler.variables import Kind
 from impel.ir.keys import key_of
 from impel.runtime.batch_replies import output_columns
 from impel.runtime.requests.plain_lists import Array

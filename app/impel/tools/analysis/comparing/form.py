@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from impel.compiler.compiled import CompiledBrain, Input, Kind
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Input, Kind
 from impel.tools.analysis.comparing.differences import type_of
 from impel.wording import listed
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, Kind, Site
+from impel.compiler.compiled import CompiledBrain, Site
+from impel.compiler.variables import Kind
 from impel.ir.program import AGENT
 from impel.runtime.requests.plain_lists import Array
 from impel.schema.tables import NONE

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from typing_extensions import TypedDict
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import taken
 from impel.tools.analysis.comparing.differences import Pair

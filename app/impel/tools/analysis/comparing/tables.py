@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from impel.compiler.compiled import CompiledBrain, Table
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Table
 from impel.schema.tables import NONE
 from impel.wording import counted, listed
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from impel.compiler.compiled import Input, Kind
 from impel.compiler.state_table import STATUSES, kind_of
+from impel.compiler.variables import Input, Kind
 from impel.ir.keys import key_of
 from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import BatchState, add_records, parts_of, taken

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from impel.compiler.compiled import CompiledBrain, ScoredAction, Table
+from impel.compiler.compiled import CompiledBrain, ScoredAction
+from impel.compiler.variables import Table
 from impel.ir.program import FIRST_GROUP, LOADS, Instruction, Op
 from impel.tools.analysis.coverage.intervals import ANY, HUGE, Interval, image
 from impel.tools.analysis.sampling.landmarks import COMPARISONS

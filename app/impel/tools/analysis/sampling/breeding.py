@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import CompiledBrain, Kind
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Kind
 from impel.ir.program import AGENT, Op, Result
 from impel.runtime.requests.plain_lists import Array
 from impel.runtime.state.batch_state import BatchState, taken

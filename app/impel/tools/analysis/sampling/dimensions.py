@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from impel.compiler.compiled import Input, Kind, read_vector
+from impel.compiler.variables import Input, Kind, read_vector
 from impel.runtime.requests.fields import as_list
 from impel.runtime.requests.plain_lists import Array
 from impel.schema.tables import NONE

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, Input, Kind, batch_key
+from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain
+from impel.compiler.variables import Input, Kind, batch_key
 from impel.ir.assembler import assemble
 from impel.ir.program import AGENT, Op, Outcome, Result
 from impel.runtime.batch_replies import target_indices

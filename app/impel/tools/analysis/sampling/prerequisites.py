@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from impel.compiler.compiled import CompiledBrain, DeciderStep, Kind
+from impel.compiler.compiled import CompiledBrain, DeciderStep
+from impel.compiler.variables import Kind
 from impel.ir.program import Op, Result
 from impel.schema.deciders import Machine, Transition
 from impel.syntax.yaml.nodes import Path

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from impel.compiler.compiled import CompiledBrain, Kind
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Kind
 from impel.ir.program import Op
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.dimensions import Dimension

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.ir.keys import WHOLE_LIMIT
 from impel.runtime.requests.fields import with_normalised_keys
 from impel.runtime.requests.plain_lists import Array

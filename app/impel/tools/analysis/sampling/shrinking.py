@@ -5,7 +5,7 @@ from copy import deepcopy
 from itertools import count, islice
 from typing import Any
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.tools.analysis.sampling.dimensions import Dimension, plain
 from impel.tools.analysis.sampling.samples import Request
 from impel.tools.analysis.sampling.space import Space

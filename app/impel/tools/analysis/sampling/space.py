@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from impel.compiler.compiled import Input, Kind, is_number
+from impel.compiler.variables import Input, Kind, is_number
 from impel.errors import ImpelError
 from impel.runtime.brain import Blueprint
 from impel.runtime.requests.plain_lists import Array

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.dimensions import Dimension
 from impel.tools.analysis.sampling.generation import Sampler, joined, mixed

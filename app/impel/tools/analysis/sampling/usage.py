@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from impel.compiler.compiled import CompiledBrain, Input, Kind
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Input, Kind
 from impel.ir.program import Instruction, Op
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.dimensions import Dimension, dimensions_of

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from impel.compiler.compiled import Kind
 from impel.compiler.state_table import STATUSES, kind_of
+from impel.compiler.variables import Kind
 from impel.tools.analysis.sampling.dimensions import Dimension, row_of
 from impel.tools.analysis.sampling.playing import Player
 from impel.tools.analysis.sampling.samples import Request

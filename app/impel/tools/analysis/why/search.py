@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impel.compiler.compiled import Kind
+from impel.compiler.variables import Kind
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.analysis.sampling.budget import budget_for, rows_by_domain
 from impel.tools.analysis.sampling.dimensions import Dimension

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from impel.compiler.compiled import CompiledBrain, Input, Kind, ScoredAction
+from impel.compiler.compiled import CompiledBrain, ScoredAction
 from impel.compiler.expressions.lowering import NOUNS
+from impel.compiler.variables import Input, Kind
 from impel.ir.graph import Node
 from impel.ir.program import AGENT
 from impel.schema import world as schema

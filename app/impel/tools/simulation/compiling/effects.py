@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions import vectors
 from impel.compiler.expressions.expressions import lower_text
 from impel.compiler.expressions.unknown_names import unknown_name
+from impel.compiler.variables import Kind
 from impel.ir.graph import Node
 from impel.schema import world as schema
 from impel.schema.base import ends_of

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from impel.compiler.compiled import Kind
 from impel.compiler.expressions import tags, vectors
 from impel.compiler.expressions.curves import declare_curves
 from impel.compiler.expressions.expressions import lower_text
@@ -13,6 +12,7 @@ from impel.compiler.references import EnumValue, Tag
 from impel.compiler.symbols.context import Context
 from impel.compiler.symbols.terms import Symbol, Term
 from impel.compiler.tag_bits import TagBits
+from impel.compiler.variables import Kind
 from impel.errors import Problem
 from impel.ir.assembler import assemble
 from impel.ir.domains import used_domains

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from impel.compiler.compiled import CompiledBrain, Kind
+from impel.compiler.compiled import CompiledBrain
 from impel.compiler.tag_bits import TagBits
+from impel.compiler.variables import Kind
 from impel.errors import ContentError
 from impel.ir.program import AGENT
 from impel.limits import Limits
@@ -15,7 +16,7 @@ from impel.tools.simulation.compiling.effects import Changes, lower_starts, lowe
 from impel.tools.simulation.compiling.events import check_events, note_sensed_columns
 from impel.tools.simulation.compiling.kinds import BUILT_IN, KindLowering
 from impel.tools.simulation.compiling.scope import Scope, Shared
-from impel.tools.simulation.terrain import FLOOR, WALL, Terrain
+from impel.tools.simulation.space.terrain import FLOOR, WALL, Terrain
 from impel.tools.simulation.world import BODY, NUMBER, TRUTH, CompiledWorld, Holder, Placement, Variable
 from impel.wording import quoted
 

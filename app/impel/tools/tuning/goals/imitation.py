@@ -6,7 +6,8 @@ from math import dist
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
-from impel.compiler.compiled import CompiledBrain, Kind, is_number
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Kind, is_number
 from impel.errors import ImpelError, RequestError, printable
 from impel.ir.program import Result
 from impel.runtime.brain import Blueprint, Brain

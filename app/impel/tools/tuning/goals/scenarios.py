@@ -5,7 +5,7 @@ from functools import partial
 from math import dist, inf
 from typing import Any
 
-from impel.compiler.compiled import is_number, read_vector
+from impel.compiler.variables import is_number, read_vector
 from impel.errors import ContentError, RequestError, SettingError, printable
 from impel.runtime.brain import Blueprint, Brain, blueprint_of
 from impel.runtime.decisions import Decision

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from impel.compiler.compiled import CompiledBrain, Input
+from impel.compiler.compiled import CompiledBrain
+from impel.compiler.variables import Input
 from impel.wording import normalised
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.simulation.population import ID, POSITION, Population
-from impel.tools.simulation.terrain import Terrain
+from impel.tools.simulation.space.terrain import Terrain
 
 _HEADING = ("heading.x", "heading.y")
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from impel.tools.simulation.routes import CLEARANCE
+from impel.tools.simulation.space.routes import CLEARANCE
 from impel.wording import counted, odd_character
 
 WALL, FLOOR = "#", "."

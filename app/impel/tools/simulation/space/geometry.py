@@ -11,7 +11,7 @@ import numpy as np
 from impel.engine.core import fields, function
 from impel.runtime.requests.plain_lists import Array
 from impel.tools.simulation.population import MOVED, POSITION
-from impel.tools.simulation.terrain import Terrain
+from impel.tools.simulation.space.terrain import Terrain
 
 _body_columns = itemgetter(*POSITION, "velocity.x", "velocity.y", "heading.x", "heading.y", "is_blocked")
 _NO_BYTES = c_char * 0
