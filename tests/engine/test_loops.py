@@ -11,6 +11,7 @@ from impel.ir.image_layout import CHUNK_ROWS, Line
 from impel.ir.program import FIRST_GROUP, Op
 from impel.ir.tables import LoopHeader, Ranking
 from impel.runtime.brain import blueprint_of
+from impel.runtime.execution_context import ExecutionContext
 from tests.brains import brain_from
 from tests.engine.whole_products import RandomGraph, evaluated
 
@@ -128,3 +129,31 @@ def test_a_ceiling_hides_no_winner(combine, count):
         targets = {name: [{"x": x} for x in random.integers(-2, 5, 25).tolist()] for name in action["for"]}
         decision = brain.decide(targets=targets, ranked=1)
         assert (decision.targets, decision.score) == (decision.ranked[0]["targets"], decision.ranked[0]["score"])
+
+
+def choosing(depth):
+    """Both branches of each choice in its gate read the choice before it."""
+    values = {"gate0": "foe.x > tile.x"}
+    for n in range(depth):
+        then, otherwise = (f"(gate{n} and foe.x {op} tile.x != {n})" for op in "*+")
+        values[f"gate{n + 1}"] = f"{then} if mood > {n} else {otherwise}"
+    action = {"for": ["foe", "tile"], "when": f"gate{depth}", "score": "99 - foe.x - tile.x"}
+    groups = {name: {"x": {}} for name in action["for"]}
+    return brain_from({"inputs": {"mood": {}}, "targets": groups, "values": values, "actions": {"strike": action}})
+
+
+def test_code_grows_with_a_gates_choices_and_not_with_the_ways_through_them():
+    shallow, deep = choosing(5), choosing(10)
+    assert len(routine_of(deep).code) < 4 * len(routine_of(shallow).code)
+    members = {name: [{"x": x} for x in range(12)] for name in ("foe", "tile")}
+    assert [deep.decide({"mood": mood}, targets=members).targets for mood in (0, 99)] == [
+        {"foe": 6, "tile": 4},
+        {"foe": 4, "tile": 3},
+    ]
+
+
+def test_groups_of_one_member_do_not_multiply_the_room_for_combinations():
+    action = {"for": [*"bcdef"], "score": "sum(a.x * b.x * c.x * d.x * e.x * f.x for a)"}
+    brain = brain_from({"targets": {name: {"x": {}} for name in "abcdef"}, "actions": {"strike": action}})
+    context = ExecutionContext(blueprint_of(brain).compiled, routine_of(brain), [1, 1, 1, 1, 80, 80])
+    assert 80 * 80 <= context.frame.combinations < 2 * 80 * 80

@@ -40,7 +40,7 @@ class ExecutionContext:
         self._compiled, self._most_members = compiled, counts
         # Spare room in each group would multiply in their combinations.
         rooms = [
-            count + count // 8 + 1 if compiled.combinations else max(_LEAST_ROOM, 1 << count.bit_length())
+            max(1, count + count // 8) if compiled.combinations else max(_LEAST_ROOM, 1 << count.bit_length())
             for count in counts
         ]
         rooms += [len(table.names) for table in compiled.tables]

@@ -11,6 +11,9 @@ from impel.ir.loops.draws import lower_draw
 from impel.ir.loops.gathers import Gathers, unspread
 from impel.ir.program import AGENT, BETWEEN_DOMAINS, NOTHING, Instruction, Op, Program, Result
 
+# Of the agent's choices in one condition. Each that is split into its branches' parts can double their number.
+_MOST_SPLITS = 8
+
 
 class Rewritten(NamedTuple):
     """The Graph can add domains to the Program's."""
@@ -114,9 +117,15 @@ class _Rewriter:
         domain = graph.domain_of([condition, *parts])
         return graph.fold(Op.MINIMUM, [graph.spread(part, domain) for part in (*narrow, *wide)])
 
-    def _parts(self, condition: Node) -> Iterator[Node]:
+    def _is_agents_choice(self, node: Node) -> bool:
+        graph = self._graph
+        op, domain, operands, _ = graph[node]
+        return self._is_product(domain) and op is Op.WHERE and graph.domain(unspread(graph, operands[0])) == AGENT
+
+    def _parts(self, condition: Node, splits: Iterator[int] | None = None) -> Iterator[Node]:
         """Truths that all hold just where it does. The opposite of an `or` has one for each alternative."""
         graph, pending, seen = self._graph, [condition], set[Node]()
+        splits = splits or iter(range(_MOST_SPLITS, 0, -1))
         while pending:
             if (node := unspread(graph, pending.pop())) in seen:
                 continue
@@ -128,9 +137,9 @@ class _Rewriter:
             elif self._is_product(domain) and falls and graph[operands[0]].op is Op.MAXIMUM:
                 alternatives = [unspread(graph, each) for each in graph[operands[0]].operands]
                 pending += [graph.apply(op, each, *operands[1:], numbers=numbers) for each in alternatives]
-            elif self._is_product(domain) and op is Op.WHERE and graph.domain(unspread(graph, operands[0])) == AGENT:
+            elif self._is_agents_choice(node) and next(splits, 0):
                 choice, one = unspread(graph, operands[0]), graph.constant(1.0)
-                yield from (graph.where(choice, part, one) for part in self._parts(operands[1]))
-                yield from (graph.where(choice, one, part) for part in self._parts(operands[2]))
+                yield from (graph.where(choice, part, one) for part in self._parts(operands[1], splits))
+                yield from (graph.where(choice, one, part) for part in self._parts(operands[2], splits))
             else:
                 yield node
