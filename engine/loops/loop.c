@@ -59,7 +59,7 @@ static int32_t cheapest_inner_axis(const impel_frame *frame, const run *of) {
         if (share == 0.0) return -1;
         for (int32_t slot = 0; slot < count; slot++) costs[slot] *= has_slot(truths.slots, slot) ? 1.0 : share;
     }
-    for (int32_t slot = count - 2; slot >= (int32_t)header->first_inner; slot--) {
+    for (int32_t slot = count - 2; slot >= 0 && slot >= (int32_t)header->first_inner; slot--) {
         if (costs[slot] < costs[inner]) inner = slot;
     }
     return inner;

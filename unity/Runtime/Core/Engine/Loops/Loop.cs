@@ -156,7 +156,7 @@ namespace Impel.Engine
                 if (share == 0) return -1;
                 for (int slot = 0; slot < count; slot++) costs[slot] *= HasSlot(truths.Slots, slot) ? 1 : share;
             }
-            for (int slot = count - 2; slot >= (int)header->FirstInner; slot--)
+            for (int slot = count - 2; slot >= 0 && slot >= (int)header->FirstInner; slot--)
             {
                 if (costs[slot] < costs[inner]) inner = slot;
             }
