@@ -293,6 +293,10 @@ class Program:
         """The group of each of its axes."""
         return [axis % self.group_count for axis in self.axes_of(domain)]
 
+    @cached_property
+    def groups_by_domain(self) -> dict[int, tuple[int, ...]]:
+        return {domain: tuple(self.groups_of(domain)) for domain in (SHARED, *self.domains)}
+
     @property
     def domains(self) -> range:
         return range(AGENT, FIRST_GROUP + self.group_count + len(self.products))

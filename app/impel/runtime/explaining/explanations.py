@@ -197,7 +197,7 @@ def _value(trace: Trace, site: Site) -> Any:
     check_deadline()
     columns = [trace.rows(result) for result in site.results]
     if site.kind in (Kind.NUMBER, Kind.TRUTH):
-        return trace.members.by_id(site.domain, list(columns[0]))
+        return trace.members.by_id(site.domain, columns[0])
     return trace.members.by_id(site.domain, [trace.members.value(site, row) for row in zip(*columns, strict=True)])
 
 
