@@ -147,6 +147,20 @@ def test_the_flow_shows_one_use_of_a_named_machine_at_a_time(designer, studio):
     assert list(designer.saved_brain("duelist")["deciders"]["melee"]["states"]) == ["ready", "lunge"]
 
 
+def test_the_debugger_lights_the_use_of_a_named_decider_that_the_game_reached(designer, studio):
+    studio.write("duelist", NAMED)
+    designer.open("duelist?view=flow").click("Open melee", designer.node("/decide/rules/0/then"))
+    lunge, page = designer.node("/deciders/melee/states/lunge").locator(".state-card"), designer.page
+    with page.expect_response("**/v1/live/watch"):
+        designer.click("Live")
+    studio.decide("duelist", id="ada", time=1, inputs={"armed": False, "health": 95})
+    expect(page.get_by_role("status", name="This frame")).to_contain_text("stab")
+    designer.choose("The use that is shown", "As used by rule 2 of the decision", page)
+    expect(lunge).to_have_attribute("data-lit", "true")
+    designer.choose("The use that is shown", "As used by rule 1 of the decision", page)
+    expect(lunge).not_to_have_attribute("data-lit", "true")
+
+
 def test_extracting_in_an_heir_overrides_only_that_consideration(designer, studio):
     studio.write("duelist", PASTED)
     studio.write("rogue", "impel: 1\nextends: duelist\n")
