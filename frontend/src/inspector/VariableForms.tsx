@@ -87,29 +87,24 @@ function DefaultKey({ definition, label, unset }: { definition: Fields; label: s
   );
 }
 
-export function EnumValues({ id, path: owner }: FormProps) {
-  const path = [...owner, "values"];
+const NAME_LISTS = { values: { title: "Choices", noun: "choice" }, tags: { title: "Tags", noun: "tag" } } as const;
+
+function NameList({ id, path: owner, list }: FormProps & { list: keyof typeof NAME_LISTS }) {
+  const path = [...owner, list];
+  const { title, noun } = NAME_LISTS[list];
   const add = () => edit((root) => [append(root, path, freshName("other", namesOf(valueAt(root, path))))]);
   return (
-    <Section title="Choices" keys={["values"]}>
-      <TermList id={id} path={path} noun="choice" />
+    <Section title={title} keys={[list]}>
+      <TermList id={id} path={path} noun={noun} />
       <Problems path={path} isDeep />
-      <AddButton onClick={add}>Add choice</AddButton>
+      <AddButton onClick={add}>{`Add ${noun}`}</AddButton>
     </Section>
   );
 }
 
-function Tags({ id, path: owner }: FormProps) {
-  const path = [...owner, "tags"];
-  const add = () => edit((root) => [append(root, path, freshName("other", namesOf(valueAt(root, path))))]);
-  return (
-    <Section title="Tags" keys={["tags"]}>
-      <TermList id={id} path={path} noun="tag" />
-      <Problems path={path} isDeep />
-      <AddButton onClick={add}>Add tag</AddButton>
-    </Section>
-  );
-}
+export const EnumValues = (props: FormProps) => <NameList {...props} list="values" />;
+
+const Tags = (props: FormProps) => <NameList {...props} list="tags" />;
 
 function ReferredGroup({ path }: { path: Path }) {
   const { value } = useKey("of");

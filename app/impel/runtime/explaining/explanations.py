@@ -57,16 +57,11 @@ def rank(compiled: CompiledBrain, trace: Trace, count: int) -> list[dict[str, An
         if trace.number(step.choice) >= 0
         for order, (position, pulls) in enumerate(zip(step.actions, step.pulls, strict=True))
         for action in [compiled.actions[position]]
-        for row in _checking_deadline(trace.where(action.available))
+        for row in trace.where(action.available)
         if (is_committed := trace.holds(action.committed, row)) or trace.number(action.score, row) > 0
     )
     best = (trace.option(compiled.actions[position], row) for *_, row, position in nsmallest(count, options))
     return [{"action": each.action.name, **each.keys, "score": each.score} for each in best]
-
-
-def _checking_deadline(rows: list[int]) -> list[int]:
-    check_deadline()
-    return rows
 
 
 def explained_values(compiled: CompiledBrain, trace: Trace) -> dict[str, Any]:

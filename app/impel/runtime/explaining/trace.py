@@ -9,6 +9,7 @@ import numpy as np
 from impel.compiler.compiled import ACTION, STARTED, TARGET, CompiledBrain, CompiledLayer, DeciderStep, ScoredAction
 from impel.ir.program import Result
 from impel.runtime.combinations import Combinations
+from impel.runtime.deadline import check_deadline
 from impel.runtime.requests.rows import Id
 from impel.wording import listed
 
@@ -53,6 +54,7 @@ class Trace:
 
     def where(self, result: Result) -> list[int]:
         """The rows in which it holds."""
+        check_deadline()
         if len(degrees := self.rows(result)) > _FEW_ROWS:
             return list(np.flatnonzero(np.asarray(degrees) >= 0.5).tolist())
         return [row for row, degree in enumerate(degrees) if degree >= 0.5]
