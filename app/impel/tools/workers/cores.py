@@ -37,11 +37,12 @@ class Cores:
         try:
             with interrupts_held():
                 self._results = results = self._parallel(
-                    joblib.delayed(call)(payload.key, data, each) for each in items
+                    joblib.delayed(_call_with_key)(payload.key, data, each) for each in items
                 )
-            # `yield from` would close them from here, where joblib's warning is not filtered.
-            for result in results:  # noqa: UP028
-                yield result
+            for key, result in results:
+                # After a map has failed, joblib can hand what it had queued for that one to the next.
+                if key == payload.key:
+                    yield result
         except BrokenExecutor:
             raise ImpelError("A worker process was killed, perhaps because memory ran out.") from None
 
@@ -51,6 +52,10 @@ class Cores:
                 # It warns that some results were never used.
                 warnings.simplefilter("ignore", UserWarning)
                 self._results.close()
+
+
+def _call_with_key(key: str, data: Any, item: object) -> tuple[str, Any]:
+    return key, call(key, data, item)
 
 
 @contextmanager
